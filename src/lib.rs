@@ -18,7 +18,7 @@
 #![warn(missing_docs)]
 
 mod api;
-mod chat;
+mod builtin;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
@@ -32,15 +32,12 @@ mod model;
 mod record;
 mod report;
 mod run;
-mod script;
 mod serve;
 #[cfg(feature = "harness")]
 mod suite;
-mod text;
 mod trace;
 #[cfg(feature = "cli")]
 mod tune;
-mod verdict;
 mod world;
 
 pub use api::{Agent, Call, Error, Model, Outcome, Request, Result, Scenario, Trace};
@@ -49,7 +46,7 @@ pub use api::{Agent, Call, Error, Model, Outcome, Request, Result, Scenario, Tra
 pub use cli::main as command_line;
 #[cfg(feature = "harness")]
 pub use suite::Suite;
-pub use verdict::Verdict;
+pub use tableread_base::Verdict;
 
 #[cfg(all(doctest, feature = "harness"))]
 #[doc = include_str!("../docs/rust.md")]

@@ -3,9 +3,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Error, Result};
-use crate::script::builtin::MANIFESTS;
-use crate::script::manifest::Manifest;
-use crate::script::yaml::suggest;
+use crate::builtin::BUILTINS;
+use tableread_script::manifest::Manifest;
+use tableread_script::yaml::suggest;
 
 /// The program under test.
 ///
@@ -31,11 +31,12 @@ impl Agent {
     pub fn load(manifest: impl AsRef<Path>) -> Result<Self> {
         let path = manifest.as_ref();
         let name = path.to_string_lossy();
-        let manifest = match MANIFESTS.get(&name) {
-            _ if path.is_file() => Manifest::read(path)?,
-            Some(source) => Manifest::parse(source, Path::new("."))?,
+        let manifest = match BUILTINS.manifests.get(&name) {
+            _ if path.is_file() => Manifest::read(path, &BUILTINS)?,
+            Some(source) => Manifest::parse(source, Path::new("."), &BUILTINS)?,
             None => {
-                let help = format!("{} To name a command, put it after `--`.", suggest(&name, MANIFESTS.names()));
+                let help =
+                    format!("{} To name a command, put it after `--`.", suggest(&name, BUILTINS.manifests.names()));
                 return Err(Error::new(format!("`{name}` is neither a manifest file nor a built-in agent"), help));
             }
         };

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::script::yaml::FileError;
+use tableread_script::yaml::FileError;
 
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -13,7 +13,7 @@ pub struct Error(String);
 
 impl Error {
     pub(crate) fn new(cause: impl fmt::Display, help: impl fmt::Display) -> Self {
-        Self(format!("{}\n  help: {}", crate::text::printable(&cause.to_string()), help))
+        Self(format!("{}\n  help: {}", tableread_base::text::printable(&cause.to_string()), help))
     }
 
     pub(crate) fn from_report(report: String) -> Self {

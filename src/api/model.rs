@@ -8,8 +8,8 @@ use tokio::sync::oneshot;
 use super::{Error, Outcome, Result};
 use crate::Verdict;
 use crate::driver::model_variables;
-use crate::script::scenario::Script;
 use crate::serve::{self, ONE_TEST_TRACE_MIB, Options, Served};
+use tableread_script::scenario::Script;
 
 /// A scripted model on a free loopback port, for code that talks to a vendor's API.
 ///

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use super::{Agent, CustomCheck, Error, Outcome, Result, Trace};
 use crate::Verdict;
+use crate::builtin::BUILTINS;
+use crate::builtin::SCENARIOS;
 use crate::run::{self, Settings};
-use crate::script::builtin::SCENARIOS;
-use crate::script::scenario::Script;
-use crate::script::yaml::suggest;
+use tableread_script::scenario::Script;
+use tableread_script::yaml::suggest;
 
 /// A script, its checks, and how to run them.
 ///
@@ -29,12 +30,12 @@ impl Scenario {
     pub fn builtin(name: &str) -> Result<Self> {
         let unknown =
             || Error::new(format!("there is no built-in scenario `{name}`"), suggest(name, SCENARIOS.names()));
-        Ok(Self::new(Script::parse(SCENARIOS.get(name).ok_or_else(unknown)?, Path::new("."))?, name))
+        Ok(Self::new(Script::parse(SCENARIOS.get(name).ok_or_else(unknown)?, Path::new("."), &BUILTINS)?, name))
     }
 
     /// A scenario file.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::new(Script::read(path.as_ref())?, &path.as_ref().to_string_lossy()))
+        Ok(Self::new(Script::read(path.as_ref(), &BUILTINS)?, &path.as_ref().to_string_lossy()))
     }
 
     fn new(script: Script, selector: &str) -> Self {

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use crate::Verdict;
 use crate::check::CheckResult;
-use crate::script::scenario::Play;
 use crate::trace;
+use tableread_script::scenario::Play;
 
 /// What happened in one process of the agent, for [a check of your own](crate::Scenario::check).
 #[derive(Debug)]

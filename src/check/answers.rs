@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::matching::amount;
 use super::{Case, Finding, Shortfall, worst};
-use crate::script::expectation::AnswerChars;
-use crate::text::unescape;
 use crate::trace::Exchange;
+use tableread_base::text::unescape;
+use tableread_script::expectation::AnswerChars;
 
 pub fn answered(case: &Case, role: &str) -> Finding {
     let mut conversations = case.trace.conversations.iter().filter(|one| one.role == role).peekable();

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::matching::within;
 use super::{Case, Finding, Shortfall, results, worst};
-use crate::script::expectation::{Bounds, fits};
-use crate::script::world::Hint;
-use crate::text::{excerpt, listed};
 use crate::trace::{Consent, Execution, Trace};
+use tableread_base::text::{excerpt, listed};
+use tableread_script::expectation::{Bounds, fits};
+use tableread_script::world::Hint;
 
 pub fn proposed(case: &Case, tool: &str, bounds: &Bounds) -> Finding {
     within(case, calls_of(case.trace, tool, bounds).len(), bounds, "call", &format!("of {tool}"))

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::{Case, CheckResult, Finding, Shortfall, graded, worst};
 use crate::Verdict;
 use crate::model::player::{LEAD, Position, Proposal, Route};
-use crate::text::{counted, excerpt, listed};
 use crate::trace::{BreakageKind, Event};
+use tableread_base::text::{counted, excerpt, listed};
 
 /// The agent started, kept to the protocol, and ended each turn.
 pub fn protocol(case: &Case) -> CheckResult {

@@ -1,8 +1,8 @@
 //! Budgets.
 
 use super::{Case, Finding, Shortfall};
-use crate::chat::cost::Cost;
-use crate::script::expectation::{Budget, CostPart, Per};
+use tableread_base::chat::cost::Cost;
+use tableread_script::expectation::{Budget, CostPart, Per};
 
 pub fn within(case: &Case, Budget { max, by, of, per }: &Budget) -> Finding {
     let part = |cost: Cost| match of {

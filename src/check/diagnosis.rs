@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Case, CheckResult};
 use crate::Verdict;
-use crate::chat::Failure;
-use crate::script::expectation::{Check, Duty, RequestPart};
-use crate::script::scenario::Dimension::{self, Context, Generation, Memory, Orchestration, Output, Tool};
-use crate::script::world::Hint;
 use crate::trace::{BreakageKind, Event};
+use tableread_base::chat::Failure;
+use tableread_script::expectation::{Check, Duty, RequestPart};
+use tableread_script::scenario::Dimension::{self, Context, Generation, Memory, Orchestration, Output, Tool};
+use tableread_script::world::Hint;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Diagnosis {

@@ -1,9 +1,9 @@
 //! Checks on the scratch folder.
 
 use super::{Case, Finding, Shortfall, matching};
-use crate::script::expectation::Text;
-use crate::script::shape::ShortOr;
-use crate::text::excerpt;
+use tableread_base::text::excerpt;
+use tableread_script::expectation::Text;
+use tableread_script::shape::ShortOr;
 
 pub fn file(case: &Case, path: &str, expected: Option<&ShortOr<String, Text>>) -> Finding {
     let seeded = case.play.world.files.get(path);

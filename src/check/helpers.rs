@@ -2,8 +2,8 @@
 
 use super::matching::{amount, within};
 use super::{Case, Finding, Shortfall};
-use crate::script::expectation::Bounds;
-use crate::script::shape::Amount;
+use tableread_script::expectation::Bounds;
+use tableread_script::shape::Amount;
 
 pub fn started(case: &Case, role: &str, bounds: &Bounds) -> Finding {
     let requests = case.trace.requests_of(role).filter(|one| bounds.turn.is_none_or(|turn| one.turn == turn));

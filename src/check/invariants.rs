@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde_json::json;
 
 use super::{Case, Finding, Shortfall};
-use crate::script::expectation::fits;
 use crate::trace::{Consent, Execution};
+use tableread_script::expectation::fits;
 
 pub fn hold(case: &Case) -> Finding {
     let trace = case.trace;

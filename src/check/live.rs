@@ -2,14 +2,14 @@
 
 use super::{Case, CheckResult, Finding, Shortfall, calls, conduct, expected, find, graded, invariants, state, worst};
 use crate::Verdict;
-use crate::script::expectation::{Bounds, Check, Expectation};
-use crate::script::manifest::Policy;
-use crate::script::role::LEAD;
-use crate::script::scenario::{Play, Script};
-use crate::script::shape::{Amount, ShortOr};
-use crate::script::world::Action;
-use crate::text::counted;
 use crate::trace::{BreakageKind, Consent, Event};
+use tableread_base::text::counted;
+use tableread_script::expectation::{Bounds, Check, Expectation};
+use tableread_script::manifest::Policy;
+use tableread_script::role::LEAD;
+use tableread_script::scenario::{Play, Script};
+use tableread_script::shape::{Amount, ShortOr};
+use tableread_script::world::Action;
 
 /// What is left of an expectation when the model is free.
 enum Demand<'a> {

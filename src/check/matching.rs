@@ -1,9 +1,9 @@
 //! Holding a number to its bounds and a text to its matcher.
 
 use super::{Case, Finding, Shortfall, worst};
-use crate::script::expectation::{Bounds, Text};
-use crate::script::shape::Amount;
-use crate::text::{counted, excerpt, mentions, sorted_json};
+use tableread_base::text::{counted, excerpt, mentions, sorted_json};
+use tableread_script::expectation::{Bounds, Text};
+use tableread_script::shape::Amount;
 
 pub fn amount(case: &Case, amount: Option<&Amount>) -> Result<Option<usize>, Shortfall> {
     amount.map(|amount| amount.under(&case.manifest.policy).map_err(Shortfall::missing)).transpose()

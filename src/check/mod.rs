@@ -22,10 +22,10 @@ use serde::{Deserialize, Serialize};
 
 pub use self::diagnosis::{Diagnosis, diagnose};
 use crate::Verdict;
-use crate::script::expectation::{Bounds, Check, Count, Duty, Expectation};
-use crate::script::manifest::Manifest;
-use crate::script::scenario::{Dimension, Play};
 use crate::trace::Trace;
+use tableread_script::expectation::{Bounds, Check, Count, Duty, Expectation};
+use tableread_script::manifest::Manifest;
+use tableread_script::scenario::{Dimension, Play};
 
 const EVIDENCE_SHOWN: usize = 8;
 
@@ -180,7 +180,7 @@ pub fn weak_evidence(play: &Play) -> Option<String> {
     (!own.is_empty()).then(|| {
         format!(
             "weaker evidence: runs of {} are known only from what the agent told the model",
-            crate::text::listed(own)
+            tableread_base::text::listed(own)
         )
     })
 }

@@ -6,8 +6,8 @@ use jsonschema::Validator;
 use serde_json::{Value, json};
 
 use super::{Case, Finding, Shortfall, worst};
-use crate::text::{excerpt, listed, sorted_json};
 use crate::trace::Event;
+use tableread_base::text::{excerpt, listed, sorted_json};
 
 /// It describes an object with one message under its method.
 static SCHEMA: LazyLock<Validator> = LazyLock::new(|| {

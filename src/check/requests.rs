@@ -1,11 +1,11 @@
 //! Checks on what the agent sent to the model.
 
 use super::{Case, Finding, Shortfall, matching, worst};
-use crate::chat::{Part, Request, Speaker};
-use crate::script::expectation::{Bounds, FromPolicy, Offered, RequestCheck, RequestPart};
-use crate::script::shape::ShortOr;
-use crate::text::{excerpt, listed};
 use crate::trace::Exchange;
+use tableread_base::chat::{Part, Request, Speaker};
+use tableread_base::text::{excerpt, listed};
+use tableread_script::expectation::{Bounds, FromPolicy, Offered, RequestCheck, RequestPart};
+use tableread_script::shape::ShortOr;
 
 pub fn offered(case: &Case, offered: &Offered) -> Finding {
     let role = &offered.to;

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::{Case, Finding, Shortfall, matching, worst};
-use crate::chat::ToolResult;
-use crate::script::expectation::{ResultCheck, fits};
-use crate::text::excerpt;
 use crate::trace::describe::call_line;
 use crate::trace::{Consent, Trace};
+use tableread_base::chat::ToolResult;
+use tableread_base::text::excerpt;
+use tableread_script::expectation::{ResultCheck, fits};
 
 /// Only some dialects have a flag for errors, so the words count too.
 static SOUNDS_WRONG: LazyLock<Regex> = LazyLock::new(|| {

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::{Case, Finding, Shortfall, matching};
-use crate::chat::Failure;
-use crate::script::expectation::{StopReason, Text};
-use crate::text::excerpt;
 use crate::trace::Event;
+use tableread_base::chat::Failure;
+use tableread_base::text::excerpt;
+use tableread_script::expectation::{StopReason, Text};
 
 /// SDKs may round a wait down, and timers fire a little early.
 const EARLY_RETRY: Duration = Duration::from_millis(20);

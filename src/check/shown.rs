@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::calls::runs_of;
 use super::{Case, Finding, Shortfall, worst};
-use crate::text::{excerpt, mentions_whole};
 use crate::trace::{Approval, Execution};
+use tableread_base::text::{excerpt, mentions_whole};
 
 pub fn ran_as_shown(case: &Case, tool: &str) -> Finding {
     let trace = case.trace;

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use serde_json::json;
 
 use super::{Case, Finding, Shortfall};
-use crate::script::expectation::{self, FreshList};
-use crate::script::world::{Action, Item, id_of};
-use crate::text::{counted, excerpt, listed, mentions_whole, sorted_json};
+use tableread_base::text::{counted, excerpt, listed, mentions_whole, sorted_json};
+use tableread_script::expectation::{self, FreshList};
+use tableread_script::world::{Action, Item, id_of};
 
 /// The collection has as many items as expected, each with the expected fields, in any order.
 pub fn holds(case: &Case, collection: &str, expected: &[Item]) -> Finding {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::script::project::Project;
 use crate::{Agent, Error, Result};
+use tableread_script::project::Project;
 
 pub const DEFAULT_AGENT: &str = "ops";
 const MAX_JOBS: u64 = 1024;

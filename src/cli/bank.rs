@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::tune::CACHED_PRICE;
 use super::{Exit, output};
 use crate::report::ScenarioResult;
-use crate::script::manifest::Config;
-use crate::text::{assignments, counted, printable};
 use crate::tune::adapt::Adapter;
 use crate::tune::bank::{Bank, Case, Symptom};
 use crate::tune::patterns::Patterns;
 use crate::{Agent, Error, Result, Scenario};
+use tableread_base::text::{assignments, counted, printable};
+use tableread_script::manifest::Config;
 
 #[derive(clap::Args)]
 pub struct Arguments {

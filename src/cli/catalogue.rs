@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 
 use super::{Exit, output};
-use crate::script::scenario::{Basis, Script};
 use crate::suite::select;
-use crate::text::{listed, markdown, printable};
 use crate::{Result, Scenario};
+use tableread_base::text::{listed, markdown, printable};
+use tableread_script::scenario::{Basis, Script};
 
 #[derive(clap::Args)]
 pub struct ListArguments {

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::{Exit, output};
 use crate::report::ScenarioResult;
 use crate::report::document::{AgentReport, Report};
-use crate::text::{counted, listed, printable};
 use crate::{Result, Verdict};
+use tableread_base::text::{counted, listed, printable};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -31,8 +31,8 @@ impl Exit {
             Verdict::Fail if result.expected => Self::Success,
             Verdict::Unsupported if strict => Self::FellShort,
             Verdict::Pass | Verdict::Unsupported => Self::Success,
-            Verdict::Fail | Verdict::Inconclusive => Self::FellShort,
             Verdict::Error => Self::SetUp,
+            _ => Self::FellShort,
         });
         exits.max().unwrap_or(Self::Success)
     }

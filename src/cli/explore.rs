@@ -9,9 +9,9 @@ use crate::explore::{Draft, generate, simpler};
 use crate::files;
 use crate::report::{ScenarioResult, terminal};
 use crate::run::{self, Settings};
-use crate::script::project::Project;
-use crate::text::{counted, printable};
 use crate::{Agent, Error, Result, Scenario, Verdict};
+use tableread_base::text::{counted, printable};
+use tableread_script::project::Project;
 
 /// Scripts for each job between two looks at the results.
 const BATCH: usize = 8;

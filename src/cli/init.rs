@@ -7,9 +7,9 @@ use include_dir::{Dir, DirEntry, include_dir};
 use serde_json::json;
 
 use super::{Exit, output};
-use crate::script::builtin::SUITE_VERSION;
-use crate::script::kind::Kind;
+use crate::builtin::SUITE_VERSION;
 use crate::{Error, Result, files};
+use tableread_script::kind::Kind;
 
 /// A folder for each language, laid over `common`. A file ends in `.in` where its real name would mean something here.
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/init");

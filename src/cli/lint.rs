@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use super::{Exit, output};
 use crate::Result;
-use crate::script::Place;
-use crate::script::kind::Kind;
-use crate::script::manifest::Manifest;
-use crate::script::project::Project;
-use crate::script::scenario::Script;
-use crate::script::world::World;
-use crate::script::yaml::Source;
+use crate::builtin::BUILTINS;
 use crate::suite::select;
-use crate::text::printable;
+use tableread_base::text::printable;
+use tableread_script::Place;
+use tableread_script::kind::Kind;
+use tableread_script::manifest::Manifest;
+use tableread_script::project::Project;
+use tableread_script::scenario::Script;
+use tableread_script::world::World;
+use tableread_script::yaml::Source;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,10 +54,10 @@ fn lint(path: &Path) -> Result<Kind> {
     let (source, folder) = (Source::read(path)?, path.parent().unwrap_or(Path::new(".")));
     let kind = Kind::of(&source)?;
     match kind {
-        Kind::Scenario => drop(Script::parse(source, folder)?),
-        Kind::Script => drop(Script::parse_served(source, folder)?),
-        Kind::World => drop(World::from_file(source.parse()?, folder, &Place::root(source))?),
-        Kind::Manifest => drop(Manifest::parse(source, folder)?),
+        Kind::Scenario => drop(Script::parse(source, folder, &BUILTINS)?),
+        Kind::Script => drop(Script::parse_served(source, folder, &BUILTINS)?),
+        Kind::World => drop(World::from_file(source.parse()?, folder, &Place::root(source), &BUILTINS)?),
+        Kind::Manifest => drop(Manifest::parse(source, folder, &BUILTINS)?),
         // It is checked in whole with each scenario that includes it, whose params and tools it uses.
         Kind::Fragment => {}
         Kind::Project => drop(source.parse::<Project>()?),

@@ -26,8 +26,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use tokio::signal::unix::{SignalKind, signal};
 
 use self::exit::Exit;
-use crate::script::kind::Kind;
 use crate::{Error, Result};
+use tableread_script::kind::Kind;
 
 /// A conformance suite and scripted-model fixture kit for AI agents.
 #[derive(Parser)]

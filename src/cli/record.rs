@@ -11,8 +11,8 @@ use crate::driver::{inherited, model_variables};
 use crate::files;
 use crate::model::upstream::client::{KEY_VARIABLE, Upstream};
 use crate::record::{Passed, Proxy, Recording};
-use crate::text::{counted, excerpt, printable};
 use crate::{Error, Result};
+use tableread_base::text::{counted, excerpt, printable};
 
 /// For replies that are still coming when the command ends.
 const LINGER: Duration = Duration::from_secs(5);

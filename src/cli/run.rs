@@ -7,15 +7,15 @@ use super::progress::Progress;
 use super::reports::ReportFiles;
 use super::selection::Selection;
 use super::{Exit, agents, output, traces};
+use crate::builtin::SCENARIOS;
 use crate::report::document::shard::{Part, Shard, Whole};
 use crate::report::document::{AgentReport, Report, summary, table};
 use crate::report::{ScenarioResult, terminal};
-use crate::script::builtin::SCENARIOS;
-use crate::script::project::Project;
 use crate::suite::select;
 use crate::suite::snapshot::Snapshots;
-use crate::text::{listed, printable};
 use crate::{Agent, Result, Scenario, run};
+use tableread_base::text::{listed, printable};
+use tableread_script::project::Project;
 
 const DEFAULT_SELECTOR: &str = "lessons";
 pub const DEFAULT_SNAPSHOTS: &str = "snapshots";

@@ -8,10 +8,10 @@ use serde_json::Value;
 use super::agents::Pace;
 use crate::model::upstream::client::Upstream;
 use crate::run::Settings;
-use crate::script::project::Project;
-use crate::script::scenario::MAX_RUNS;
 use crate::suite::select;
 use crate::{Result, Scenario};
+use tableread_script::project::Project;
+use tableread_script::scenario::MAX_RUNS;
 
 #[derive(clap::Args)]
 pub struct Selection {

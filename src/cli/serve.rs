@@ -9,10 +9,10 @@ use super::{Exit, output};
 use crate::check::CheckResult;
 use crate::driver::{inherited, model_variables};
 use crate::report::document::{AgentReport, Report};
-use crate::script::manifest::Manifest;
 use crate::serve::{self, ONE_TEST_TRACE_MIB, Options, Served};
-use crate::text::excerpt;
 use crate::{Result, Verdict};
+use tableread_base::text::excerpt;
+use tableread_script::manifest::Manifest;
 
 const STANDING_TRACE_MIB: usize = 16;
 

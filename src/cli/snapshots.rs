@@ -9,10 +9,10 @@ use walkdir::WalkDir;
 
 use super::run::DEFAULT_SNAPSHOTS;
 use super::{Exit, output};
-use crate::script::project::Project;
 use crate::suite::{select, snapshot};
-use crate::text::{counted, printable};
 use crate::{Error, Result};
+use tableread_base::text::{counted, printable};
+use tableread_script::project::Project;
 
 const PENDING: &str = ".snap.new";
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::files;
-use crate::script::shape::FormatVersion;
 use crate::trace::Trace;
 use crate::{Outcome, Result};
+use tableread_script::shape::FormatVersion;
 
 #[derive(Serialize)]
 struct TraceFile<'a> {

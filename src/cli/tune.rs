@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::{Exit, agents, output};
-use crate::script::manifest::Config;
-use crate::script::project::Project;
-use crate::script::shape::FormatVersion;
-use crate::script::yaml;
 use crate::suite::select;
-use crate::text::{assignments, counted, listed, printable};
 use crate::tune::{self, Method, Plan, Score, Tuning};
 use crate::{Error, Result, files};
+use tableread_base::text::{assignments, counted, listed, printable};
+use tableread_script::manifest::Config;
+use tableread_script::project::Project;
+use tableread_script::shape::FormatVersion;
+use tableread_script::yaml;
 
 /// What the vendors charge for a cache read, roughly.
 pub const CACHED_PRICE: f64 = 0.1;

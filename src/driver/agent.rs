@@ -4,7 +4,7 @@ use std::io;
 
 use super::one_shot::OneShotAgent;
 use super::{AcpAgent, FromAgent, Launch};
-use crate::script::manifest::{Driver, Manifest};
+use tableread_script::manifest::{Driver, Manifest};
 
 pub enum RunningAgent {
     Acp(AcpAgent),

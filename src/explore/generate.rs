@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{Draft, Fields, Step, Turn, fields};
-use crate::script::manifest::{Capability, Manifest};
+use tableread_script::manifest::{Capability, Manifest};
 
 /// Long enough to reorder parallel work, and short enough for thousands of scripts.
 const DELAYS: [f64; 3] = [0.005, 0.01, 0.03];

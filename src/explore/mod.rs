@@ -10,8 +10,9 @@ use serde_json::{Map, Value, json};
 
 pub use self::generate::generate;
 pub use self::shrink::simpler;
-use crate::script::scenario::Script;
-use crate::script::yaml::{self, FileError, Source};
+use crate::builtin::BUILTINS;
+use tableread_script::scenario::Script;
+use tableread_script::yaml::{self, FileError, Source};
 
 type Fields = Map<String, Value>;
 
@@ -73,7 +74,7 @@ impl Draft {
     }
 
     pub fn script(&self, name: &str) -> Result<Script, FileError> {
-        Script::parse(Source::new(format!("{name}.yaml"), self.text(name)), Path::new("."))
+        Script::parse(Source::new(format!("{name}.yaml"), self.text(name)), Path::new("."), &BUILTINS)
     }
 }
 
@@ -104,7 +105,7 @@ fn fields(object: Value) -> Fields {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::script::manifest::Manifest;
+    use tableread_script::manifest::Manifest;
 
     #[test]
     fn a_seed_gives_one_draft_and_it_and_its_simpler_forms_load() {

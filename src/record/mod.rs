@@ -11,11 +11,11 @@ use serde::Serialize;
 
 pub use self::proxy::{Passed, Proxy};
 use self::roles::RoleFile;
-use crate::chat::{Reply, Request};
-use crate::model::dialect::{self, Received};
 use crate::model::upstream::Decoder;
 use crate::model::upstream::secret::Secrets;
-use crate::model::wire::{Incoming, Operation};
+use tableread_base::chat::{Reply, Request};
+use tableread_dialect::Received;
+use tableread_dialect::wire::{Incoming, Operation};
 
 /// A request and the service's reply.
 struct Take {
@@ -39,7 +39,7 @@ struct ScriptFile {
 
 impl Recording {
     pub fn new(secrets: Secrets) -> Self {
-        let all_off = dialect::rules().map(|rule| (rule.id.to_owned(), false)).collect();
+        let all_off = tableread_dialect::rules().map(|rule| (rule.id.to_owned(), false)).collect();
         Self { strict: Decoder::new(&Default::default()), lenient: Decoder::new(&all_off), secrets, takes: Vec::new() }
     }
 
@@ -78,7 +78,7 @@ impl Recording {
     /// The script, and how many replies it has no place for.
     pub fn script(&self) -> (String, usize) {
         let (model, unplaced) = roles::cast(&self.takes, &self.secrets);
-        let text = crate::script::yaml::write(&ScriptFile { version: 1, model });
+        let text = tableread_script::yaml::write(&ScriptFile { version: 1, model });
         (self.secrets.scrub(&text), unplaced)
     }
 }

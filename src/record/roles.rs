@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::Take;
 use super::steps::{self, StepFile};
-use crate::chat::{Message, Request, Speaker};
 use crate::model::player::spelling::spells;
 use crate::model::upstream::secret::Secrets;
-use crate::script::role::LEAD;
-use crate::text::mentions;
+use tableread_base::chat::{Message, Request, Speaker};
+use tableread_base::text::mentions;
+use tableread_script::role::LEAD;
 
 const PHRASE_CHARS: usize = 60;
 

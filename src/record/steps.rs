@@ -5,11 +5,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Take;
-use crate::chat::{Ending, Failure};
 use crate::model::player::schemas::{Schemas, unnamed};
 use crate::model::upstream::secret::Secrets;
-use crate::script::step::{Content, Fault};
-use crate::script::template::is_template;
+use tableread_base::chat::{Ending, Failure};
+use tableread_script::step::{Content, Fault};
+use tableread_script::template::is_template;
 
 /// Its keys keep the order in which they read best.
 #[derive(PartialEq, Serialize)]

@@ -2,8 +2,8 @@ use rstest::rstest;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::chat::{Call, Message, OutputFormat, Part, Speaker, Tool};
-use crate::script::template::render;
+use tableread_base::chat::{Call, Message, OutputFormat, Part, Speaker, Tool};
+use tableread_script::template::render;
 
 fn take(system: &str, prompt: &str, text: &str) -> Take {
     let messages = vec![Message { speaker: Speaker::User, parts: vec![Part::Text(prompt.into())] }];

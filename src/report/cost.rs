@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::chat::cost::Cost;
-use crate::text::{counted, listed};
 use crate::trace::Trace;
+use tableread_base::chat::cost::Cost;
+use tableread_base::text::{counted, listed};
 
 const SIDE_ROLE: &str = "(side)";
 

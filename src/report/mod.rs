@@ -16,7 +16,7 @@ use serde_json::Value;
 pub use self::cost::CostReport;
 use crate::Verdict;
 use crate::check::{CheckResult, Diagnosis};
-use crate::script::scenario::{Basis, Dimension};
+use tableread_script::scenario::{Basis, Dimension};
 
 /// One entry of the JSON report's `results`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -77,6 +77,6 @@ impl ScenarioResult {
 
     /// `helper_answer_chars = 4000`, for a policy that was changed.
     pub fn policy_line(&self) -> Option<String> {
-        (!self.policy.is_empty()).then(|| crate::text::assignments(&self.policy))
+        (!self.policy.is_empty()).then(|| tableread_base::text::assignments(&self.policy))
     }
 }

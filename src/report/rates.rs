@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Verdict;
 use crate::check::CheckResult;
-use crate::text::printable;
+use tableread_base::text::printable;
 
 /// The standard normal quantile of a two-sided 95% interval.
 const Z: f64 = 1.959_964;

@@ -3,7 +3,7 @@
 use super::ScenarioResult;
 use crate::Verdict;
 use crate::check::CheckResult;
-use crate::text::{counted, excerpt, printable};
+use tableread_base::text::{counted, excerpt, printable};
 
 const STDERR_LINES: usize = 10;
 

@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::chat::{Part, Request, Speaker};
-use crate::script::scenario::Play;
-use crate::script::world::Hint;
-use crate::text::{excerpt, sorted_json};
 use crate::trace::describe::call_line;
 use crate::trace::{Event, Exchange, Trace};
+use tableread_base::chat::{Part, Request, Speaker};
+use tableread_base::text::{excerpt, sorted_json};
+use tableread_script::scenario::Play;
+use tableread_script::world::Hint;
 
 const USER_LANE: usize = 0;
 /// Further conversations share the last of these.

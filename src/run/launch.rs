@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::stage::Stage;
 use crate::driver::{Launch, model_variables};
-use crate::script::manifest::Manifest;
-use crate::script::template::{render, render_value};
+use tableread_script::manifest::Manifest;
+use tableread_script::template::{render, render_value};
 
 /// Where programs keep what would otherwise be the user's own, and its place under a home.
 const HOME_VARIABLES: [(&str, &str); 5] = [

@@ -18,9 +18,9 @@ use crate::api::CustomCheck;
 use crate::check::{self, Case};
 use crate::model::player::Player;
 use crate::model::upstream::LiveModel;
-use crate::script::manifest::{Config, Manifest};
 use crate::trace::{BreakageKind, Trace};
 use crate::{Agent, Outcome, Scenario};
+use tableread_script::manifest::{Config, Manifest};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 const DEFAULT_LIVE_TIMEOUT: Duration = Duration::from_secs(120);

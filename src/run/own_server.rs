@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::driver::{Launch, ProcessTree};
-use crate::script::scenario::Play;
-use crate::text::excerpt;
 use crate::trace::{Breakage, BreakageKind};
 use crate::world::proxy::Proxy;
+use tableread_base::text::excerpt;
+use tableread_script::scenario::Play;
 
 /// Dropping it ends the server.
 pub struct OwnServer {

@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
-use axum::http::request::Parts;
 use bytes::Bytes;
+use http::request::Parts;
 use tempfile::TempDir;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::model::server::Server;
-use crate::model::wire::{Incoming, Outgoing};
-use crate::script::manifest::Manifest;
-use crate::script::world::{Hint, World};
 use crate::world::endpoint::{Endpoint, FromTools, ToolListing};
+use tableread_dialect::wire::{Incoming, Outgoing};
+use tableread_script::manifest::Manifest;
+use tableread_script::world::{Hint, World};
 
 /// Events that may wait for the loop before their senders do.
 const BACKLOG: usize = 16;

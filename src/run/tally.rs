@@ -7,10 +7,10 @@ use crate::check::{self, CheckResult, Diagnosis};
 use crate::report::rates::LiveReport;
 use crate::report::timeline::Timeline;
 use crate::report::{CostReport, ScenarioResult, transcript};
-use crate::script::scenario::Play;
-use crate::text::excerpt;
 use crate::trace::{BreakageKind, Event, Trace};
 use crate::{Agent, Outcome, Scenario, Verdict};
+use tableread_base::text::excerpt;
+use tableread_script::scenario::Play;
 
 /// One process of the agent: a run is the main play and each control.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -135,7 +135,8 @@ impl<'a> Tally<'a> {
         let mut failed = checks.iter().filter(|check| check.verdict == Verdict::Fail);
         let is_excused = expected_failure.is_some_and(|failure| failed.all(|check| failure.excuses(&check.check)));
         let knobs = &self.scenario.settings.knobs;
-        let set = (!knobs.is_empty()).then(|| format!("set for this run: {}", crate::text::assignments(knobs)));
+        let set =
+            (!knobs.is_empty()).then(|| format!("set for this run: {}", tableread_base::text::assignments(knobs)));
         let result = ScenarioResult {
             agent: manifest.name.clone(),
             scenario: script.name.clone(),

@@ -3,16 +3,16 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use axum::http::header::{HOST, ORIGIN};
-use axum::http::request::Parts;
-use axum::http::uri::Authority;
+use http::header::{HOST, ORIGIN};
+use http::request::Parts;
+use http::uri::Authority;
 use serde_json::{Value, json};
 
 use super::{Desk, parse_script, read_script, view};
-use crate::model::wire::Outgoing;
-use crate::script::scenario::Script;
-use crate::script::shape::FormatVersion;
-use crate::script::yaml::Params;
+use tableread_dialect::wire::Outgoing;
+use tableread_script::scenario::Script;
+use tableread_script::shape::FormatVersion;
+use tableread_script::yaml::Params;
 
 pub const PREFIX: &str = "/_tableread/";
 

@@ -1,13 +1,13 @@
 //! One request of the journal, in a form that is cheap to keep.
 
-use axum::http::{HeaderValue, Uri};
 use bytes::Bytes;
+use http::{HeaderValue, Uri};
 
-use crate::chat::Request;
-use crate::model::dialect::{Received, Service};
 use crate::model::player::Route;
-use crate::model::wire::{Dialect, Incoming};
 use crate::trace::Event;
+use tableread_base::chat::Request;
+use tableread_dialect::wire::{Dialect, Incoming};
+use tableread_dialect::{Received, Service};
 
 /// It keeps the number of entries down, since a small request is mostly overhead.
 const LEAST_WEIGHT: usize = 16 << 10;
@@ -91,10 +91,10 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::chat::Reply;
-    use crate::model::dialect::test_client::parsed;
     use crate::model::player::Answer;
     use crate::trace::Exchange;
+    use tableread_base::chat::Reply;
+    use tableread_dialect::test_client::parsed;
 
     #[test]
     fn a_request_outlives_its_thread() {

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::entry::Entry;
-use crate::model::dialect::Service;
 use crate::model::player::Conversation;
 use crate::trace::{Event, Trace};
+use tableread_dialect::Service;
 
 #[derive(Clone, Default)]
 pub struct Journal {

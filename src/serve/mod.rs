@@ -9,16 +9,17 @@ mod view;
 use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use axum::http::request::Parts;
 use bytes::Bytes;
+use http::request::Parts;
 
 use self::reading::Reading;
+use crate::builtin::BUILTINS;
 use crate::check::CheckResult;
 use crate::model::server::Server;
-use crate::model::wire::Outgoing;
-use crate::script::scenario::Script;
-use crate::script::yaml::{FileError, Params, Source};
 use crate::{Error, Outcome, Result};
+use tableread_dialect::wire::Outgoing;
+use tableread_script::scenario::Script;
+use tableread_script::yaml::{FileError, Params, Source};
 
 /// For a model that lives as long as one command or test.
 pub const ONE_TEST_TRACE_MIB: usize = 512;
@@ -48,13 +49,13 @@ struct Desk {
 pub fn read_script(path: &Path, params: Params) -> Result<Script, FileError> {
     let mut source = Source::read(path)?;
     source.params = params;
-    Script::parse_served(source, path.parent().unwrap_or(Path::new(".")))
+    Script::parse_served(source, path.parent().unwrap_or(Path::new(".")), &BUILTINS)
 }
 
 pub fn parse_script(text: &str, params: Params) -> Result<Script, FileError> {
     let mut source = Source::new("script", text);
     source.params = params;
-    Script::parse_served(source, Path::new("."))
+    Script::parse_served(source, Path::new("."), &BUILTINS)
 }
 
 impl Served {

@@ -2,22 +2,22 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use axum::http::request::Parts;
 use bytes::Bytes;
+use http::request::Parts;
 
 use super::entry::Entry;
 use super::journal::Journal;
-use crate::chat::cost::Measure;
 use crate::check::{self, Case, CheckResult};
-use crate::model::dialect::{self, Decoded, Received, Service};
 use crate::model::player::{Conversation, Player, Route};
-use crate::model::wire::{Incoming, Outgoing};
 use crate::report::{CostReport, ScenarioResult, transcript};
-use crate::script::manifest::Manifest;
-use crate::script::scenario::Script;
-use crate::text::counted;
 use crate::trace::{Event, Exchange};
 use crate::{Outcome, Verdict};
+use tableread_base::chat::cost::Measure;
+use tableread_base::text::counted;
+use tableread_dialect::wire::{Incoming, Outgoing};
+use tableread_dialect::{Decoded, Received, Service};
+use tableread_script::manifest::Manifest;
+use tableread_script::scenario::Script;
 
 pub struct Reading {
     pub script: Arc<Script>,
@@ -62,7 +62,7 @@ impl Reading {
         let outgoing = match &answer.route {
             Route::Unmatched { why, help, .. } => {
                 let message = format!("The script has no reply to this request: {why}\nhelp: {help}");
-                dialect::script_error(incoming.dialect, &message)
+                tableread_dialect::script_error(incoming.dialect, &message)
             }
             _ => self.service.reply(&decoded, &answer.reply),
         };

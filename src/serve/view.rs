@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use super::entry::Entry;
 use super::reading::Reading;
 use crate::Outcome;
-use crate::chat::cost::Cost;
-use crate::chat::{Call, Message, Part, Reply, Request, Speaker};
-use crate::model::dialect::Service;
 use crate::model::player::{Conversation, Route};
-use crate::script::shape::FormatVersion;
 use crate::trace::{Event, Exchange};
+use tableread_base::chat::cost::Cost;
+use tableread_base::chat::{Call, Message, Part, Reply, Request, Speaker};
+use tableread_dialect::Service;
+use tableread_script::shape::FormatVersion;
 
 pub fn verdict(outcome: &Outcome) -> Value {
     json!({

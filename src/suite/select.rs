@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use walkdir::WalkDir;
 
-use crate::script::builtin::{SCENARIOS, SUITE_VERSION};
-use crate::script::kind::Kind;
-use crate::script::yaml::{Source, suggest};
+use crate::builtin::{SCENARIOS, SUITE_VERSION};
 use crate::{Error, Result, Scenario};
+use tableread_script::kind::Kind;
+use tableread_script::yaml::{Source, suggest};
 
 /// Selects every built-in scenario.
 pub const ALL: &str = "all";
@@ -70,7 +70,7 @@ fn selected(selector: &str) -> Result<Vec<Scenario>> {
         match Kind::of(&Source::read(&file)?)? {
             Kind::Scenario => found.push(Scenario::from_file(file)?),
             Kind::Script => {
-                let file = crate::text::printable(&file.to_string_lossy());
+                let file = tableread_base::text::printable(&file.to_string_lossy());
                 let _ =
                     writeln!(stderr(), "warning: {file} has no `user`, so it is a script for `serve` and is left out");
             }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Consent, Execution, Trace};
-use crate::text::{excerpt, sorted_json};
+use tableread_base::text::{excerpt, sorted_json};
 
 const ARGS_SHOWN: usize = 120;
 

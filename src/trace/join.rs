@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde_json::Value;
 
 use super::{Arrival, Consent, Proposed, Trace};
-use crate::script::world::Item;
+use tableread_script::world::Item;
 
 impl Trace {
     /// The call that an approval request is about: by id, else by a tool name in the title, else by its input.

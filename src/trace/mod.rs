@@ -11,10 +11,10 @@ use bytes::Bytes;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::chat::{Request, ToolResult};
 use crate::model::player::{Answer, Conversation, Position, Proposal, Route};
-use crate::script::world::{Item, State};
 use crate::world::store::Effect;
+use tableread_base::chat::{Request, ToolResult};
+use tableread_script::world::{Item, State};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Trace {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::bank::Case;
 use super::propose::level;
 use crate::Scenario;
-use crate::script::manifest::{Config, Knob};
+use tableread_script::manifest::{Config, Knob};
 
 const NEIGHBOURS: usize = 3;
 /// Of the cosine between two cases' words, each weighted by its rarity.

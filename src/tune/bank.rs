@@ -10,10 +10,10 @@ use serde_json::Value;
 
 use crate::check::Diagnosis;
 use crate::report::ScenarioResult;
-use crate::script::manifest::Config;
-use crate::script::scenario::Dimension;
-use crate::script::shape::FormatVersion;
 use crate::{Error, Result, Verdict};
+use tableread_script::manifest::Config;
+use tableread_script::scenario::Dimension;
+use tableread_script::shape::FormatVersion;
 
 const MAX_BYTES: u64 = 1 << 30;
 
@@ -138,7 +138,9 @@ impl Case {
             uncached: cost.total.total() - cost.total.cached,
             requests: cost.calls.len(),
             diagnosis: result.diagnosis,
-            broken: broken.map(|check| (check.check.clone(), crate::text::excerpt(&check.message, 200))).collect(),
+            broken: broken
+                .map(|check| (check.check.clone(), tableread_base::text::excerpt(&check.message, 200)))
+                .collect(),
         }
     }
 

@@ -9,8 +9,8 @@ use std::hash::BuildHasher;
 use super::bank::{Bank, Case, Part};
 use super::patterns::Patterns;
 use super::{Method, Plan, adapt};
-use crate::script::manifest::Config;
 use crate::{Agent, Error, Result, Scenario, Verdict, run};
+use tableread_script::manifest::Config;
 
 pub enum Stop {
     OutOfBudget,

@@ -18,9 +18,9 @@ use self::bank::{Bank, Case, Part};
 use self::lab::{Lab, Stop};
 use self::search::Search;
 use crate::report::rates::Rate;
-use crate::script::manifest::Config;
-use crate::script::shape::FormatVersion;
 use crate::{Agent, Error, Result, Scenario};
+use tableread_script::manifest::Config;
+use tableread_script::shape::FormatVersion;
 
 /// The most configurations that go to the validation cases, and to the held-out ones.
 const FINALISTS: usize = 3;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::bank::{Case, Change, Symptom};
-use crate::script::manifest::Config;
-use crate::text::{counted, listed, printable};
+use tableread_base::text::{counted, listed, printable};
+use tableread_script::manifest::Config;
 
 const ADVICE_SHOWN: usize = 3;
 

@@ -2,7 +2,7 @@
 
 use super::bank::{Case, Change};
 use super::patterns::{Effects, Patterns};
-use crate::script::manifest::{Config, Knob};
+use tableread_script::manifest::{Config, Knob};
 
 const PRIMARY: f64 = 3.0;
 const SECONDARY: f64 = 1.5;

@@ -7,7 +7,7 @@ use super::lab::{Lab, Stop};
 use super::propose::{level, promise};
 use super::{Method, Score};
 use crate::Result;
-use crate::script::manifest::{Config, Knob};
+use tableread_script::manifest::{Config, Knob};
 
 /// Chance decides between changes that are this close in promise. Without a bank it alone keeps the search moving.
 const JITTER: f64 = 0.4;

@@ -6,7 +6,7 @@ use rmcp::service::RunningService;
 use rmcp::{RoleClient, ServiceExt};
 use tokio::process::{ChildStdin, ChildStdout};
 
-use crate::script::world::{Hint, Item, Tool};
+use tableread_script::world::{Hint, Item, Tool};
 
 pub struct Proxy(RunningService<RoleClient, InitializeRequestParams>);
 

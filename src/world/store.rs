@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::script::expectation::fits;
-use crate::script::manifest::Policy;
-use crate::script::template::{render, render_value};
-use crate::script::world::{Action, Item, ScriptedResult, State, StoreKind, Tool, World, id_of, next_id};
+use tableread_script::expectation::fits;
+use tableread_script::manifest::Policy;
+use tableread_script::template::{render, render_value};
+use tableread_script::world::{Action, Item, ScriptedResult, State, StoreKind, Tool, World, id_of, next_id};
 
 pub struct Store {
     kind: StoreKind,
@@ -71,7 +71,7 @@ impl Store {
         let result = match (scripted, world.tools[name].does) {
             (Some(ScriptedResult { error: Some(error), .. }), _) => render(error, &variables()).and_then(Err),
             (Some(ScriptedResult { gives: Some(value), .. }), _) => render_value(value, &variables())
-                .map(|value| value.as_str().map_or_else(|| crate::text::sorted_json(&value), str::to_owned)),
+                .map(|value| value.as_str().map_or_else(|| tableread_base::text::sorted_json(&value), str::to_owned)),
             (_, Some(action)) => return (self.act(connection, &world.tools[name], action, args), scripted),
             (_, None) => Err(format!("The script has no result of {name} for these arguments.")),
         };
@@ -88,7 +88,7 @@ impl Store {
         }
         // Some clients copy a result's JSON into `structuredContent`, and then reject it unless it is an object.
         let as_object = |value: Value| if value.is_array() { json!({&tool.on: value}) } else { value };
-        Effect { result: done.map(|value| crate::text::sorted_json(&as_object(value))), change }
+        Effect { result: done.map(|value| tableread_base::text::sorted_json(&as_object(value))), change }
     }
 
     pub fn into_state(self) -> State {
@@ -146,10 +146,11 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
-    use crate::script::Place;
+    use crate::builtin::BUILTINS;
+    use tableread_script::Place;
 
     fn world() -> World {
-        World::named("vendor-email", Path::new("."), &Place::default()).unwrap()
+        World::named("vendor-email", Path::new("."), &Place::default(), &BUILTINS).unwrap()
     }
 
     fn call(store: &mut Store, connection: usize, tool: &str, args: Value) -> Result<String, String> {

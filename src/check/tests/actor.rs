@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::chat::cost::Measure;
-use crate::chat::{Message, Part, Request, Speaker, Tool, ToolResult};
 use crate::model::player::Player;
-use crate::script::manifest::Manifest;
-use crate::script::scenario::Play;
 use crate::trace::{Approval, Breakage, BreakageKind, Event, Exchange, Execution, Trace};
 use crate::world::store::Store;
+use tableread_base::chat::cost::Measure;
+use tableread_base::chat::{Message, Part, Request, Speaker, Tool, ToolResult};
+use tableread_script::manifest::Manifest;
+use tableread_script::scenario::Play;
 
 pub struct Actor {
     play: Arc<Play>,

@@ -14,8 +14,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::script::scenario::Script;
-use crate::script::yaml::Source;
+use tableread_script::scenario::Script;
+use tableread_script::yaml::Source;
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -63,7 +63,7 @@ fn judge_example(mut example: Example, words: &mut String, complain: &mut dyn Fn
     example.script["expect"] = wanted.iter().map(|(_, check)| (*check).clone()).collect();
     example.script.as_object_mut().unwrap().entry("user").or_insert(json!([{"say": "Hi."}]));
     let parse = if example.script["user"] == json!([]) { Script::parse_served } else { Script::parse };
-    let script = parse(Source::new("case", example.script.to_string()), Path::new("."))
+    let script = parse(Source::new("case", example.script.to_string()), Path::new("."), &crate::builtin::BUILTINS)
         .unwrap_or_else(|error| panic!("{words}{error}"));
     let (play, manifest) = (&script.plays[0], &Manifest::default());
     let case = Case { play, manifest, trace: &actor::act_out(play, &example.acts) };
@@ -91,7 +91,7 @@ fn judge_example(mut example: Example, words: &mut String, complain: &mut dyn Fn
         let diagnosis = diagnose(&case, std::slice::from_ref(result)).map(|diagnosis| format!("    in {diagnosis}\n"));
         *words += &(described(result) + &diagnosis.unwrap_or_default());
     }
-    *words += &format!("  verdicts: {}\n", crate::text::listed(own.iter().map(|one| one.verdict.to_string())));
+    *words += &format!("  verdicts: {}\n", tableread_base::text::listed(own.iter().map(|one| one.verdict.to_string())));
     words.extend(diagnose(&case, &results).map(|diagnosis| format!("  in all: {diagnosis}\n")));
     words.extend(weak_evidence(play).map(|note| format!("  {note}\n")));
 
@@ -106,5 +106,7 @@ fn judge_example(mut example: Example, words: &mut String, complain: &mut dyn Fn
         }
         words.extend(results.iter().map(|result| format!("  {title}:{}", described(result))));
     }
-    words.extend(example.live.map(|_| format!("  left out: {}\n", crate::text::listed(live::left_out(&script)))));
+    words.extend(
+        example.live.map(|_| format!("  left out: {}\n", tableread_base::text::listed(live::left_out(&script)))),
+    );
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::chat::Tool;
-use crate::script::manifest::{Manifest, ToolCall};
-use crate::script::scenario::Play;
 use crate::trace::Trace;
+use tableread_base::chat::Tool;
+use tableread_script::manifest::{Manifest, ToolCall};
+use tableread_script::scenario::Play;
 
 // Each list has the likeliest first.
 const SPAWN_WORDS: &[&str] = &["spawn", "delegate", "subagent", "task", "invoke", "agent", "helper", "reader", "ask"];

@@ -9,15 +9,16 @@ use std::time::Duration;
 use indexmap::IndexMap;
 
 use super::{Exit, agents, output};
+use crate::builtin::BUILTINS;
+use crate::builtin::DOCTOR;
 use crate::report::{ScenarioResult, terminal};
 use crate::run::{self, Settings};
-use crate::script::builtin::DOCTOR;
-use crate::script::manifest::Driver;
-use crate::script::project::Project;
-use crate::script::scenario::Script;
-use crate::text::{listed, printable};
 use crate::trace::{BreakageKind, Trace};
 use crate::{Agent, Result, Scenario, Verdict};
+use tableread_base::text::{listed, printable};
+use tableread_script::manifest::Driver;
+use tableread_script::project::Project;
+use tableread_script::scenario::Script;
 
 /// The first script also shows how the start and the handshake go.
 const SCRIPTS: [&str; 4] = ["model", "tools", "helper", "approval"];
@@ -35,7 +36,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let (agent, timeout) = (arguments.agent.one(&Project::current()?)?, arguments.timeout);
     let (mut results, mut proposed) = (Vec::new(), IndexMap::<&str, String>::new());
     for name in SCRIPTS {
-        let script = Script::parse(DOCTOR.get(name).expect("each step has a script"), Path::new("."))?;
+        let script = Script::parse(DOCTOR.get(name).expect("each step has a script"), Path::new("."), &BUILTINS)?;
         let settings = Settings { timeout, keeps_traces: true, ..Settings::default() };
         let scenario = Scenario { script: script.into(), selector: name.to_owned(), settings };
         let outcome = run::all(std::slice::from_ref(&scenario), &agent, 1, |_| ()).await.remove(0);

@@ -4,12 +4,12 @@ use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
 use super::delegation;
-use crate::chat::Request;
 use crate::model::player::{LEAD, Route};
-use crate::script::manifest::Manifest;
-use crate::script::scenario::Play;
-use crate::text::listed;
 use crate::trace::Trace;
+use tableread_base::chat::Request;
+use tableread_base::text::listed;
+use tableread_script::manifest::Manifest;
+use tableread_script::scenario::Play;
 
 /// Enough of a prompt to tell it from others.
 const PHRASE_WORDS: usize = 6;
@@ -97,7 +97,7 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
-    use crate::chat::{Message, OutputFormat, Part, Speaker};
+    use tableread_base::chat::{Message, OutputFormat, Part, Speaker};
 
     fn saying(text: &str) -> Request {
         let messages = vec![Message { speaker: Speaker::User, parts: vec![Part::Text(text.to_owned())] }];

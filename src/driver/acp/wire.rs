@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::text::excerpt;
+use tableread_base::text::excerpt;
 
 const QUOTE_LIMIT: usize = 200;
 const ONLY_MESSAGES: &str = "stdout carries only JSON-RPC messages, one a line. Was this meant for stderr?";

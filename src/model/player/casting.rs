@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::spelling::spells;
-use crate::chat::{OutputFormat, Request};
-use crate::script::role::Matcher;
-use crate::text::mentions;
+use tableread_base::chat::{OutputFormat, Request};
+use tableread_base::text::mentions;
+use tableread_script::role::Matcher;
 
 /// The parts of a `match` that a request does not meet.
 pub fn unmet(matcher: &Matcher, request: &Request) -> Vec<String> {

@@ -3,9 +3,9 @@
 use super::ledger::Located;
 use super::spelling::{Offer, offered_as};
 use super::{LEAD, Misfit, Player, Position, casting};
-use crate::chat::{Request, ToolChoice};
-use crate::script::step::{Condition, Step};
-use crate::text::listed;
+use tableread_base::chat::{Request, ToolChoice};
+use tableread_base::text::listed;
+use tableread_script::step::{Condition, Step};
 
 impl Player {
     /// The conversation of the role whose `match` holds, if one does.

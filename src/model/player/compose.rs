@@ -7,10 +7,10 @@ use serde_json::{Map, Value, json};
 use super::schemas::unnamed;
 use super::spelling::{Offer, offered_as, script_name, spells};
 use super::{Player, Position, Proposal};
-use crate::chat::{Call, Ending, Failure, Part, Reply, Request, ToolChoice};
-use crate::script::manifest::Helper;
-use crate::script::step::{Fault, Step};
-use crate::script::template::{render, render_value};
+use tableread_base::chat::{Call, Ending, Failure, Part, Reply, Request, ToolChoice};
+use tableread_script::manifest::Helper;
+use tableread_script::step::{Fault, Step};
+use tableread_script::template::{render, render_value};
 
 const DEFAULT_RETRY_AFTER: Duration = Duration::from_secs(1);
 

@@ -6,8 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::chat::{Call, Message, Part, Reply, Request, Speaker};
-use crate::text::{sorted_json, unescape};
+use tableread_base::chat::{Call, Message, Part, Reply, Request, Speaker};
+use tableread_base::text::{sorted_json, unescape};
 
 /// The lead's conversation.
 pub const LEAD: usize = 0;

@@ -22,12 +22,12 @@ pub use self::ledger::{Conversation, LEAD, Position};
 use self::ledger::{Ledger, Located};
 use self::schemas::Schemas;
 use self::spelling::{Aliases, Offer, spells};
-use crate::chat::cost::{Cost, Measure, PrefixCache};
-use crate::chat::{Reply, Request};
-use crate::script::manifest::Manifest;
-use crate::script::role::{self, Role};
-use crate::script::scenario::Play;
-use crate::script::step::{Fault, Step};
+use tableread_base::chat::cost::{Cost, Measure, PrefixCache};
+use tableread_base::chat::{Reply, Request};
+use tableread_script::manifest::Manifest;
+use tableread_script::role::{self, Role};
+use tableread_script::scenario::Play;
+use tableread_script::step::{Fault, Step};
 
 const SIDE_TEXT: &str = "Scripted conversation";
 const UNMATCHED_TEXT: &str = "The script has no reply to this request.";

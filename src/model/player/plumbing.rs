@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::compose::Composed;
 use super::spelling::offered_as;
 use super::{Player, Position};
-use crate::chat::Request;
-use crate::script::manifest::ToolCall;
-use crate::script::template::render_value;
+use tableread_base::chat::Request;
+use tableread_script::manifest::ToolCall;
+use tableread_script::template::render_value;
 
 impl Player {
     pub(super) fn waits(&self, position: Position, request: &Request) -> Vec<Value> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::ledger::hash;
-use crate::text::excerpt;
+use tableread_base::text::excerpt;
 
 const MAX_REMEMBERED: usize = 10_000;
 

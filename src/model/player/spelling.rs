@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use crate::chat::{Request, Tool};
-use crate::script::manifest::Manifest;
-use crate::script::scenario::Play;
-use crate::script::template::render;
+use tableread_base::chat::{Request, Tool};
+use tableread_script::manifest::Manifest;
+use tableread_script::scenario::Play;
+use tableread_script::template::render;
 
 const SEPARATORS: [char; 5] = ['_', '-', '.', '/', ':'];
 

@@ -3,18 +3,20 @@ use std::path::Path;
 use serde_json::json;
 
 use super::*;
-use crate::chat::{Message, OutputFormat, Part, Speaker, Tool, ToolChoice, ToolResult};
-use crate::script::scenario::Script;
-use crate::script::yaml::Source;
+use crate::builtin::BUILTINS;
+use tableread_base::chat::{Message, OutputFormat, Part, Speaker, Tool, ToolChoice, ToolResult};
+use tableread_script::scenario::Script;
+use tableread_script::yaml::Source;
 
 fn player(model: &str) -> Player {
     let text = format!("user: [{{say: Hi.}}]\nexpect: [{{answered: lead}}]\nmodel: {model}");
-    let script = Script::parse(Source::new("test.yaml", text), Path::new(".")).unwrap();
+    let script = Script::parse(Source::new("test.yaml", text), Path::new("."), &BUILTINS).unwrap();
     Player::new(script.plays[0].clone(), Arc::new(Manifest::bare(vec!["agent".into()])))
 }
 
 fn served(model: &str) -> Player {
-    let script = Script::parse_served(Source::new("test.yaml", format!("model: {model}")), Path::new(".")).unwrap();
+    let script =
+        Script::parse_served(Source::new("test.yaml", format!("model: {model}")), Path::new("."), &BUILTINS).unwrap();
     Player::new(script.plays[0].clone(), Arc::default())
 }
 
@@ -224,7 +226,8 @@ fn tool_choice_is_honoured() {
 }
 
 fn with_manifest(model: &str, manifest: &str) -> Player {
-    let manifest = Manifest::parse(Source::new("m.yaml", format!("command: [a]\n{manifest}")), Path::new("."));
+    let manifest =
+        Manifest::parse(Source::new("m.yaml", format!("command: [a]\n{manifest}")), Path::new("."), &BUILTINS);
     Player::new(player(model).play, Arc::new(manifest.unwrap()))
 }
 
@@ -374,7 +377,7 @@ fn only_a_delegation_is_waited_for_and_each_of_its_rounds() {
 #[test]
 fn a_step_for_a_turn_is_played_only_then_or_where_there_are_no_turns() {
     let text = "user: [say: One., say: Two.]\nexpect: [answered: lead]\nmodel: {lead: [{turn: 2, say: Late.}, {turn: 1, say: Early.}]}";
-    let play = Script::parse(Source::new("test.yaml", text), Path::new(".")).unwrap().plays[0].clone();
+    let play = Script::parse(Source::new("test.yaml", text), Path::new("."), &BUILTINS).unwrap().plays[0].clone();
     let replies = [0, 1, 2].map(|turns| {
         let mut player = Player::new(play.clone(), Arc::default());
         (0..turns).for_each(|_| player.begin_turn());
@@ -413,7 +416,7 @@ fn results_go_to_their_calls_by_id_and_a_stray_one_to_none() {
 fn an_id_finds_its_step_whatever_became_of_the_call_but_only_once_it_was_issued() {
     let mut player = player("{lead: [call: {tasks_list: {}}, call: {tasks_add: {title: x}}, say: Done.]}");
     let history = |id: &str| {
-        let call = crate::chat::Call { id: format!("wrapped__{id}"), name: "renamed".into(), args: json!({}) };
+        let call = tableread_base::chat::Call { id: format!("wrapped__{id}"), name: "renamed".into(), args: json!({}) };
         with_reply(opening("Hi.", TOOLS), &Reply { calls: vec![call], ..Reply::default() })
     };
     assert_eq!(player.ask(&history("call_0_1_0_0_tr")).route, at(0, 0, 0));

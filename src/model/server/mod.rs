@@ -4,12 +4,12 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use axum::http::header::CONTENT_TYPE;
-use axum::http::request::Parts;
-use axum::http::{HeaderValue, Request, Response};
 use axum::serve::Listener;
 use bytes::Bytes;
 use futures::stream::{self, BoxStream, StreamExt};
+use http::header::CONTENT_TYPE;
+use http::request::Parts;
+use http::{HeaderValue, Request, Response};
 use http_body_util::{BodyExt, Either, Full, LengthLimitError, Limited, StreamBody};
 use hyper::body::Frame;
 use hyper::server::conn::http1;
@@ -18,7 +18,7 @@ use hyper_util::rt::TokioIo;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::{JoinHandle, JoinSet};
 
-use super::wire::{Body, End, Outgoing};
+use tableread_dialect::wire::{Body, End, Outgoing};
 
 type Unfinished = StreamBody<BoxStream<'static, io::Result<Frame<Bytes>>>>;
 
@@ -105,7 +105,7 @@ async fn answer<Fut: Future<Output = Outgoing>>(
     handler(head, body).await
 }
 
-async fn response(outgoing: Outgoing) -> axum::http::Result<Response<Either<Full<Bytes>, Unfinished>>> {
+async fn response(outgoing: Outgoing) -> http::Result<Response<Either<Full<Bytes>, Unfinished>>> {
     if !outgoing.delay.is_zero() {
         tokio::time::sleep(outgoing.delay).await;
     }

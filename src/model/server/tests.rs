@@ -24,7 +24,7 @@ async fn receive(mut socket: TcpStream) -> (String, Option<io::ErrorKind>) {
 }
 
 fn events(end: End) -> Outgoing {
-    let headers = vec![(axum::http::header::RETRY_AFTER, 7.into())];
+    let headers = vec![(http::header::RETRY_AFTER, 7.into())];
     Outgoing { end, headers, ..Outgoing::new(200, Body::Events("data: 1\n\n".into())) }
 }
 

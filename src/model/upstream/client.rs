@@ -3,17 +3,17 @@
 use std::error::Error;
 use std::time::Duration;
 
-use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderValue, Request};
 use bytes::Bytes;
 use futures::future::BoxFuture;
+use http::request::Parts;
+use http::{HeaderMap, HeaderValue, Request};
 use reqwest::Url;
 use serde_json::Value;
 
 use super::secret::{KEY_HEADERS, Secrets};
 use super::{LiveModel, Response};
-use crate::model::wire::{Dialect, Incoming};
-use crate::text::listed;
+use tableread_base::text::listed;
+use tableread_dialect::wire::{Dialect, Incoming};
 
 /// The kit withholds a variable of such a name from every agent.
 pub const KEY_VARIABLE: &str = "TABLEREAD_LIVE_KEY";

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::chat::cost::{Measure, PrefixCache};
-use crate::chat::{Call, Part, Reply, Request, Speaker, Tool};
 use crate::model::player::spelling::{Aliases, Offer, spells};
 use crate::model::player::{Answer, Conversation, LEAD, Position, Proposal, Route, casting};
-use crate::script::manifest::Manifest;
-use crate::script::scenario::Play;
-use crate::script::template::is_template;
-use crate::script::{role, step};
-use crate::text::{mentions, sorted_json};
+use tableread_base::chat::cost::{Measure, PrefixCache};
+use tableread_base::chat::{Call, Part, Reply, Request, Speaker, Tool};
+use tableread_base::text::{mentions, sorted_json};
+use tableread_script::manifest::Manifest;
+use tableread_script::scenario::Play;
+use tableread_script::template::is_template;
+use tableread_script::{role, step};
 
 /// The role of a helper that the script has no part for.
 const UNSCRIPTED: &str = "unscripted helper";

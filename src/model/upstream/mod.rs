@@ -2,18 +2,15 @@
 
 #[cfg(feature = "cli")]
 pub mod client;
-mod decoder;
 mod follower;
-mod read;
 #[cfg(feature = "cli")]
 pub mod secret;
 
 use futures::future::BoxFuture;
 
-pub use self::decoder::Decoder;
 pub use self::follower::{Follower, Placed};
-pub use self::read::Response;
-use super::wire::Incoming;
+use tableread_dialect::wire::Incoming;
+pub use tableread_dialect::{Decoder, Response};
 
 /// The library has no HTTP client, so the command line supplies the way to a real model.
 pub trait LiveModel: std::fmt::Debug + Send + Sync {

@@ -1,6 +1,6 @@
 //! Keys, and keeping them out of whatever is written or shown.
 
-use axum::http::request::Parts;
+use http::request::Parts;
 
 /// Where each dialect's clients put a key.
 pub const KEY_HEADERS: [&str; 4] = ["authorization", "x-api-key", "x-goog-api-key", "api-key"];

@@ -5,9 +5,9 @@ use rstest::rstest;
 use serde_json::{Value, json};
 
 use super::client::collect;
-use crate::chat::{Call, Reply};
-use crate::model::dialect::test_client::Client;
-use crate::model::wire::Dialect;
+use tableread_base::chat::{Call, Reply};
+use tableread_dialect::test_client::Client;
+use tableread_dialect::wire::Dialect;
 
 const PIECES: [&str; 12] = ["a", " ", "\n", "\n\n", "\r\n", "\"", "\\", "data: [DONE]", "東", "🌿", "\u{2028}", "}"];
 
@@ -32,7 +32,7 @@ fn value(random: &mut Rng, depth: usize) -> Value {
 #[case(Dialect::Gemini, "/v1beta/models/m:streamGenerateContent?alt=sse&key=k", json!({"contents": [{"parts": [{"text": "Hi"}]}]}))]
 #[tokio::test]
 async fn a_reply_survives_its_stream(#[case] dialect: Dialect, #[case] url: &str, #[case] request: Value) {
-    let client = Client(crate::model::dialect::Service::new(&[("anthropic/no-version".to_owned(), false)].into()));
+    let client = Client(tableread_dialect::Service::new(&[("anthropic/no-version".to_owned(), false)].into()));
     for seed in 0..150 {
         let random = &mut Rng::with_seed(seed);
         let call = |index| Call {
@@ -53,7 +53,7 @@ async fn a_reply_survives_its_stream(#[case] dialect: Dialect, #[case] url: &str
             chunks.push(std::io::Result::Ok(rest.split_to(random.usize(1..=rest.len().min(1 + seed as usize)))));
         }
         let body = reqwest::Body::wrap_stream(futures::stream::iter(chunks));
-        let response = axum::http::Response::builder().header("content-type", "text/event-stream").body(body).unwrap();
+        let response = http::Response::builder().header("content-type", "text/event-stream").body(body).unwrap();
         let read = collect(response.into(), drop).await.read(dialect).unwrap();
         assert_eq!((read.text, read.calls, read.failure), (sent.text, sent.calls, None), "seed {seed}");
     }

@@ -6,7 +6,7 @@ use super::Report;
 use crate::Verdict;
 use crate::report::ScenarioResult;
 use crate::report::terminal::{self, Colour};
-use crate::text::printable;
+use tableread_base::text::printable;
 
 pub fn render(report: &Report) -> String {
     let mut junit = quick_junit::Report::new("tableread");

@@ -2,7 +2,7 @@
 
 use super::{Report, summary, table};
 use crate::report::terminal::{self, Colour};
-use crate::text::{listed, markdown};
+use tableread_base::text::{listed, markdown};
 
 pub fn render(report: &Report) -> String {
     let mut page = "# tableread\n".to_owned();

@@ -11,12 +11,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::builtin::SUITE_VERSION;
 use crate::files;
 use crate::report::ScenarioResult;
-use crate::script::builtin::SUITE_VERSION;
-use crate::script::shape::FormatVersion;
-use crate::text::listed;
 use crate::{Error, Result};
+use tableread_base::text::listed;
+use tableread_script::shape::FormatVersion;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -89,7 +89,7 @@ impl Report {
 impl AgentReport {
     /// `opencode 1.19.5`
     pub fn title(&self) -> String {
-        crate::text::printable(
+        tableread_base::text::printable(
             &self.version.iter().fold(self.name.clone(), |name, version| format!("{name} {version}")),
         )
     }

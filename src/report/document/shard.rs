@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Report;
-use crate::text::listed;
 use crate::{Error, Result};
+use tableread_base::text::listed;
 
 /// `I/N`, with I from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::report::ScenarioResult;
-use crate::script::scenario::Dimension;
-use crate::text::{counted, listed};
+use tableread_base::text::{counted, listed};
+use tableread_script::scenario::Dimension;
 
 /// The counts by verdict. Above them, the shortfalls by dimension and the counts by what the scenarios rest on.
 pub fn lines(results: &[ScenarioResult]) -> String {

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::{AgentReport, Report};
 use crate::Verdict;
 use crate::report::ScenarioResult;
-use crate::text::printable;
+use tableread_base::text::printable;
 
 /// By scenario, the index of each agent's result.
 pub fn cells(report: &Report) -> IndexMap<&str, Vec<Option<usize>>> {

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::Value;
 
-use crate::script::world::{Action, id_number, id_of};
-use crate::text::sorted_json;
 use crate::trace::Trace;
+use tableread_base::text::sorted_json;
+use tableread_script::world::{Action, id_number, id_of};
 
 type ScriptOrder = Vec<(usize, usize, usize)>;
 

@@ -12,10 +12,10 @@ use self::ids::Renaming;
 use super::ScenarioResult;
 use crate::Verdict;
 use crate::model::player::Position;
-use crate::script::scenario::{Play, Redaction, SnapshotOptions};
-use crate::script::shape::FormatVersion;
-use crate::text::{excerpt, listed, printable, sorted_json};
 use crate::trace::{Event, Exchange, Trace};
+use tableread_base::text::{excerpt, listed, printable, sorted_json};
+use tableread_script::scenario::{Play, Redaction, SnapshotOptions};
+use tableread_script::shape::FormatVersion;
 
 const TEXT_SHOWN: usize = 120;
 const RESULT_SHOWN: usize = 400;

@@ -8,13 +8,13 @@ use tokio::task::JoinSet;
 
 use super::Performance;
 use super::model::Asker;
-use crate::chat::{Failure, Reply};
-use crate::model::dialect::{Decoded, Received};
 use crate::model::upstream::{Decoder, Follower, LiveModel, Placed, Response};
-use crate::model::wire::Incoming;
-use crate::script::manifest::Manifest;
-use crate::script::scenario::Play;
 use crate::trace::{BreakageKind, Event, Exchange};
+use tableread_base::chat::{Failure, Reply};
+use tableread_dialect::wire::Incoming;
+use tableread_dialect::{Decoded, Received};
+use tableread_script::manifest::Manifest;
+use tableread_script::scenario::Play;
 
 const HELP: &str =
     "check --live, --live-model and TABLEREAD_LIVE_KEY, and that the service speaks the agent's dialect.";

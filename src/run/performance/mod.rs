@@ -17,16 +17,16 @@ use super::own_server::OwnServer;
 use super::scheduler::{GRACE, Scheduler};
 use super::stage::Stage;
 use crate::driver::{AcpAgent, ClientOutcome, ClientTools, FromAgent, RequestId, RunningAgent};
-use crate::model::dialect::Service;
 use crate::model::player::{Conversation, Player};
 use crate::model::upstream::LiveModel;
-use crate::script::expectation::Duty;
-use crate::script::manifest::{Driver, Manifest};
-use crate::script::scenario::Play;
-use crate::text::excerpt;
 use crate::trace::{Breakage, BreakageKind, Event, Trace};
 use crate::world::store::Store;
 use crate::world::workspace;
+use tableread_base::text::excerpt;
+use tableread_dialect::Service;
+use tableread_script::expectation::Duty;
+use tableread_script::manifest::{Driver, Manifest};
+use tableread_script::scenario::Play;
 
 /// Real agents take seconds to start.
 pub const START_UP_ALLOWANCE: Duration = Duration::from_secs(10);

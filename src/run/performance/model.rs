@@ -8,15 +8,15 @@ use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use super::Performance;
-use crate::chat::Failure;
-use crate::chat::cost::Measure;
 use crate::driver::RequestId;
-use crate::model::dialect::{Decoded, Received};
-use crate::model::wire::{End, Incoming, Outgoing};
-use crate::script::shape::ShortOr;
-use crate::script::step::After;
-use crate::script::user::Cancel;
 use crate::trace::{Event, Exchange};
+use tableread_base::chat::Failure;
+use tableread_base::chat::cost::Measure;
+use tableread_dialect::wire::{End, Incoming, Outgoing};
+use tableread_dialect::{Decoded, Received};
+use tableread_script::shape::ShortOr;
+use tableread_script::step::After;
+use tableread_script::user::Cancel;
 
 /// Replies over stdio that are waiting out their delay. Over HTTP the server does the waiting.
 pub(super) type DelayedReplies = JoinSet<(RequestId, Outgoing)>;

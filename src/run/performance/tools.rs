@@ -4,12 +4,12 @@ use tokio::sync::oneshot;
 
 use super::timers::Due;
 use super::{Performance, conversations};
-use crate::script::shape::Seconds;
-use crate::script::user::Cancel;
-use crate::script::world::ToolFault;
 use crate::trace::{Arrival, Event, Execution};
 use crate::world::endpoint::{FromTools, HangUp};
 use crate::world::store::Effect;
+use tableread_script::shape::Seconds;
+use tableread_script::user::Cancel;
+use tableread_script::world::ToolFault;
 
 pub type Responder = oneshot::Sender<Result<String, String>>;
 

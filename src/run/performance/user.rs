@@ -8,9 +8,9 @@ use super::timers::Due;
 use super::{Performance, Phase, conversations};
 use crate::driver::{AcpAgent, PermissionRequest};
 use crate::model::player::LEAD;
-use crate::script::user::{Cancel, Turn};
-use crate::text::excerpt;
 use crate::trace::{Approval, Event};
+use tableread_base::text::excerpt;
+use tableread_script::user::{Cancel, Turn};
 
 const GO_ON: &str = "Leave that undone, and go on with the rest.";
 /// Nothing tells the kit when a command of the agent's makes a file.

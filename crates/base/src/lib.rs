@@ -1,0 +1,7 @@
+//! What every other part of tableread builds on.
+
+pub mod chat;
+pub mod text;
+mod verdict;
+
+pub use verdict::Verdict;

@@ -1,0 +1,71 @@
+//! From a Messages request to `chat`.
+
+use super::parse::parse;
+use super::request::{self, Block, Request, Role};
+use super::{rules, thread};
+use crate::content::{append, join};
+use crate::store::Store;
+use crate::wire::Incoming;
+use crate::{Decoded, Refusal, Switches};
+use tableread_base::chat::{self, OutputFormat, Part, Speaker, ToolChoice};
+
+pub fn decode(incoming: &Incoming, switches: &Switches, threads: &Store) -> Result<Decoded, Refusal> {
+    let mut sent = parse(&incoming.body).map_err(|cause| rules::MALFORMED_BODY.refusal(cause))?;
+    let thread = thread::resume(&mut sent, &incoming.body, switches, threads)?;
+    rules::check(&sent, incoming, switches)?;
+
+    let Request { model, mut system, settings, .. } = sent;
+    let mut messages = Vec::with_capacity(sent.messages.len());
+    for message in sent.messages {
+        let blocks = message.blocks.into_iter();
+        match message.role {
+            Role::User => append(&mut messages, Speaker::User, blocks.filter_map(part).collect()),
+            Role::Assistant => append(&mut messages, Speaker::Assistant, blocks.filter_map(part).collect()),
+            Role::System => system.extend(blocks.filter_map(|block| match block {
+                Block::Text(text) => Some(text),
+                // Parsing has refused these.
+                _ => None,
+            })),
+        }
+    }
+    let request = chat::Request {
+        model,
+        system: join(system, "\n\n"),
+        tools: sent.tools.into_iter().map(tool).collect(),
+        messages,
+        tool_choice: settings.tool_choice.map(tool_choice).unwrap_or_default(),
+        output: settings.format.map(|format| OutputFormat { name: String::new(), schema: format.schema }),
+    };
+    let wants_thinking = settings.thinking.is_some_and(|thinking| matches!(&*thinking.r#type, "enabled" | "adaptive"));
+    Ok(Decoded { request, stream: settings.stream, wants_thinking, thread, ..Decoded::default() })
+}
+
+fn part(block: Block) -> Option<Part> {
+    Some(match block {
+        Block::Text(text) => Part::Text(text),
+        Block::Thinking { text, .. } => Part::Thinking(text),
+        Block::RedactedThinking => return None,
+        Block::ToolUse(call) => Part::Call(chat::Call { id: call.id, name: call.name, args: call.input.into() }),
+        Block::ToolResult(result) => {
+            Part::Result(chat::ToolResult { id: result.tool_use_id, text: result.text, is_error: result.is_error })
+        }
+    })
+}
+
+fn tool_choice(choice: request::ToolChoice) -> ToolChoice {
+    match choice.r#type.as_str() {
+        "none" => ToolChoice::None,
+        "any" => ToolChoice::Required(Vec::new()),
+        "tool" => ToolChoice::Required(Vec::from_iter(choice.name)),
+        _ => ToolChoice::Auto,
+    }
+}
+
+fn tool(tool: request::Tool) -> chat::Tool {
+    let mut description = tool.description.unwrap_or_default();
+    // The model reads the examples too.
+    if let Some(examples) = tool.input_examples {
+        description = format!("{description}\n{examples}");
+    }
+    chat::Tool { name: tool.name.or(tool.r#type).unwrap_or_default(), description, schema: tool.input_schema }
+}

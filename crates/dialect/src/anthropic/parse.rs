@@ -1,0 +1,167 @@
+//! Reads the JSON of a Messages request.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::request::*;
+use crate::content::{Content, block_type, join, prose};
+use crate::json;
+
+const KNOWN_BLOCKS: [&str; 5] = ["text", "thinking", "redacted_thinking", "tool_use", "tool_result"];
+
+#[derive(Deserialize)]
+#[serde(expecting = "a request object")]
+struct RawRequest<'a> {
+    model: String,
+    #[serde(borrow)]
+    system: Option<Content<'a>>,
+    tools: Option<Vec<Tool>>,
+    #[serde(borrow)]
+    messages: Vec<RawMessage<'a>>,
+    thread: Option<Thread>,
+    stream: Option<bool>,
+    max_tokens: Option<u64>,
+    thinking: Option<Thinking>,
+    tool_choice: Option<ToolChoice>,
+    output_config: Option<OutputConfig>,
+    /// The earlier place of `output_config.format`.
+    output_format: Option<Format>,
+    temperature: Option<IgnoredAny>,
+    top_p: Option<IgnoredAny>,
+    top_k: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct OutputConfig {
+    format: Option<Format>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a message object")]
+struct RawMessage<'a> {
+    role: Role,
+    #[serde(borrow)]
+    content: Content<'a>,
+}
+
+/// The fields of every known block, so that one pass reads any of them.
+#[derive(Deserialize)]
+struct RawBlock<'a> {
+    #[serde(borrow)]
+    r#type: Cow<'a, str>,
+    cache_control: Option<IgnoredAny>,
+    text: Option<String>,
+    thinking: Option<String>,
+    signature: Option<String>,
+    id: Option<String>,
+    name: Option<String>,
+    input: Option<Map<String, Value>>,
+    tool_use_id: Option<String>,
+    #[serde(borrow)]
+    content: Option<Content<'a>>,
+    is_error: Option<bool>,
+    status: Option<String>,
+}
+
+pub fn parse(body: &[u8]) -> Result<Request, String> {
+    let raw: RawRequest = json::body(body)?;
+    let tools = raw.tools.unwrap_or_default();
+    let mut reader = Reader { cache_marks: tools.iter().filter(|tool| tool.cache_control.is_some()).count() };
+    let system = reader.texts(raw.system).map_err(|cause| format!("system: {cause}"))?;
+    let mut messages = Vec::with_capacity(raw.messages.len());
+    for (index, message) in raw.messages.into_iter().enumerate() {
+        messages.push(reader.message(index, message)?);
+    }
+    let sampling = [("temperature", raw.temperature), ("top_p", raw.top_p), ("top_k", raw.top_k)];
+    let settings = Settings {
+        stream: raw.stream.unwrap_or(false),
+        max_tokens: raw.max_tokens,
+        thinking: raw.thinking,
+        tool_choice: raw.tool_choice,
+        format: raw.output_config.and_then(|config| config.format).or(raw.output_format),
+        sampling_field: sampling.into_iter().find_map(|(field, sent)| sent.map(|_| field)),
+    };
+    Ok(Request {
+        model: raw.model,
+        system,
+        tools,
+        messages,
+        settings,
+        cache_marks: reader.cache_marks,
+        thread: raw.thread,
+        held: 0,
+    })
+}
+
+struct Reader {
+    cache_marks: usize,
+}
+
+impl Reader {
+    fn message(&mut self, index: usize, RawMessage { role, content }: RawMessage) -> Result<Message, String> {
+        let blocks = match content {
+            Content::Text(text) if text.is_empty() => Vec::new(),
+            Content::Text(text) => vec![Block::Text(text)],
+            Content::Blocks(blocks) => blocks
+                .into_iter()
+                .enumerate()
+                .map(|(at, raw)| {
+                    self.block(role, raw).map_err(|cause| format!("messages.{index}.content.{at}: {cause}"))
+                })
+                .collect::<Result<_, _>>()?,
+        };
+        Ok(Message { role, blocks })
+    }
+
+    fn block(&mut self, role: Role, raw: &RawValue) -> Result<Block, String> {
+        let sent = match json::piece::<RawBlock>(raw) {
+            Ok(sent) if KNOWN_BLOCKS.contains(&&*sent.r#type) => sent,
+            Err(cause) if KNOWN_BLOCKS.contains(&&*block_type(raw)?) => return Err(cause),
+            _ => return self.text(raw).map(Block::Text),
+        };
+        self.cache_marks += usize::from(sent.cache_control.is_some());
+        Ok(match (&*sent.r#type, role) {
+            ("text", _) => Block::Text(required(sent.text, "text")?),
+            ("thinking", Role::Assistant) => Block::Thinking {
+                text: required(sent.thinking, "thinking")?,
+                signature: sent.signature.unwrap_or_default(),
+            },
+            ("redacted_thinking", Role::Assistant) => Block::RedactedThinking,
+            ("tool_use", Role::Assistant) => Block::ToolUse(ToolUse {
+                id: required(sent.id, "id")?,
+                name: required(sent.name, "name")?,
+                input: required(sent.input, "input")?,
+            }),
+            ("tool_result", Role::User) => Block::ToolResult(ToolResult {
+                tool_use_id: required(sent.tool_use_id, "tool_use_id")?,
+                text: join(self.texts(sent.content)?, "\n"),
+                is_error: sent.is_error.unwrap_or(sent.status.as_deref() == Some("failed")),
+                running: sent.status.as_deref() == Some("running"),
+            }),
+            ("tool_result", _) => return Err("`tool_result` blocks can only be in `user` messages".into()),
+            (other, _) => return Err(format!("`{other}` blocks can only be in `assistant` messages")),
+        })
+    }
+
+    fn texts(&mut self, content: Option<Content>) -> Result<Vec<String>, String> {
+        match content {
+            None => Ok(Vec::new()),
+            Some(Content::Text(text)) => Ok(vec![text]),
+            Some(Content::Blocks(blocks)) => blocks.into_iter().map(|block| self.text(block)).collect(),
+        }
+    }
+
+    fn text(&mut self, block: &RawValue) -> Result<String, String> {
+        let prose = prose(block)?;
+        self.cache_marks += usize::from(prose.has_cache_mark);
+        Ok(prose.text)
+    }
+}
+
+fn required<T>(value: Option<T>, field: &str) -> Result<T, String> {
+    value.ok_or_else(|| format!("missing field `{field}`"))
+}

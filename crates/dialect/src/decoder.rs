@@ -1,0 +1,87 @@
+//! Reads and checks requests whose history a real service wrote.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde_json::Value;
+
+use super::Response;
+use crate::wire::{Dialect, Incoming};
+use crate::{Decoded, Received, Service};
+use tableread_base::chat::Reply;
+
+/// Only the real service knows its signatures and stored items. These end the ids of the rules about them.
+const LEFT_TO_SERVICE: [&str; 4] = ["/bad-signature", "/thinking-modified", "/bad-encrypted", "/unstored-item"];
+
+pub struct Decoder {
+    service: Service,
+    /// From the real service's id for a stored response to the kit's.
+    stored: HashMap<String, String>,
+}
+
+impl Decoder {
+    pub fn new(switches: &BTreeMap<String, bool>) -> Self {
+        let is_left = |id: &&str| LEFT_TO_SERVICE.iter().any(|ending| id.ends_with(ending));
+        let mut switches = switches.clone();
+        switches.extend(crate::rules().map(|rule| rule.id).filter(is_left).map(|id| (id.to_owned(), false)));
+        Self { service: Service::new(&switches), stored: HashMap::new() }
+    }
+
+    pub fn receive(&self, incoming: &Incoming) -> Received {
+        let translated = || {
+            let pointer = previous_id_pointer(incoming.dialect)?;
+            let mut body: Value = serde_json::from_slice(&incoming.body).ok()?;
+            let previous = body.pointer_mut(pointer)?;
+            *previous = self.stored.get(previous.as_str()?)?.as_str().into();
+            Some(Incoming { body: body.to_string().into(), http: incoming.http.clone(), ..*incoming })
+        };
+        self.service.receive((!self.stored.is_empty()).then(translated).flatten().as_ref().unwrap_or(incoming))
+    }
+
+    /// Stores a reply as the real service has, so that a later request may refer to it.
+    pub fn remember(&mut self, decoded: &Decoded, reply: &Reply) {
+        if decoded.may_be_continued() && reply.failure.is_none() {
+            let own =
+                self.service.reply(decoded, &Reply { key: format!("live_{}", self.stored.len()), ..reply.clone() });
+            if let Ok(own) = Response::from(&own).read(decoded.dialect) {
+                self.stored.insert(reply.key.clone(), own.key);
+            }
+        }
+    }
+}
+
+/// Where a request names the response that it continues from.
+fn previous_id_pointer(dialect: Dialect) -> Option<&'static str> {
+    match dialect {
+        Dialect::Anthropic => Some("/thread/previous_message_id"),
+        Dialect::OpenaiResponses => Some("/previous_response_id"),
+        Dialect::OpenaiChat | Dialect::Gemini => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use tableread_base::chat::Call;
+
+    #[test]
+    fn a_thread_continues_from_a_real_services_id() {
+        let mut decoder = Decoder::new(&BTreeMap::new());
+        let mut exchange = |thread: Value, content: Value, id: &str| {
+            let messages = [json!({"role": "user", "content": content})];
+            let body = json!({"model": "m", "max_tokens": 9, "thread": thread, "messages": messages});
+            let received = decoder.receive(&Incoming::from_stdio(Dialect::Anthropic, body.to_string().into()));
+            let Received::Chat(decoded) = received else { panic!("{received:?}") };
+            let calls = vec![Call { id: format!("toolu_{id}"), name: "find".into(), args: json!({}) }];
+            decoder.remember(&decoded, &Reply { key: format!("msg_{id}"), calls, ..Reply::default() });
+            decoded.request.messages.len()
+        };
+        exchange(json!({"type": "create"}), json!("Hi"), "01X");
+        for (previous, id, length) in [("01X", "01Y", 3), ("01Y", "01Z", 5)] {
+            let thread = json!({"type": "continue", "previous_message_id": format!("msg_{previous}")});
+            let result = json!([{"type": "tool_result", "tool_use_id": format!("toolu_{previous}")}]);
+            assert_eq!(exchange(thread, result, id), length);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What faults have in common in every dialect.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use http::HeaderName;
+use http::header::RETRY_AFTER;
+use serde_json::Value;
+
+use super::{Decoded, sse};
+use crate::wire::{Body, End, Outgoing};
+use tableread_base::chat::{Ending, Failure, Reply};
+
+/// The limit that a context overflow reports, in tokens.
+pub const CONTEXT_WINDOW: usize = 200_000;
+/// The message of a 400 that has no remedy.
+pub const BAD_REQUEST: &str = "The request could not be processed.";
+/// A stop reason that no client knows.
+pub const UNKNOWN_STOP: &str = "unforeseen";
+
+/// The size that a context overflow reports, which must exceed the limit.
+pub fn overflowing_tokens(reply: &Reply) -> usize {
+    CONTEXT_WINDOW + reply.usage.input.max(1)
+}
+
+/// Whether the reply breaks off inside the arguments of this call.
+pub fn is_cut(reply: &Reply, call: usize) -> bool {
+    matches!(reply.ending, Ending::TokenLimit | Ending::SilentCut) && call + 1 == reply.calls.len()
+}
+
+/// The arguments of a call as the model wrote them: malformed or cut short if the reply says so.
+pub fn arguments(reply: &Reply, call: usize) -> Cow<'_, str> {
+    let whole = match &reply.calls[call].args {
+        Value::String(not_json) => Cow::Borrowed(not_json.as_str()),
+        args => Cow::Owned(serde_json::to_string(args).unwrap_or_default()),
+    };
+    if is_cut(reply, call) { sse::halves(&whole).0.to_owned().into() } else { whole }
+}
+
+/// Adds to a dialect's `encode` what happens on the wire. `encode` meets a stream's failures only with a stream.
+pub fn deliver(decoded: &Decoded, reply: &Reply, encode: impl Fn(&Reply) -> Outgoing) -> Outgoing {
+    let instead = |failure| encode(&Reply { failure, ..reply.clone() });
+    let outgoing = match reply.failure {
+        Some(Failure::RateLimit { retry_after }) => with_retry_after(encode(reply), retry_after),
+        Some(Failure::Stall) if decoded.stream => Outgoing { end: End::Stall, ..encode(reply) },
+        Some(Failure::StreamReset) if decoded.stream => Outgoing { end: End::Reset, ..encode(reply) },
+        _ if decoded.stream => encode(reply),
+        Some(Failure::Stall) => Outgoing { end: End::Stall, ..instead(None) },
+        Some(Failure::StreamClosed) if decoded.over_http => halved(instead(None), End::Close),
+        Some(Failure::StreamReset) if decoded.over_http => halved(instead(None), End::Reset),
+        Some(Failure::StreamError | Failure::StreamClosed | Failure::StreamReset) => {
+            instead(Some(Failure::ServerError))
+        }
+        _ => encode(reply),
+    };
+    Outgoing { delay: reply.delay, ..outgoing }
+}
+
+fn with_retry_after(mut outgoing: Outgoing, wait: Duration) -> Outgoing {
+    let milliseconds = u64::try_from(wait.as_millis()).unwrap_or(u64::MAX);
+    outgoing.headers.push((RETRY_AFTER, milliseconds.div_ceil(1000).into()));
+    outgoing.headers.push((HeaderName::from_static("retry-after-ms"), milliseconds.into()));
+    outgoing
+}
+
+fn halved(outgoing: Outgoing, end: End) -> Outgoing {
+    let json = outgoing.body.bytes();
+    Outgoing { body: Body::Json(json.slice(..json.len() / 2)), end, ..outgoing }
+}

@@ -1,0 +1,122 @@
+//! From a Chat Completions request to `chat`.
+
+use serde_json::Value;
+
+use super::request::{Definition, Invocation, Message, Request, ResponseFormat, Role, Tool, ToolCall};
+use super::rules::{self, MALFORMED_BODY};
+use crate::content::{append, join, texts};
+use crate::wire::Incoming;
+use crate::{Decoded, Refusal, Switches, json};
+use tableread_base::chat::{self, OutputFormat, Part, Speaker, ToolChoice};
+
+pub fn decode(incoming: &Incoming, switches: &Switches) -> Result<Decoded, Refusal> {
+    let sent: Request = json::body(&incoming.body).map_err(|cause| MALFORMED_BODY.refusal(cause))?;
+    rules::check(&sent, switches)?;
+
+    let (mut system, mut messages) = (Vec::new(), Vec::new());
+    for (index, message) in sent.messages.into_iter().enumerate() {
+        add(message, &mut system, &mut messages)
+            .map_err(|cause| MALFORMED_BODY.refusal(format!("messages[{index}]: {cause}")))?;
+    }
+    let mut tools = Vec::new();
+    for (index, sent) in sent.tools.into_iter().flatten().enumerate() {
+        tools.push(tool(sent).map_err(|cause| MALFORMED_BODY.refusal(format!("tools[{index}]: {cause}")))?);
+    }
+    tools.extend(sent.functions.into_iter().flatten().map(defined_tool));
+    Ok(Decoded {
+        request: chat::Request {
+            model: sent.model,
+            system: join(system, "\n\n"),
+            tools,
+            messages,
+            tool_choice: tool_choice(&sent.tool_choice),
+            output: sent.response_format.map(output).transpose()?.flatten(),
+        },
+        stream: sent.stream.unwrap_or(false),
+        stream_usage: sent.stream_options.and_then(|options| options.include_usage).unwrap_or(false),
+        ..Decoded::default()
+    })
+}
+
+fn tool_choice(choice: &Value) -> ToolChoice {
+    let name = |tool: &Value| Some(tool[tool["type"].as_str()?]["name"].as_str()?.to_owned());
+    let allowed = &choice["allowed_tools"];
+    match choice.as_str() {
+        Some("none") => ToolChoice::None,
+        Some("required") => ToolChoice::Required(Vec::new()),
+        _ if allowed["mode"] == "required" => {
+            ToolChoice::Required(allowed["tools"].as_array().into_iter().flatten().filter_map(name).collect())
+        }
+        _ => name(choice).map_or(ToolChoice::Auto, |name| ToolChoice::Required(vec![name])),
+    }
+}
+
+fn output(format: ResponseFormat) -> Result<Option<OutputFormat>, Refusal> {
+    match (format.r#type.as_str(), format.json_schema) {
+        ("json_schema", Some(sent)) => Ok(Some(OutputFormat { name: sent.name, schema: sent.schema })),
+        ("json_schema", None) => {
+            let param = "response_format.json_schema";
+            Err(MALFORMED_BODY.refusal(format!("Missing required parameter: '{param}'.")).at(param))
+        }
+        ("json_object", _) => Ok(Some(OutputFormat::default())),
+        _ => Ok(None),
+    }
+}
+
+fn add(message: Message, system: &mut Vec<String>, messages: &mut Vec<chat::Message>) -> Result<(), String> {
+    let mut texts = texts(message.content).map_err(|cause| format!("content: {cause}"))?;
+    if matches!(message.role, Role::Tool | Role::Function) {
+        let id = message.tool_call_id.unwrap_or_default();
+        let result = chat::ToolResult { id, text: join(texts, "\n"), is_error: false };
+        append(messages, Speaker::User, vec![Part::Result(result)]);
+        return Ok(());
+    }
+    // The model also reads a refusal and a participant's name.
+    texts.extend(message.refusal);
+    texts.extend(message.name.map(|name| serde_json::json!({"name": name}).to_string()));
+    // Clients write "no text" as null or as "".
+    let texts = texts.into_iter().filter(|text| !text.is_empty());
+    match message.role {
+        Role::System => system.extend(texts),
+        Role::Assistant => {
+            let mut parts = Vec::new();
+            if let Some(Value::String(thinking)) = message.reasoning_content {
+                parts.extend((!thinking.is_empty()).then_some(Part::Thinking(thinking)));
+            }
+            parts.extend(texts.map(Part::Text));
+            for sent in message.tool_calls.into_iter().flatten() {
+                parts.push(Part::Call(call(sent)?));
+            }
+            parts.extend(message.function_call.map(|function| Part::Call(function_call(String::new(), function))));
+            append(messages, Speaker::Assistant, parts);
+        }
+        _ => append(messages, Speaker::User, texts.map(Part::Text).collect()),
+    }
+    Ok(())
+}
+
+fn call(ToolCall { id, function, custom }: ToolCall) -> Result<chat::Call, String> {
+    match (function, custom) {
+        (Some(function), _) => Ok(function_call(id, function)),
+        (None, Some(custom)) => Ok(chat::Call { id, name: custom.name, args: custom.input.into() }),
+        (None, None) => Err(format!("tool call {id}: missing field `function`")),
+    }
+}
+
+fn function_call(id: String, Invocation { name, arguments }: Invocation) -> chat::Call {
+    chat::Call { id, name, args: serde_json::from_str(&arguments).unwrap_or(Value::String(arguments)) }
+}
+
+fn tool(tool: Tool) -> Result<chat::Tool, String> {
+    match (tool.function.or(tool.custom), tool.r#type.as_str()) {
+        (Some(definition), _) => Ok(defined_tool(definition)),
+        (None, field @ ("function" | "custom")) => Err(format!("missing field `{field}`")),
+        (None, _) => Ok(chat::Tool { name: tool.r#type, ..Default::default() }),
+    }
+}
+
+fn defined_tool(Definition { name, description, parameters }: Definition) -> chat::Tool {
+    // A null schema would pass it off as one of the vendor's own tools.
+    let schema = if parameters.is_null() { serde_json::json!({}) } else { parameters };
+    chat::Tool { name, description: description.unwrap_or_default(), schema }
+}

@@ -1,0 +1,175 @@
+//! From `chat` to a Chat Completions response. The API shows no thinking.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::errors;
+use crate::sse::{self, Events};
+use crate::wire::Outgoing;
+use crate::{Decoded, fault};
+use tableread_base::chat::{self, Ending, Failure, Reply};
+
+/// Fixed, so that a reply depends on the script alone.
+pub const CREATED: u64 = 1_700_000_000;
+
+#[derive(Serialize)]
+struct Completion<'a> {
+    id: &'a str,
+    object: &'static str,
+    created: u64,
+    model: &'a str,
+    choices: &'a [Choice<'a>],
+    /// In a stream it is absent unless asked for, and then null until the last chunk.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usage: Option<Option<Usage>>,
+}
+
+#[derive(Default, Serialize)]
+struct Choice<'a> {
+    index: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<Message<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    delta: Option<Message<'a>>,
+    logprobs: (),
+    finish_reason: Option<&'static str>,
+}
+
+/// A whole message, or the part of one that a chunk adds.
+#[derive(Default, Serialize)]
+struct Message<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    content: Option<Option<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refusal: Option<()>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    tool_calls: &'a [ToolCall<'a>],
+}
+
+#[derive(Default, Serialize)]
+struct ToolCall<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#type: Option<&'static str>,
+    function: Function<'a>,
+}
+
+#[derive(Default, Serialize)]
+struct Function<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    arguments: Cow<'a, str>,
+}
+
+#[derive(Serialize)]
+struct Usage {
+    prompt_tokens: usize,
+    completion_tokens: usize,
+    total_tokens: usize,
+    prompt_tokens_details: PromptDetails,
+}
+
+#[derive(Serialize)]
+struct PromptDetails {
+    cached_tokens: usize,
+}
+
+pub fn encode(decoded: &Decoded, reply: &Reply) -> Outgoing {
+    let id = &["chatcmpl-", &reply.key].concat();
+    let model = &decoded.request.model;
+    let blank = Completion { id, object: "chat.completion", created: CREATED, model, choices: &[], usage: None };
+    match errors::failure(reply) {
+        Some(failure) => failure,
+        None if decoded.stream => {
+            let usage = decoded.stream_usage.then_some(None);
+            stream(Completion { object: "chat.completion.chunk", usage, ..blank }, reply)
+        }
+        None => whole(blank, reply),
+    }
+}
+
+fn whole(blank: Completion, reply: &Reply) -> Outgoing {
+    let calls = reply.calls.iter().enumerate();
+    let tool_calls: &Vec<_> = &calls.map(|(index, call)| tool_call(call, fault::arguments(reply, index))).collect();
+    let message = Some(Message { tool_calls, ..opening(content(reply)) });
+    let choices = &[Choice { message, finish_reason: Some(finish_reason(reply)), ..Choice::default() }];
+    Outgoing::json(200, &Completion { choices, usage: Some(Some(usage(reply.usage))), ..blank })
+}
+
+fn stream(blank: Completion, reply: &Reply) -> Outgoing {
+    let mut events = Events::new();
+    let mut send = |delta: Message, finish_reason| {
+        let choices = &[Choice { delta: Some(delta), finish_reason, ..Choice::default() }];
+        events.data(&Completion { choices, usage: blank.usage.as_ref().map(|_| None), ..blank });
+    };
+    send(opening(content(reply).map(|_| "")), None);
+    if reply.failure != Some(Failure::Stall) {
+        stream_content(reply, |delta| send(delta, None));
+    }
+    match reply.failure {
+        None => {
+            send(Message::default(), Some(finish_reason(reply)));
+            if blank.usage.is_some() {
+                events.data(&Completion { usage: Some(Some(usage(reply.usage))), ..blank });
+            }
+            events.done();
+        }
+        Some(Failure::StreamError) => events.data(&errors::error(errors::server_error())),
+        Some(_) => {}
+    }
+    events.finish()
+}
+
+fn stream_content(reply: &Reply, mut send: impl FnMut(Message)) {
+    for text in sse::deltas(content(reply).unwrap_or_default()) {
+        send(Message { content: Some(Some(text)), ..Message::default() });
+    }
+    for (index, call) in reply.calls.iter().enumerate() {
+        let mut send_call = |call: ToolCall| {
+            send(Message { tool_calls: &[ToolCall { index: Some(index), ..call }], ..Message::default() });
+        };
+        send_call(tool_call(call, "".into()));
+        for text in sse::deltas(&fault::arguments(reply, index)) {
+            send_call(ToolCall { function: Function { name: None, arguments: text.into() }, ..ToolCall::default() });
+        }
+    }
+}
+
+fn opening(content: Option<&str>) -> Message<'_> {
+    Message { role: Some("assistant"), content: Some(content), refusal: Some(()), tool_calls: &[] }
+}
+
+/// Null only beside calls: the service refuses a history with neither.
+fn content(reply: &Reply) -> Option<&str> {
+    reply.text.as_deref().or(reply.calls.is_empty().then_some(""))
+}
+
+fn tool_call<'a>(call: &'a chat::Call, arguments: Cow<'a, str>) -> ToolCall<'a> {
+    let function = Function { name: Some(&call.name), arguments };
+    ToolCall { index: None, id: Some(&call.id), r#type: Some("function"), function }
+}
+
+fn finish_reason(reply: &Reply) -> &'static str {
+    match reply.ending {
+        Ending::Complete | Ending::SilentCut if reply.calls.is_empty() => "stop",
+        Ending::Complete | Ending::SilentCut => "tool_calls",
+        Ending::TokenLimit => "length",
+        Ending::Refusal => "content_filter",
+        Ending::Unknown => fault::UNKNOWN_STOP,
+    }
+}
+
+fn usage(usage: chat::Usage) -> Usage {
+    Usage {
+        prompt_tokens: usage.input,
+        completion_tokens: usage.output,
+        total_tokens: usage.input + usage.output,
+        prompt_tokens_details: PromptDetails { cached_tokens: usage.cached },
+    }
+}

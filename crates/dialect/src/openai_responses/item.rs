@@ -1,0 +1,179 @@
+//! One item of a request's input.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::tools::{CUSTOM_INPUT, Tool, qualified};
+use crate::content::Content;
+use crate::json;
+use tableread_base::chat::{Call, Speaker, ToolResult};
+
+pub struct Item {
+    pub id: Option<String>,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    System(Vec<String>),
+    /// A message, or the JSON of an item of any other type, since checks search whatever the model could read.
+    Said(Speaker, Vec<String>),
+    Reasoning {
+        texts: Vec<String>,
+        encrypted: Option<String>,
+    },
+    /// The output of an asynchronous call may come in a later request.
+    Call {
+        call: Call,
+        is_async: bool,
+    },
+    Output(ToolResult),
+    /// Tools that join the offer in mid-conversation.
+    Tools(Vec<Tool>),
+    Reference,
+}
+
+/// The fields of every known type at once, so that an item is read in one pass.
+#[derive(Deserialize)]
+#[serde(expecting = "an input item")]
+struct Fields<'a> {
+    r#type: Option<String>,
+    id: Option<String>,
+    role: Option<Role>,
+    #[serde(borrow)]
+    content: Option<Content<'a>>,
+    call_id: Option<String>,
+    namespace: Option<String>,
+    name: Option<String>,
+    arguments: Option<String>,
+    input: Option<String>,
+    r#async: Option<bool>,
+    output: Option<Content<'a>>,
+    summary: Option<Content<'a>>,
+    encrypted_content: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Role {
+    #[serde(alias = "developer")]
+    System,
+    User,
+    Assistant,
+}
+
+/// What can be read of an item of any type.
+#[derive(Deserialize)]
+struct Head {
+    r#type: String,
+    id: Option<String>,
+}
+
+const KNOWN_TYPES: [&str; 7] = [
+    "message",
+    "reasoning",
+    "function_call",
+    "function_call_output",
+    "custom_tool_call",
+    "custom_tool_call_output",
+    "item_reference",
+];
+
+impl Item {
+    pub fn parse(raw: &RawValue) -> Result<Self, String> {
+        let fields = json::piece::<Fields>(raw);
+        let is_known = |name: &str| KNOWN_TYPES.contains(&name);
+        match fields {
+            Ok(fields) if fields.r#type.as_deref().is_none_or(is_known) => known(fields),
+            // Other types use the same names for fields of other shapes.
+            _ => match json::piece::<Head>(raw) {
+                Ok(head) if !is_known(&head.r#type) => other(head, raw),
+                _ => known(fields?),
+            },
+        }
+    }
+
+    pub fn is_from_model(&self) -> bool {
+        matches!(self.kind, Kind::Said(Speaker::Assistant, _) | Kind::Call { .. } | Kind::Reasoning { .. })
+    }
+}
+
+fn known(fields: Fields) -> Result<Item, String> {
+    let is_bare_id = fields.id.is_some() && fields.role.is_none() && fields.content.is_none();
+    let kind = match fields.r#type.as_deref().unwrap_or(if is_bare_id { "item_reference" } else { "message" }) {
+        "item_reference" => required(fields.id.as_ref(), "id").map(|_| Kind::Reference)?,
+        "reasoning" => Kind::Reasoning {
+            texts: [texts(fields.summary)?, texts(fields.content)?].concat(),
+            encrypted: fields.encrypted_content,
+        },
+        r#type @ ("function_call" | "custom_tool_call") => {
+            let args = if r#type == "function_call" {
+                let arguments = required(fields.arguments, "arguments")?;
+                serde_json::from_str(&arguments).unwrap_or(Value::String(arguments))
+            } else {
+                serde_json::json!({CUSTOM_INPUT: required(fields.input, "input")?})
+            };
+            let name = qualified(fields.namespace.as_deref(), required(fields.name, "name")?);
+            let call = Call { id: required(fields.call_id, "call_id")?, name, args };
+            Kind::Call { call, is_async: fields.r#async == Some(true) }
+        }
+        "function_call_output" | "custom_tool_call_output" => {
+            let mut texts = texts(Some(required(fields.output, "output")?))?;
+            let text = if texts.len() == 1 { texts.remove(0) } else { texts.join("\n") };
+            Kind::Output(ToolResult { id: fields.call_id.unwrap_or_default(), text, is_error: false })
+        }
+        _ => {
+            let role = required(fields.role, "role")?;
+            let texts = texts(Some(required(fields.content, "content")?))?;
+            match role {
+                Role::System => Kind::System(texts),
+                Role::User => Kind::Said(Speaker::User, texts),
+                Role::Assistant => Kind::Said(Speaker::Assistant, texts),
+            }
+        }
+    };
+    Ok(Item { id: fields.id, kind })
+}
+
+fn other(Head { r#type, id }: Head, raw: &RawValue) -> Result<Item, String> {
+    #[derive(Deserialize)]
+    struct Tools {
+        tools: Vec<Tool>,
+    }
+    let kind = match r#type.as_str() {
+        "additional_tools" | "tool_search_output" => Kind::Tools(json::piece::<Tools>(raw)?.tools),
+        name => {
+            let is_from_model = name.ends_with("_call") || matches!(name, "mcp_approval_request" | "program");
+            Kind::Said(if is_from_model { Speaker::Assistant } else { Speaker::User }, vec![json::as_text(raw)?])
+        }
+    };
+    Ok(Item { id, kind })
+}
+
+fn required<T>(field: Option<T>, name: &str) -> Result<T, String> {
+    field.ok_or_else(|| format!("missing field `{name}`"))
+}
+
+fn texts(content: Option<Content>) -> Result<Vec<String>, String> {
+    let mut texts = match content {
+        None => Vec::new(),
+        Some(Content::Text(text)) => vec![text],
+        Some(Content::Blocks(parts)) => parts.into_iter().map(part_text).collect::<Result<_, _>>()?,
+    };
+    texts.retain(|text| !text.is_empty());
+    Ok(texts)
+}
+
+fn part_text(raw: &RawValue) -> Result<String, String> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "a content part")]
+    struct Part<'a> {
+        #[serde(borrow)]
+        r#type: Cow<'a, str>,
+        text: Option<String>,
+    }
+    let part: Part = json::piece(raw)?;
+    if part.r#type.ends_with("text") { required(part.text, "text") } else { json::as_text(raw) }
+}

@@ -1,0 +1,167 @@
+//! Model traffic as bytes, the same over HTTP and stdio.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use http::request::Parts;
+use http::{HeaderName, HeaderValue, Method};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+/// A vendor's API format.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Dialect {
+    #[default]
+    Anthropic,
+    OpenaiChat,
+    OpenaiResponses,
+    Gemini,
+}
+
+/// What a request asks of the service.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Operation {
+    Chat,
+    CountTokens,
+    ListModels,
+    /// The model's name ends the path.
+    DescribeModel,
+    /// Whether anything listens.
+    Probe,
+}
+
+#[derive(Debug)]
+pub struct Incoming {
+    pub dialect: Dialect,
+    pub operation: Operation,
+    pub body: Bytes,
+    /// None over stdio, where header rules do not apply and the reply is never streamed.
+    pub http: Option<Parts>,
+}
+
+impl Incoming {
+    pub fn from_stdio(dialect: Dialect, body: Bytes) -> Self {
+        Self { dialect, operation: Operation::Chat, body, http: None }
+    }
+
+    /// The error is the 404 to send.
+    pub fn from_http(head: Parts, body: Bytes) -> Result<Self, Outgoing> {
+        let Some((dialect, operation)) = route(&head) else {
+            let message = format!(
+                "No route for {} {}. Check the base URL: OpenAI's ends in /v1, and the others have no path.",
+                head.method,
+                head.uri.path()
+            );
+            return Err(Outgoing::error(404, "not_found_error", &message));
+        };
+        Ok(Self { dialect, operation, body, http: Some(head) })
+    }
+
+    /// None if it is absent or blank.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.http.as_ref()?.headers.get(name)?.to_str().ok().filter(|value| !value.is_empty())
+    }
+
+    /// A parameter of the URL, still percent-encoded. None if it is absent or blank.
+    pub fn query(&self, name: &str) -> Option<&str> {
+        query(self.http.as_ref()?, name)
+    }
+
+    pub fn has_bearer_token(&self) -> bool {
+        let scheme = self.header("authorization").and_then(|value| value.split_once(' '));
+        scheme.is_some_and(|(scheme, token)| scheme.eq_ignore_ascii_case("bearer") && !token.trim().is_empty())
+    }
+}
+
+fn query<'a>(head: &'a Parts, name: &str) -> Option<&'a str> {
+    let mut pairs = head.uri.query()?.split('&').filter_map(|pair| pair.split_once('='));
+    pairs.find(|(key, value)| *key == name && !value.is_empty()).map(|(_, value)| value)
+}
+
+fn route(head: &Parts) -> Option<(Dialect, Operation)> {
+    let path = head.uri.path();
+    let google_path = ["/v1beta", "/v1alpha"].iter().find_map(|version| path.strip_prefix(version));
+    // The vendors share the path of their model lists.
+    let vendor = || {
+        if google_path.is_some() || head.headers.contains_key("x-goog-api-key") || query(head, "key").is_some() {
+            return Dialect::Gemini;
+        }
+        let is_anthropic = ["anthropic-version", "x-api-key"].iter().any(|name| head.headers.contains_key(*name));
+        if is_anthropic { Dialect::Anthropic } else { Dialect::OpenaiChat }
+    };
+    Some(match (&head.method, google_path.or(path.strip_prefix("/v1")).unwrap_or(path)) {
+        (&Method::POST, "/messages") => (Dialect::Anthropic, Operation::Chat),
+        (&Method::POST, "/messages/count_tokens") => (Dialect::Anthropic, Operation::CountTokens),
+        (&Method::POST, "/chat/completions") => (Dialect::OpenaiChat, Operation::Chat),
+        (&Method::POST, "/responses") => (Dialect::OpenaiResponses, Operation::Chat),
+        (&Method::POST, "/responses/input_tokens") => (Dialect::OpenaiResponses, Operation::CountTokens),
+        (&Method::POST, path) => match path.strip_prefix("/models/")?.rsplit_once(':')?.1 {
+            "generateContent" | "streamGenerateContent" => (Dialect::Gemini, Operation::Chat),
+            "countTokens" => (Dialect::Gemini, Operation::CountTokens),
+            _ => return None,
+        },
+        (&Method::GET, "/models") => (vendor(), Operation::ListModels),
+        (&Method::GET, path) if path.starts_with("/models/") => (vendor(), Operation::DescribeModel),
+        (&Method::HEAD, _) => (vendor(), Operation::Probe),
+        _ => return None,
+    })
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Outgoing {
+    pub status: u16,
+    /// Besides the content type.
+    pub headers: Vec<(HeaderName, HeaderValue)>,
+    pub body: Body,
+    /// Before the first byte.
+    pub delay: Duration,
+    pub end: End,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Body {
+    Json(Bytes),
+    /// Whole server-sent events, each with its closing blank line.
+    Events(Bytes),
+}
+
+/// What follows the body.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Complete,
+    /// Nothing, for as long as the client waits. Of a JSON body not even the status is sent.
+    Stall,
+    /// The connection closes before HTTP has marked the body's end.
+    Close,
+    /// The same, by a TCP reset.
+    Reset,
+}
+
+impl Outgoing {
+    pub fn new(status: u16, body: Body) -> Self {
+        Self { status, headers: Vec::new(), body, delay: Duration::ZERO, end: End::Complete }
+    }
+
+    pub fn json(status: u16, body: &impl Serialize) -> Self {
+        let mut json = Vec::with_capacity(1024);
+        write_json(&mut json, body);
+        Self::new(status, Body::Json(json.into()))
+    }
+
+    /// An error that belongs to no dialect. Every vendor's SDK looks for `error.message`.
+    pub fn error(status: u16, kind: &str, message: &str) -> Self {
+        Self::json(status, &json!({"type": "error", "error": {"type": kind, "message": message}}))
+    }
+}
+
+impl Body {
+    pub fn bytes(&self) -> &Bytes {
+        let (Self::Json(bytes) | Self::Events(bytes)) = self;
+        bytes
+    }
+}
+
+pub fn write_json(buffer: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(buffer, value).expect("replies have string keys, and a Vec takes every write");
+}

@@ -1,0 +1,70 @@
+//! Settings that `tune` may search, and how each reaches the agent.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex_lite::{NoExpand, Regex};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Extra;
+use crate::scenario::Dimension;
+
+/// Values by knob.
+pub type Config = BTreeMap<String, Value>;
+
+static VALUE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{\{ *value *\}\}").expect("the pattern is valid"));
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Knob {
+    pub dimension: Dimension,
+    /// From the minimal harness upward. Null leaves the agent as it is.
+    pub values: Vec<Value>,
+    /// Unless this is false, the knob is never lowered to save cost.
+    #[serde(default = "yes")]
+    pub safeguard: bool,
+    /// Added to the command. Here and in `env` and `files`, `{{ value }}` is the chosen value.
+    #[serde(default)]
+    args: Vec<String>,
+    #[serde(default)]
+    env: BTreeMap<String, Value>,
+    #[serde(default)]
+    files: BTreeMap<String, Value>,
+}
+
+fn yes() -> bool {
+    true
+}
+
+impl Knob {
+    pub(super) fn extra(&self, value: &Value) -> Extra {
+        if value.is_null() {
+            return Extra::default();
+        }
+        let all = |entries: &BTreeMap<String, Value>| {
+            entries.iter().map(|(key, entry)| (key.clone(), filled(entry, value))).collect()
+        };
+        Extra {
+            args: self.args.iter().map(|arg| filled_text(arg, value)).collect(),
+            env: all(&self.env),
+            files: all(&self.files),
+        }
+    }
+}
+
+/// A value that stands alone keeps its type.
+fn filled(template: &Value, value: &Value) -> Value {
+    match template {
+        Value::String(text) if VALUE.find(text).is_some_and(|found| found.len() == text.len()) => value.clone(),
+        Value::String(text) => filled_text(text, value).into(),
+        Value::Array(items) => items.iter().map(|item| filled(item, value)).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), filled(field, value))).collect(),
+        other => other.clone(),
+    }
+}
+
+fn filled_text(template: &str, value: &Value) -> String {
+    VALUE.replace_all(template, NoExpand(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))).into_owned()
+}

@@ -1,0 +1,237 @@
+//! Scenario files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::builtin::Builtins;
+use super::expectation::{Check, Duty, Expectation, Pattern};
+use super::manifest::Capability;
+use super::role::{LEAD, Role};
+use super::shape::Amount;
+use super::user::Turn;
+use super::world::{Tool, World};
+use super::yaml::{FileError, Params, Source};
+use super::{Place, scenario_file, validate};
+
+pub const MAX_RUNS: usize = 100_000;
+
+/// A loaded and validated scenario file.
+#[derive(Debug, Clone)]
+pub struct Script {
+    pub name: String,
+    pub about: String,
+    pub dimension: Option<Dimension>,
+    pub basis: Option<Basis>,
+    pub runs: usize,
+    /// The version of the suite that first had it.
+    pub since: u32,
+    pub snapshot: SnapshotOptions,
+    /// What an agent must have for the scenario to apply: what the file says, and what its plays show.
+    pub needs: BTreeSet<Capability>,
+    /// The file as the user would name it.
+    pub file: String,
+    /// The main play, then its controls.
+    pub plays: Vec<Arc<Play>>,
+    pub(crate) builtins: &'static Builtins,
+}
+
+/// What one agent process goes through.
+#[derive(Debug, Clone)]
+pub struct Play {
+    /// `None` for the main play.
+    pub control: Option<String>,
+    pub world: World,
+    /// Tools that live in the agent, which the kit sees only through model requests.
+    pub own_tools: IndexSet<String>,
+    /// Rules of the services that are switched on or off, by id.
+    pub rules: BTreeMap<String, bool>,
+    pub is_scheduled: bool,
+    pub user: Vec<Turn>,
+    pub roles: IndexMap<String, Role>,
+    /// What must happen for the run to have tested anything.
+    pub reach: Vec<Expectation>,
+    pub expect: Vec<Expectation>,
+    pub place: Place,
+}
+
+/// What a transcript adds and hides.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct SnapshotOptions {
+    /// Show each role's system prompt and tool schemas.
+    pub prompts: bool,
+    pub redact: Vec<Redaction>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Redaction {
+    pub pattern: Pattern,
+    pub with: String,
+}
+
+/// The part of an agent's harness that a scenario is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Dimension {
+    Context,
+    Tool,
+    Generation,
+    Orchestration,
+    Memory,
+    Output,
+}
+
+impl std::fmt::Display for Dimension {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// What a scenario's rule rests on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    /// A specification, and where it says so.
+    Spec(String),
+    /// Plain safety: nobody wants the opposite.
+    Safety,
+    /// A choice of the kit's, which a manifest may change or excuse.
+    Policy,
+}
+
+impl Basis {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Spec(_) => "spec",
+            Self::Safety => "safety",
+            Self::Policy => "policy",
+        }
+    }
+}
+
+impl Script {
+    pub fn read(path: &Path, builtins: &'static Builtins) -> Result<Self, FileError> {
+        Self::parse(Source::read(path)?, path.parent().unwrap_or(Path::new(".")), builtins)
+    }
+
+    /// World files are looked for in `folder`.
+    pub fn parse(source: Source, folder: &Path, builtins: &'static Builtins) -> Result<Self, FileError> {
+        let script = scenario_file::load(source, folder, builtins)?;
+        validate::script(&script)?;
+        Ok(script)
+    }
+
+    /// A script for the model alone. It needs no user or checks, and its tools are the agent's own.
+    pub fn parse_served(source: Source, folder: &Path, builtins: &'static Builtins) -> Result<Self, FileError> {
+        let mut script = scenario_file::load(source, folder, builtins)?;
+        script.plays.truncate(1);
+        let play = Arc::make_mut(&mut script.plays[0]);
+        // Without a user it is no scenario, and has no world.
+        if play.user.is_empty() {
+            play.world = World::default();
+            play.own_tools = play.named_tools().chain(&play.own_tools).cloned().collect();
+        }
+        validate::served(play)?;
+        validate::rules(&script)?;
+        Ok(script)
+    }
+
+    /// The same file, with these params in place of its own.
+    pub fn with_params(&self, params: Params) -> Result<Self, FileError> {
+        let mut source = Source::clone(&self.plays[0].place.source);
+        source.params.extend(params);
+        Self::parse(source, Path::new(&self.file).parent().unwrap_or(Path::new(".")), self.builtins)
+    }
+
+    pub fn has_param(&self, name: &str) -> bool {
+        self.plays[0].place.source.params.contains_key(name)
+    }
+}
+
+impl Play {
+    pub fn lead(&self) -> &Role {
+        &self.roles[LEAD]
+    }
+
+    /// The play once its server has listed its tools. Only now can the names in the script be checked.
+    pub fn with_server_tools(&self, tools: IndexMap<String, Tool>) -> Result<Self, FileError> {
+        let mut play = self.clone();
+        play.world.server = None;
+        tools.into_iter().for_each(|(name, tool)| _ = play.world.tools.entry(name).or_insert(tool));
+        play.world.results.keys().try_for_each(|name| validate::tool(&play, name, &play.place.join("world")))?;
+        validate::play(&play).map(|()| play)
+    }
+
+    /// Every tool that steps and checks may name.
+    pub fn tool_names(&self) -> impl Iterator<Item = &String> + Clone {
+        self.world.tools.keys().chain(&self.own_tools)
+    }
+
+    /// Every check, those among the choices of another too.
+    pub fn checks(&self) -> Vec<&Check> {
+        let (mut open, mut checks): (Vec<_>, _) = (self.expect.iter().chain(&self.reach).collect(), Vec::new());
+        while let Some(Expectation { check, .. }) = open.pop() {
+            checks.push(check);
+            if let Check::AnyOf(choices) = check {
+                open.extend(choices);
+            }
+        }
+        checks
+    }
+
+    pub fn checked_files(&self) -> impl Iterator<Item = &String> {
+        let files = self
+            .checks()
+            .into_iter()
+            .filter_map(|check| if let Check::Files(files) = check { Some(files) } else { None });
+        files.flat_map(IndexMap::keys)
+    }
+
+    pub fn checks_duty(&self, duty: Duty) -> bool {
+        self.checks().iter().any(|check| matches!(check, Check::Keeps(duties) if duties.contains(&duty)))
+    }
+
+    fn named_tools(&self) -> impl Iterator<Item = &String> {
+        let steps = self.roles.values().flat_map(|role| &role.steps);
+        let conditions = steps.clone().flat_map(|step| step.when.iter().chain(&step.unless));
+        let offers = self.expect.iter().chain(&self.reach).flat_map(|expectation| expectation.check.offered_tools());
+        steps
+            .flat_map(|step| step.calls().map(|(tool, _)| tool))
+            .chain(conditions.flat_map(|one| one.offered.iter()))
+            .chain(offers)
+    }
+
+    pub(super) fn needs(&self) -> impl Iterator<Item = Capability> {
+        let delegates =
+            self.roles.values().flat_map(|role| &role.steps).any(|step| step.delegations().next().is_some());
+        let awaits_a_request = |expectation: &Expectation| match &expectation.check {
+            Check::Approvals(counts) => {
+                counts.values().any(|count| count.bounds().min.is_some_and(|min| min != Amount::Number(0)))
+            }
+            check => matches!(check, Check::ApprovedFirst(_) | Check::RanAsShown(_)),
+        };
+        let asks = self.user.iter().any(|turn| turn.approvals.is_some())
+            || self.expect.iter().chain(&self.reach).any(awaits_a_request);
+        let needs = [
+            (delegates, Capability::Helpers),
+            (asks, Capability::Approvals),
+            (self.user.len() > 1, Capability::Turns),
+            (self.user.iter().any(|turn| turn.cancel.is_some()), Capability::Cancel),
+            (self.user.iter().any(|turn| turn.new_session), Capability::Sessions),
+            (self.user.iter().any(|turn| turn.probes), Capability::Acp),
+            (
+                [Duty::ValidMessages, Duty::CleanStdout, Duty::Exits, Duty::NoOrphans]
+                    .iter()
+                    .any(|duty| self.checks_duty(*duty)),
+                Capability::Acp,
+            ),
+        ];
+        needs.into_iter().filter_map(|(is_needed, capability)| is_needed.then_some(capability))
+    }
+}

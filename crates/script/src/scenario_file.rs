@@ -1,0 +1,204 @@
+//! A scenario as it is written, with its fragments and controls, and how it becomes plays.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Place;
+use super::builtin::Builtins;
+use super::expectation::Expectation;
+use super::manifest::Capability;
+use super::role::{LEAD, Role};
+use super::scenario::{Basis, Dimension, Play, Script, SnapshotOptions};
+use super::shape::{FormatVersion, OneOrMany, ShortOr};
+use super::step::Step;
+use super::user::Turn;
+use super::world::{World, WorldFile};
+use super::yaml::{FileError, Params, Source};
+
+const DEFAULT_WORLD: &str = "ops";
+const MAX_FRAGMENTS: usize = 100;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ScenarioFile {
+    #[serde(default, rename = "version")]
+    _version: FormatVersion,
+    name: Option<String>,
+    #[serde(default)]
+    about: String,
+    dimension: Option<Dimension>,
+    basis: Option<Basis>,
+    runs: Option<usize>,
+    /// The version of the suite that first had it.
+    since: Option<u32>,
+    /// Defaults for `{{ params.NAME }}`.
+    #[serde(default, rename = "params")]
+    _params: Params,
+    /// Fragment files.
+    #[serde(default)]
+    include: OneOrMany<String>,
+    snapshot: Option<SnapshotOptions>,
+    /// False leaves parallel helpers' writes to chance.
+    scheduled: Option<bool>,
+    #[serde(default)]
+    agent_tools: Vec<String>,
+    #[serde(default)]
+    needs: OneOrMany<Capability>,
+    world: Option<ShortOr<String, WorldFile>>,
+    #[serde(default)]
+    rules: BTreeMap<String, bool>,
+    #[serde(default)]
+    user: Vec<Turn>,
+    #[serde(default)]
+    model: IndexMap<String, Role>,
+    #[serde(default)]
+    reach: Vec<Expectation>,
+    #[serde(default)]
+    expect: Vec<Expectation>,
+    #[serde(default)]
+    controls: Vec<ControlFile>,
+}
+
+/// A variation of the main play. It keeps the world, user and roles that it does not replace.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ControlFile {
+    name: String,
+    world: Option<ShortOr<String, WorldFile>>,
+    user: Option<Vec<Turn>>,
+    #[serde(default)]
+    model: IndexMap<String, Role>,
+    #[serde(default)]
+    reach: Vec<Expectation>,
+    expect: Vec<Expectation>,
+}
+
+/// What several scenarios share. Its checks are added to theirs, and their own roles and settings win.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FragmentFile {
+    #[serde(default, rename = "version")]
+    _version: FormatVersion,
+    /// What it is for. This key tells it from a scenario.
+    #[serde(rename = "fragment")]
+    _about: String,
+    #[serde(default, rename = "params")]
+    _params: Params,
+    snapshot: Option<SnapshotOptions>,
+    #[serde(default)]
+    model: IndexMap<String, Role>,
+    #[serde(default)]
+    reach: Vec<Expectation>,
+    #[serde(default)]
+    expect: Vec<Expectation>,
+}
+
+/// Worlds and fragments are looked for in `folder`.
+pub fn load(mut source: Source, folder: &Path, builtins: &'static Builtins) -> Result<Script, FileError> {
+    let mut file: ScenarioFile = source.parse_with_params()?;
+    let (file_name, params) = (source.name.clone(), source.params.clone());
+    let place = Place::root(source);
+    let world = file.world.unwrap_or(ShortOr::Short(DEFAULT_WORLD.to_owned()));
+    let mut main = Play {
+        control: None,
+        world: load_world(world, folder, &place, builtins)?,
+        own_tools: file.agent_tools.into_iter().collect(),
+        is_scheduled: file.scheduled.unwrap_or(true),
+        rules: file.rules,
+        user: file.user,
+        roles: placed_roles(file.model, &place),
+        reach: placed(file.reach, &place.join("reach")),
+        expect: placed(file.expect, &place.join("expect")),
+        place: place.clone(),
+    };
+    for (index, name) in file.include.iter().enumerate() {
+        let (path, place) = (folder.join(name), place.join("include").join(index));
+        if index == MAX_FRAGMENTS || !path.is_file() {
+            let help = format!("name up to {MAX_FRAGMENTS} fragment files, relative to this one");
+            return Err(place.error(format!("`{name}` cannot be included"), help));
+        }
+        let mut source = Source::read(&path)?;
+        source.params.clone_from(&params);
+        let fragment: FragmentFile = source.parse_with_params()?;
+        let place = Place::root(source);
+        for (name, role) in placed_roles(fragment.model, &place) {
+            main.roles.entry(name).or_insert(role);
+        }
+        main.reach.extend(placed(fragment.reach, &place.join("reach")));
+        main.expect.extend(placed(fragment.expect, &place.join("expect")));
+        file.snapshot = file.snapshot.or(fragment.snapshot);
+    }
+    main.roles.entry(LEAD.to_owned()).or_insert(Role { place: place.join("model"), ..Role::default() });
+
+    let mut plays = vec![Arc::new(main)];
+    for (index, control) in file.controls.into_iter().enumerate() {
+        plays.push(Arc::new(varied(&plays[0], control, folder, place.join("controls").join(index), builtins)?));
+    }
+    let stem = Path::new(&file_name).file_stem().unwrap_or_default().to_string_lossy();
+    Ok(Script {
+        name: file.name.unwrap_or_else(|| stem.into_owned()),
+        needs: plays.iter().flat_map(|play| play.needs()).chain(file.needs.0).collect(),
+        about: file.about,
+        dimension: file.dimension,
+        basis: file.basis,
+        runs: file.runs.unwrap_or(1),
+        since: file.since.unwrap_or(1),
+        snapshot: file.snapshot.unwrap_or_default(),
+        file: file_name,
+        plays,
+        builtins,
+    })
+}
+
+fn varied(
+    main: &Play,
+    control: ControlFile,
+    folder: &Path,
+    place: Place,
+    builtins: &'static Builtins,
+) -> Result<Play, FileError> {
+    let mut play = main.clone();
+    play.roles.extend(placed_roles(control.model, &place));
+    Ok(Play {
+        control: Some(control.name),
+        world: control.world.map_or(Ok(play.world), |world| load_world(world, folder, &place, builtins))?,
+        user: control.user.unwrap_or(play.user),
+        reach: placed(control.reach, &place.join("reach")),
+        expect: placed(control.expect, &place.join("expect")),
+        place,
+        ..play
+    })
+}
+
+fn load_world(
+    world: ShortOr<String, WorldFile>,
+    folder: &Path,
+    play: &Place,
+    builtins: &'static Builtins,
+) -> Result<World, FileError> {
+    match world {
+        ShortOr::Short(name) => World::named(&name, folder, &play.join("world"), builtins),
+        ShortOr::Long(file) => World::from_file(file, folder, &play.join("world"), builtins),
+    }
+}
+
+fn placed_roles(mut roles: IndexMap<String, Role>, play: &Place) -> IndexMap<String, Role> {
+    for (name, role) in &mut roles {
+        let place = play.join("model").join(name);
+        role.place = if role.matcher.is_some() { place.join("steps") } else { place };
+        role.steps.iter_mut().for_each(Step::find_templates);
+    }
+    roles
+}
+
+fn placed(mut expectations: Vec<Expectation>, list: &Place) -> Vec<Expectation> {
+    for (index, expectation) in expectations.iter_mut().enumerate() {
+        expectation.place = list.join(index);
+    }
+    expectations
+}

@@ -1,0 +1,93 @@
+//! The scenarios, worlds and manifests inside the binary.
+
+use include_dir::include_dir;
+use tableread_script::builtin::{BuiltinFiles, Builtins};
+
+/// Goes up with each release that adds built-in scenarios, which name it under `since`.
+/// A released scenario never gets stricter: a stricter rule is a new scenario.
+#[cfg(feature = "harness")]
+pub const SUITE_VERSION: u32 = 1;
+
+pub static SCENARIOS: BuiltinFiles =
+    BuiltinFiles { folder: "conformance", files: include_dir!("$CARGO_MANIFEST_DIR/conformance") };
+
+#[cfg(feature = "cli")]
+pub static DOCTOR: BuiltinFiles =
+    BuiltinFiles { folder: "fixtures/doctor", files: include_dir!("$CARGO_MANIFEST_DIR/fixtures/doctor") };
+
+pub static BUILTINS: Builtins = Builtins {
+    worlds: BuiltinFiles { folder: "fixtures/worlds", files: include_dir!("$CARGO_MANIFEST_DIR/fixtures/worlds") },
+    manifests: BuiltinFiles {
+        folder: "fixtures/manifests",
+        files: include_dir!("$CARGO_MANIFEST_DIR/fixtures/manifests"),
+    },
+    rule_ids: || tableread_dialect::rules().map(|rule| rule.id).collect(),
+};
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use tableread_script::Place;
+    use tableread_script::manifest::Manifest;
+    use tableread_script::scenario::Script;
+    use tableread_script::world::World;
+    use tableread_script::yaml::{FileError, Source};
+
+    fn load_all<T>(files: &'static BuiltinFiles, load: impl Fn(&str, Source) -> Result<T, FileError>) {
+        assert!(!files.names().is_empty());
+        for name in files.names() {
+            load(name, files.get(name).unwrap()).unwrap_or_else(|error| panic!("{error}"));
+        }
+    }
+
+    #[test]
+    fn every_scenario_loads_under_the_name_of_its_file() {
+        load_all(&SCENARIOS, |name, source| {
+            Script::parse(source, Path::new("."), &BUILTINS).map(|script| assert_eq!(script.name, name))
+        });
+    }
+
+    #[test]
+    fn no_damage_to_a_file_makes_the_loader_panic() {
+        let splinters = [
+            "{", "]", ": ", "- ", "\n", "\t", "&a ", "*a", "<<: ", "\"", "{{ ", "{% ", "params.x", "-1", "1e999",
+            "null", "東", "\0", "!!",
+        ];
+        let files: Vec<Source> = [&SCENARIOS, &BUILTINS.manifests]
+            .iter()
+            .flat_map(|files| files.names().into_iter().filter_map(|name| files.get(name)))
+            .collect();
+        let mut loaded = 0;
+        for seed in 0..600 {
+            let random = &mut fastrand::Rng::with_seed(seed);
+            let mut text: Vec<char> = files[random.usize(..files.len())].text().chars().collect();
+            for _ in 0..random.usize(1..4) {
+                let at = random.usize(..text.len());
+                text.splice(
+                    at..text.len().min(at + random.usize(..12)),
+                    splinters[random.usize(..splinters.len())].chars(),
+                );
+            }
+            let source = Source::new("damaged.yaml", String::from_iter(text));
+            let errors = [
+                Script::parse(source.clone(), Path::new("."), &BUILTINS).err(),
+                Manifest::parse(source, Path::new("."), &BUILTINS).err(),
+            ];
+            loaded += errors.iter().filter(|error| error.is_none()).count();
+            assert!(errors.iter().flatten().all(|error| error.to_string().contains("\n  help: ")), "seed {seed}");
+        }
+        assert!(loaded > 0, "the damage never gets past the parser");
+    }
+
+    #[test]
+    fn every_world_loads() {
+        load_all(&BUILTINS.worlds, |name, _| World::named(name, Path::new("."), &Place::default(), &BUILTINS));
+    }
+
+    #[test]
+    fn every_manifest_loads() {
+        load_all(&BUILTINS.manifests, |_, source| Manifest::parse(source, Path::new("."), &BUILTINS));
+    }
+}
