@@ -1,0 +1,30 @@
+//! The current executable, for code that runs it again in another role.
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+
+/// The arguments of this process. Works before `main`.
+pub fn early_arguments() -> Vec<OsString> {
+    // With musl, the standard library learns the arguments only in `main`.
+    if cfg!(target_env = "musl") {
+        return split_at_nul(&std::fs::read("/proc/self/cmdline").unwrap_or_default());
+    }
+    std::env::args_os().collect()
+}
+
+/// The command line that runs the current executable with `arguments`.
+pub fn own_command(arguments: &[&str]) -> io::Result<Vec<String>> {
+    let program = std::env::current_exe()?.into_os_string().into_string();
+    let program = program
+        .map_err(|path| io::Error::other(format!("the path {} is not UTF-8", path.display())))?;
+    let mut command = vec![program];
+    command.extend(arguments.iter().map(ToString::to_string));
+    Ok(command)
+}
+
+/// Splits strings that each end in a NUL byte, and keeps the empty ones.
+pub(crate) fn split_at_nul(bytes: &[u8]) -> Vec<OsString> {
+    let Some(bytes) = bytes.strip_suffix(&[0]) else { return Vec::new() };
+    bytes.split(|byte| *byte == 0).map(|word| OsStr::from_bytes(word).to_owned()).collect()
+}
