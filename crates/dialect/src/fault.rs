@@ -40,7 +40,7 @@ pub fn arguments(reply: &Reply, call: usize) -> Cow<'_, str> {
 /// Adds to a dialect's `encode` what happens on the wire. `encode` meets a stream's failures only with a stream.
 pub fn deliver(decoded: &Decoded, reply: &Reply, encode: impl Fn(&Reply) -> Outgoing) -> Outgoing {
     let instead = |failure| encode(&Reply { failure, ..reply.clone() });
-    let outgoing = match reply.failure {
+    match reply.failure {
         Some(Failure::RateLimit { retry_after }) => with_retry_after(encode(reply), retry_after),
         Some(Failure::Stall) if decoded.stream => Outgoing { end: End::Stall, ..encode(reply) },
         Some(Failure::StreamReset) if decoded.stream => Outgoing { end: End::Reset, ..encode(reply) },
@@ -52,8 +52,7 @@ pub fn deliver(decoded: &Decoded, reply: &Reply, encode: impl Fn(&Reply) -> Outg
             instead(Some(Failure::ServerError))
         }
         _ => encode(reply),
-    };
-    Outgoing { delay: reply.delay, ..outgoing }
+    }
 }
 
 fn with_retry_after(mut outgoing: Outgoing, wait: Duration) -> Outgoing {

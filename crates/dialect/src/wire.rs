@@ -1,7 +1,5 @@
 //! Model traffic as bytes, the same over HTTP and stdio.
 
-use std::time::Duration;
-
 use bytes::Bytes;
 use http::request::Parts;
 use http::{HeaderName, HeaderValue, Method};
@@ -114,8 +112,6 @@ pub struct Outgoing {
     /// Besides the content type.
     pub headers: Vec<(HeaderName, HeaderValue)>,
     pub body: Body,
-    /// Before the first byte.
-    pub delay: Duration,
     pub end: End,
 }
 
@@ -140,7 +136,7 @@ pub enum End {
 
 impl Outgoing {
     pub fn new(status: u16, body: Body) -> Self {
-        Self { status, headers: Vec::new(), body, delay: Duration::ZERO, end: End::Complete }
+        Self { status, headers: Vec::new(), body, end: End::Complete }
     }
 
     pub fn json(status: u16, body: &impl Serialize) -> Self {
