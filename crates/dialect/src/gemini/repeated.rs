@@ -29,6 +29,6 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Repeated<T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(object)).map(|one| vec![one])
+        T::deserialize(MapAccessDeserializer::new(object)).map(|item| vec![item])
     }
 }

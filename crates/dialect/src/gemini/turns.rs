@@ -20,7 +20,7 @@ pub fn sign(calls: usize) -> String {
 }
 
 pub fn check(contents: &[Content], model: &str, switches: &Switches) -> Result<(), Refusal> {
-    let turns: Vec<_> = contents.chunk_by(|one, next| one.is_from_model() == next.is_from_model()).collect();
+    let turns: Vec<_> = contents.chunk_by(|content, next| content.is_from_model() == next.is_from_model()).collect();
     for (index, turn) in turns.iter().enumerate() {
         let called = calls(turn).count();
         if called > 0 && index == 0 {

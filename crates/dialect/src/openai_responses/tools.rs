@@ -38,7 +38,7 @@ impl Spellings {
         let name = qualified(namespace, tool.name.ok_or("missing field `name`")?);
         let schema = match tool.r#type.as_str() {
             "namespace" => {
-                return tool.tools.into_iter().flatten().try_for_each(|one| self.add(one, Some(&name), offer));
+                return tool.tools.into_iter().flatten().try_for_each(|member| self.add(member, Some(&name), offer));
             }
             "custom" => {
                 self.custom.push(name.clone());
