@@ -24,7 +24,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use decoder::Decoder;
-pub use read::Response;
+pub use read::{Response, Unreadable};
 use rule::{ApiError, Switches};
 pub use rule::{Refusal, Rule};
 use serde_json::json;

@@ -38,15 +38,24 @@ pub struct Response {
     pub broke_off: bool,
 }
 
+/// A response that is neither a reply nor a known failure.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("the service answered {status}: {excerpt}")]
+pub struct Unreadable {
+    pub status: StatusCode,
+    /// The start of the body, safe to print.
+    pub excerpt: String,
+}
+
 impl Response {
     pub fn is_stream(&self) -> bool {
         self.header("content-type").is_some_and(|kind| kind.starts_with("text/event-stream"))
     }
 
-    /// The reply's `key` is the service's id for it. `Err` describes what is neither a reply nor a known failure.
-    pub fn read(&self, dialect: Dialect) -> Result<Reply, String> {
+    /// The reply's `key` is the service's id for it.
+    pub fn read(&self, dialect: Dialect) -> Result<Reply, Unreadable> {
         let body = String::from_utf8_lossy(&self.body);
-        let unreadable = || format!("the service answered {}: {}", self.status, excerpt(&body, 400));
+        let unreadable = || Unreadable { status: self.status, excerpt: excerpt(&body, 400) };
         if !self.status.is_success() {
             return Ok(Reply { failure: Some(self.failure(&body).ok_or_else(unreadable)?), ..Reply::default() });
         }

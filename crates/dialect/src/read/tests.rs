@@ -2,7 +2,7 @@ use rstest::rstest;
 
 use super::*;
 
-fn read(dialect: Dialect, status: u16, kind: &'static str, body: &str) -> Result<Reply, String> {
+fn read(dialect: Dialect, status: u16, kind: &'static str, body: &str) -> Result<Reply, Unreadable> {
     let headers = [(CONTENT_TYPE, HeaderValue::from_static(kind))].into_iter().collect();
     let status = StatusCode::from_u16(status).unwrap();
     Response { status, headers, body: body.to_owned().into(), broke_off: false }.read(dialect)
@@ -75,4 +75,10 @@ fn a_stream_without_its_end_is_a_failure(#[case] last: Value, #[case] failure: F
 fn an_error_is_a_known_failure_or_no_reply(#[case] status: u16, #[case] body: &str, #[case] failure: Option<Failure>) {
     let reply = read(Dialect::Anthropic, status, "text/plain", body);
     assert_eq!(reply.ok().map(|reply| reply.failure), failure.map(Some));
+}
+
+#[test]
+fn what_cannot_be_read_is_quoted() {
+    let error = read(Dialect::Anthropic, 401, "text/plain", "bad key").unwrap_err();
+    assert_eq!(error.to_string(), "the service answered 401 Unauthorized: bad key");
 }
