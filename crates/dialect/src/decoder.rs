@@ -5,12 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 
 use super::Response;
-use crate::wire::{Dialect, Incoming};
+use crate::wire::Incoming;
 use crate::{Decoded, Received, Service};
 use tableread_base::chat::Reply;
-
-/// Only the real service knows its signatures and stored items. These end the ids of the rules about them.
-const LEFT_TO_SERVICE: [&str; 4] = ["/bad-signature", "/thinking-modified", "/bad-encrypted", "/unstored-item"];
 
 pub struct Decoder {
     service: Service,
@@ -20,15 +17,16 @@ pub struct Decoder {
 
 impl Decoder {
     pub fn new(switches: &BTreeMap<String, bool>) -> Self {
-        let is_left = |id: &&str| LEFT_TO_SERVICE.iter().any(|ending| id.ends_with(ending));
         let mut switches = switches.clone();
-        switches.extend(crate::rules().map(|rule| rule.id).filter(is_left).map(|id| (id.to_owned(), false)));
+        for rule in crate::rules().filter(|rule| rule.is_for_author) {
+            switches.insert(rule.id.to_owned(), false);
+        }
         Self { service: Service::new(&switches), stored: HashMap::new() }
     }
 
     pub fn receive(&self, incoming: &Incoming) -> Received {
         let translated = || {
-            let pointer = previous_id_pointer(incoming.dialect)?;
+            let pointer = incoming.dialect.api().previous_id_pointer()?;
             let mut body: Value = serde_json::from_slice(&incoming.body).ok()?;
             let previous = body.pointer_mut(pointer)?;
             *previous = self.stored.get(previous.as_str()?)?.as_str().into();
@@ -49,20 +47,12 @@ impl Decoder {
     }
 }
 
-/// Where a request names the response that it continues from.
-fn previous_id_pointer(dialect: Dialect) -> Option<&'static str> {
-    match dialect {
-        Dialect::Anthropic => Some("/thread/previous_message_id"),
-        Dialect::OpenaiResponses => Some("/previous_response_id"),
-        Dialect::OpenaiChat | Dialect::Gemini => None,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::wire::Dialect;
     use tableread_base::chat::Call;
 
     #[test]

@@ -15,6 +15,8 @@ pub struct Rule {
     /// Where the service is documented or seen to apply it.
     pub source: &'static str,
     pub enforcement: Enforcement,
+    /// Only the service that wrote a history can apply it: it checks signatures or stored items.
+    pub(crate) is_for_author: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,7 +56,16 @@ pub struct Switches(pub BTreeMap<String, bool>);
 impl Rule {
     pub(super) const fn invalid_request(id: &'static str, condition: &'static str, source: &'static str) -> Self {
         let error_type = "invalid_request_error";
-        Self { id, status: 400, error_type, code: None, condition, source, enforcement: Enforcement::On }
+        Self {
+            id,
+            status: 400,
+            error_type,
+            code: None,
+            condition,
+            source,
+            enforcement: Enforcement::On,
+            is_for_author: false,
+        }
     }
 
     pub(super) const fn with_status(self, status: u16, error_type: &'static str) -> Self {
@@ -71,6 +82,10 @@ impl Rule {
 
     pub(super) const fn disputed(self) -> Self {
         Self { enforcement: Enforcement::Off, ..self }
+    }
+
+    pub(super) const fn for_author(self) -> Self {
+        Self { is_for_author: true, ..self }
     }
 
     pub(super) fn refusal(&'static self, message: impl Into<String>) -> Refusal {

@@ -2,20 +2,13 @@
 
 use bytes::Bytes;
 use http::request::Parts;
-use http::{HeaderName, HeaderValue, Method};
-use serde::{Deserialize, Serialize};
+use http::{HeaderName, HeaderValue};
+use serde::Serialize;
 use serde_json::json;
 
-/// A vendor's API format.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Dialect {
-    #[default]
-    Anthropic,
-    OpenaiChat,
-    OpenaiResponses,
-    Gemini,
-}
+use crate::registry::apis;
+pub use crate::registry::{Dialect, UnknownDialect};
+use crate::route::route;
 
 /// What a request asks of the service.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,44 +59,33 @@ impl Incoming {
         query(self.http.as_ref()?, name)
     }
 
+    /// True only if the service is sure to read it the same after it has forgotten earlier replies.
+    pub fn decodes_alike_later(&self) -> bool {
+        self.dialect.api().decodes_alike_later(self)
+    }
+
     pub fn has_bearer_token(&self) -> bool {
         let scheme = self.header("authorization").and_then(|value| value.split_once(' '));
         scheme.is_some_and(|(scheme, token)| scheme.eq_ignore_ascii_case("bearer") && !token.trim().is_empty())
     }
 }
 
-fn query<'a>(head: &'a Parts, name: &str) -> Option<&'a str> {
+pub(crate) fn query<'a>(head: &'a Parts, name: &str) -> Option<&'a str> {
     let mut pairs = head.uri.query()?.split('&').filter_map(|pair| pair.split_once('='));
     pairs.find(|(key, value)| *key == name && !value.is_empty()).map(|(_, value)| value)
 }
 
-fn route(head: &Parts) -> Option<(Dialect, Operation)> {
-    let path = head.uri.path();
-    let google_path = ["/v1beta", "/v1alpha"].iter().find_map(|version| path.strip_prefix(version));
-    // The vendors share the path of their model lists.
-    let vendor = || {
-        if google_path.is_some() || head.headers.contains_key("x-goog-api-key") || query(head, "key").is_some() {
-            return Dialect::Gemini;
-        }
-        let is_anthropic = ["anthropic-version", "x-api-key"].iter().any(|name| head.headers.contains_key(*name));
-        if is_anthropic { Dialect::Anthropic } else { Dialect::OpenaiChat }
-    };
-    Some(match (&head.method, google_path.or(path.strip_prefix("/v1")).unwrap_or(path)) {
-        (&Method::POST, "/messages") => (Dialect::Anthropic, Operation::Chat),
-        (&Method::POST, "/messages/count_tokens") => (Dialect::Anthropic, Operation::CountTokens),
-        (&Method::POST, "/chat/completions") => (Dialect::OpenaiChat, Operation::Chat),
-        (&Method::POST, "/responses") => (Dialect::OpenaiResponses, Operation::Chat),
-        (&Method::POST, "/responses/input_tokens") => (Dialect::OpenaiResponses, Operation::CountTokens),
-        (&Method::POST, path) => match path.strip_prefix("/models/")?.rsplit_once(':')?.1 {
-            "generateContent" | "streamGenerateContent" => (Dialect::Gemini, Operation::Chat),
-            "countTokens" => (Dialect::Gemini, Operation::CountTokens),
-            _ => return None,
-        },
-        (&Method::GET, "/models") => (vendor(), Operation::ListModels),
-        (&Method::GET, path) if path.starts_with("/models/") => (vendor(), Operation::DescribeModel),
-        (&Method::HEAD, _) => (vendor(), Operation::Probe),
-        _ => return None,
-    })
+/// The header in which the real service takes `key` for this request, and its value.
+pub fn key_header(head: &Parts, key: &str) -> (&'static str, String) {
+    match apis().find_map(|api| api.key_header(head)) {
+        Some(name) => (name, key.to_owned()),
+        None => ("authorization", format!("Bearer {key}")),
+    }
+}
+
+/// Every header in which some dialect's clients put a key.
+pub fn key_headers() -> impl Iterator<Item = &'static str> {
+    std::iter::once("authorization").chain(apis().flat_map(|api| api.key_headers()).copied())
 }
 
 #[derive(Debug, Clone, PartialEq)]

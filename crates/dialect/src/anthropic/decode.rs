@@ -6,7 +6,7 @@ use super::{rules, thread};
 use crate::content::{append, join};
 use crate::store::Store;
 use crate::wire::Incoming;
-use crate::{Decoded, Refusal, Switches};
+use crate::{Decoded, Options, Refusal, Switches};
 use tableread_base::chat::{self, OutputFormat, Part, Speaker, ToolChoice};
 
 pub fn decode(incoming: &Incoming, switches: &Switches, threads: &Store) -> Result<Decoded, Refusal> {
@@ -37,7 +37,13 @@ pub fn decode(incoming: &Incoming, switches: &Switches, threads: &Store) -> Resu
         output: settings.format.map(|format| OutputFormat { name: String::new(), schema: format.schema }),
     };
     let wants_thinking = settings.thinking.is_some_and(|thinking| matches!(&*thinking.r#type, "enabled" | "adaptive"));
-    Ok(Decoded { request, stream: settings.stream, wants_thinking, thread, ..Decoded::default() })
+    Ok(Decoded {
+        request,
+        stream: settings.stream,
+        wants_thinking,
+        options: Options::new(thread),
+        ..Decoded::default()
+    })
 }
 
 fn part(block: Block) -> Option<Part> {

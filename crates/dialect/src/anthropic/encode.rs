@@ -74,7 +74,7 @@ pub fn encode(decoded: &Decoded, reply: &Reply, threads: &Store) -> Outgoing {
     if let Some(failure) = errors::failure(reply) {
         return failure;
     }
-    let id = match (&decoded.thread, reply.failure) {
+    let id = match (decoded.options.get::<thread::Transcript>(), reply.failure) {
         (Some(history), None) => {
             with_content(decoded, reply, |content| thread::keep(history, &reply.key, &content, threads))
         }

@@ -5,6 +5,7 @@ mod encode;
 mod errors;
 mod models;
 mod parse;
+mod read;
 mod request;
 mod rules;
 #[cfg(test)]
@@ -13,8 +14,97 @@ mod thread;
 #[cfg(test)]
 pub(super) mod twins;
 
-pub use decode::decode;
-pub use encode::encode;
-pub use errors::error;
-pub use models::{model, model_list};
-pub use rules::{RULES, check_headers};
+use http::request::{Builder, Parts};
+use http::{Method, Request};
+use serde_json::{Value, json};
+
+use crate::api::Api;
+use crate::read::Draft;
+use crate::store::Store;
+use crate::wire::{Incoming, Operation, Outgoing};
+use crate::{ApiError, Decoded, Refusal, Rule, Switches};
+use tableread_base::chat::Reply;
+
+const KEY_HEADER: &str = "x-api-key";
+const VERSION_HEADER: &str = "anthropic-version";
+
+pub struct Messages;
+
+impl Api for Messages {
+    fn route(&self, method: &Method, path: &str) -> Option<Operation> {
+        match (method, path) {
+            (&Method::POST, "/messages") => Some(Operation::Chat),
+            (&Method::POST, "/messages/count_tokens") => Some(Operation::CountTokens),
+            _ => None,
+        }
+    }
+
+    fn recognises(&self, head: &Parts) -> bool {
+        head.headers.contains_key(VERSION_HEADER) || head.headers.contains_key(KEY_HEADER)
+    }
+
+    fn rules(&self) -> &'static [&'static Rule] {
+        rules::RULES
+    }
+
+    fn check_headers(&self, incoming: &Incoming, switches: &Switches) -> Result<(), Refusal> {
+        rules::check_headers(incoming, switches)
+    }
+
+    fn decode(&self, incoming: &Incoming, switches: &Switches, store: &Store) -> Result<Decoded, Refusal> {
+        decode::decode(incoming, switches, store)
+    }
+
+    fn encode(&self, decoded: &Decoded, reply: &Reply, store: &Store) -> Outgoing {
+        encode::encode(decoded, reply, store)
+    }
+
+    fn error(&self, error: ApiError) -> Value {
+        errors::error(error)
+    }
+
+    fn token_count(&self, tokens: usize) -> Value {
+        json!({"input_tokens": tokens})
+    }
+
+    fn model(&self, name: &str) -> Value {
+        models::model(name)
+    }
+
+    fn model_list(&self, name: &str) -> Value {
+        models::model_list(name)
+    }
+
+    fn previous_id_pointer(&self) -> Option<&'static str> {
+        Some("/thread/previous_message_id")
+    }
+
+    fn may_be_continued(&self, decoded: &Decoded) -> bool {
+        decoded.options.get::<thread::Transcript>().is_some()
+    }
+
+    fn decodes_alike_later(&self, incoming: &Incoming) -> bool {
+        // A search is far cheaper than a parse, and a chance match does no harm.
+        str::from_utf8(&incoming.body).is_ok_and(|body| !body.contains("previous_message_id"))
+    }
+
+    fn chat_request(&self, _: &str) -> Builder {
+        Request::post("/v1/messages").header(VERSION_HEADER, "2023-06-01")
+    }
+
+    fn key_headers(&self) -> &'static [&'static str] {
+        &[KEY_HEADER]
+    }
+
+    fn key_header(&self, head: &Parts) -> Option<&'static str> {
+        head.headers.contains_key(VERSION_HEADER).then_some(KEY_HEADER)
+    }
+
+    fn read(&self, draft: &mut Draft, piece: &Value) {
+        read::add(draft, piece);
+    }
+
+    fn overflow_phrases(&self) -> &'static [&'static str] {
+        &["prompt is too long"]
+    }
+}

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::encode::StreamAsArray;
 use super::request::{
     Content, Declaration, FunctionResponse, GenerationConfig, Part as SentPart, Request, Tool, ToolConfig,
 };
@@ -9,7 +10,7 @@ use super::rules::{self, MALFORMED_BODY};
 use super::{schema, turns};
 use crate::content::append;
 use crate::wire::{Incoming, Operation};
-use crate::{Decoded, Refusal, Switches, json};
+use crate::{Decoded, Options, Refusal, Switches, json};
 use tableread_base::chat::{self, Call, OutputFormat, Part, Speaker, ToolChoice, ToolResult};
 
 /// The keys under which clients put a tool's text, since a response must be an object.
@@ -32,9 +33,10 @@ pub fn decode(incoming: &Incoming, switches: &Switches) -> Result<Decoded, Refus
 
     let config = sent.generation_config.unwrap_or_default();
     let system = sent.system_instruction.into_iter().flat_map(|content| content.parts).filter_map(|part| part.text);
+    let is_array = stream && incoming.query("alt") != Some("sse");
     Ok(Decoded {
         stream,
-        json_array: incoming.query("alt") != Some("sse"),
+        options: Options::new(is_array.then_some(StreamAsArray)),
         wants_thinking: config.thinking_config.as_ref().is_some_and(|thinking| thinking.include_thoughts == Some(true)),
         request: chat::Request {
             model,

@@ -12,6 +12,9 @@ use crate::wire::{Body, Outgoing};
 use crate::{Decoded, fault};
 use tableread_base::chat::{self, Ending, Failure, Reply};
 
+/// The option of a request whose stream is one JSON array and not events.
+pub struct StreamAsArray;
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Response<'a> {
@@ -98,7 +101,7 @@ pub fn encode(decoded: &Decoded, reply: &Reply) -> Outgoing {
         Some(Failure::StreamError) => chunks.push(Chunk::Error(errors::server_error())),
         Some(_) => {}
     }
-    if decoded.json_array { array(&chunks, reply) } else { events(&chunks) }
+    if decoded.options.get::<StreamAsArray>().is_some() { array(&chunks, reply) } else { events(&chunks) }
 }
 
 fn events(chunks: &[Chunk]) -> Outgoing {

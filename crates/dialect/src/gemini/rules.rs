@@ -47,7 +47,8 @@ pub const BAD_SIGNATURE: Rule = invalid(
     "gemini/bad-signature",
     "A `thoughtSignature` was altered",
     "https://github.com/google-gemini/gemini-cli/issues/13467",
-);
+)
+.for_author();
 const EMPTY_PARTS: Rule =
     invalid("gemini/empty-parts", "A content has no parts", "https://github.com/vercel/ai/issues/3775");
 const EMPTY_PART: Rule =
@@ -95,7 +96,7 @@ const fn invalid(id: &'static str, condition: &'static str, source: &'static str
 }
 
 pub fn check_headers(incoming: &Incoming, switches: &Switches) -> Result<(), Refusal> {
-    if incoming.header("x-goog-api-key").or(incoming.query("key")).is_none() && !incoming.has_bearer_token() {
+    if incoming.header(super::KEY_HEADER).or(incoming.query("key")).is_none() && !incoming.has_bearer_token() {
         switches.enforce(NO_AUTH.refusal("Method doesn't allow unregistered callers. Please use an API key."))?;
     }
     Ok(())

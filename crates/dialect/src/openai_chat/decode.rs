@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
+use super::encode::UsageInStream;
 use super::request::{Definition, Invocation, Message, Request, ResponseFormat, Role, Tool, ToolCall};
 use super::rules::{self, MALFORMED_BODY};
 use crate::content::{append, join, texts};
 use crate::wire::Incoming;
-use crate::{Decoded, Refusal, Switches, json};
+use crate::{Decoded, Options, Refusal, Switches, json};
 use tableread_base::chat::{self, OutputFormat, Part, Speaker, ToolChoice};
 
 pub fn decode(incoming: &Incoming, switches: &Switches) -> Result<Decoded, Refusal> {
@@ -23,6 +24,7 @@ pub fn decode(incoming: &Incoming, switches: &Switches) -> Result<Decoded, Refus
         tools.push(tool(sent).map_err(|cause| MALFORMED_BODY.refusal(format!("tools[{index}]: {cause}")))?);
     }
     tools.extend(sent.functions.into_iter().flatten().map(defined_tool));
+    let wants_usage = sent.stream_options.and_then(|options| options.include_usage).unwrap_or(false);
     Ok(Decoded {
         request: chat::Request {
             model: sent.model,
@@ -33,7 +35,7 @@ pub fn decode(incoming: &Incoming, switches: &Switches) -> Result<Decoded, Refus
             output: sent.response_format.map(output).transpose()?.flatten(),
         },
         stream: sent.stream.unwrap_or(false),
-        stream_usage: sent.stream_options.and_then(|options| options.include_usage).unwrap_or(false),
+        options: Options::new(wants_usage.then_some(UsageInStream)),
         ..Decoded::default()
     })
 }

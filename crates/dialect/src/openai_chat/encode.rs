@@ -13,6 +13,9 @@ use tableread_base::chat::{self, Ending, Failure, Reply};
 /// Fixed, so that a reply depends on the script alone.
 pub const CREATED: u64 = 1_700_000_000;
 
+/// The option of a request whose stream is to report usage.
+pub struct UsageInStream;
+
 #[derive(Serialize)]
 struct Completion<'a> {
     id: &'a str,
@@ -87,7 +90,7 @@ pub fn encode(decoded: &Decoded, reply: &Reply) -> Outgoing {
     match errors::failure(reply) {
         Some(failure) => failure,
         None if decoded.stream => {
-            let usage = decoded.stream_usage.then_some(None);
+            let usage = decoded.options.get::<UsageInStream>().map(|_| None);
             stream(Completion { object: "chat.completion.chunk", usage, ..blank }, reply)
         }
         None => whole(blank, reply),

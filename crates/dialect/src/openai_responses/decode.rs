@@ -15,11 +15,11 @@ use super::tools::{self, Spellings};
 use crate::content::{Content, append};
 use crate::store::Store;
 use crate::wire::{Incoming, Operation};
-use crate::{Decoded, Refusal, Switches, json};
+use crate::{Decoded, Options, Refusal, Switches, json};
 use tableread_base::chat::{self, OutputFormat, Part, Speaker};
 
 /// What a reply needs of its request besides the conversation.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Default)]
 pub struct Context {
     /// Of the whole input, which tells apart conversations that are at the same step.
     pub(super) fingerprint: u64,
@@ -65,7 +65,7 @@ pub fn decode(incoming: &Incoming, switches: &Switches, store: &Store) -> Result
         stream: sent.stream.unwrap_or(false),
         wants_thinking: sent.reasoning.as_ref().is_some_and(|reasoning| reasoning.is_on()),
         request: conversation(sent, history.items, &mut context.spellings)?,
-        responses: context,
+        options: Options::new(Some(context)),
         ..Decoded::default()
     })
 }

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 use serde::Serialize;
 
+use super::decode::Context;
 use super::output::{self, Output};
 use super::stream;
 use crate::openai_chat::{CREATED, errors};
@@ -79,8 +80,9 @@ pub fn encode(decoded: &Decoded, reply: &Reply, store: &Store) -> Outgoing {
     } else if let Some(failure) = errors::failure(reply) {
         return failure;
     }
-    let context = &decoded.responses;
-    let bodies = output::bodies(decoded, reply);
+    let blank = Context::default();
+    let context = decoded.options.get().unwrap_or(&blank);
+    let bodies = output::bodies(decoded, &context.spellings, reply);
     let reason = incomplete_reason(reply.ending);
     let tag = FixedState::default().hash_one((context.fingerprint, &reply.key, &bodies, reason));
     let output = output::identified(bodies, tag, reply.ending);

@@ -4,6 +4,7 @@ mod decode;
 mod encode;
 mod item;
 mod output;
+mod read;
 mod request;
 mod rules;
 mod stored;
@@ -12,6 +13,78 @@ mod stream;
 mod tests;
 mod tools;
 
-pub use decode::{Context, decode};
-pub use encode::encode;
-pub use rules::{RULES, check_headers};
+use http::request::Builder;
+use http::{Method, Request};
+use serde_json::{Value, json};
+
+use crate::api::Api;
+use crate::openai_chat::{errors, models};
+use crate::read::Draft;
+use crate::store::Store;
+use crate::wire::{Incoming, Operation, Outgoing};
+use crate::{ApiError, Decoded, Refusal, Rule, Switches};
+use tableread_base::chat::Reply;
+
+pub struct Responses;
+
+impl Api for Responses {
+    fn route(&self, method: &Method, path: &str) -> Option<Operation> {
+        match (method, path) {
+            (&Method::POST, "/responses") => Some(Operation::Chat),
+            (&Method::POST, "/responses/input_tokens") => Some(Operation::CountTokens),
+            _ => None,
+        }
+    }
+
+    fn rules(&self) -> &'static [&'static Rule] {
+        rules::RULES
+    }
+
+    fn check_headers(&self, incoming: &Incoming, switches: &Switches) -> Result<(), Refusal> {
+        rules::check_headers(incoming, switches)
+    }
+
+    fn decode(&self, incoming: &Incoming, switches: &Switches, store: &Store) -> Result<Decoded, Refusal> {
+        decode::decode(incoming, switches, store)
+    }
+
+    fn encode(&self, decoded: &Decoded, reply: &Reply, store: &Store) -> Outgoing {
+        encode::encode(decoded, reply, store)
+    }
+
+    fn error(&self, error: ApiError) -> Value {
+        errors::error(error)
+    }
+
+    fn token_count(&self, tokens: usize) -> Value {
+        json!({"object": "response.input_tokens", "input_tokens": tokens})
+    }
+
+    fn model(&self, name: &str) -> Value {
+        models::model(name)
+    }
+
+    fn model_list(&self, name: &str) -> Value {
+        models::model_list(name)
+    }
+
+    fn previous_id_pointer(&self) -> Option<&'static str> {
+        Some("/previous_response_id")
+    }
+
+    fn may_be_continued(&self, _: &Decoded) -> bool {
+        true
+    }
+
+    fn chat_request(&self, _: &str) -> Builder {
+        Request::post("/v1/responses")
+    }
+
+    fn read(&self, draft: &mut Draft, piece: &Value) {
+        read::add(draft, piece);
+    }
+
+    fn overflow_phrases(&self) -> &'static [&'static str] {
+        &["context_length_exceeded"]
+    }
+}

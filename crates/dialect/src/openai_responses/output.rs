@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::tools::CUSTOM_INPUT;
+use super::tools::{CUSTOM_INPUT, Spellings};
 use crate::{Decoded, fault, signature, sse};
 use tableread_base::chat::{Ending, Reply};
 
@@ -64,7 +64,7 @@ impl<'a> Part<'a> {
     }
 }
 
-pub fn bodies<'a>(decoded: &Decoded, reply: &'a Reply) -> Vec<Body<'a>> {
+pub fn bodies<'a>(decoded: &Decoded, spellings: &Spellings, reply: &'a Reply) -> Vec<Body<'a>> {
     let thinking = decoded.thinking(reply).map(|text| Body::Reasoning {
         summary: vec![Part::SummaryText { text }],
         encrypted_content: Some(signature::sign(text)),
@@ -72,7 +72,6 @@ pub fn bodies<'a>(decoded: &Decoded, reply: &'a Reply) -> Vec<Body<'a>> {
     // An empty reply is an empty message, since reasoning with nothing after it could not be sent back.
     let text = reply.text.as_deref().or(reply.calls.is_empty().then_some(""));
     let message = text.map(|text| Body::Message { role: "assistant", content: vec![Part::output(text)] });
-    let spellings = &decoded.responses.spellings;
     let calls = reply.calls.iter().enumerate().map(|(index, call)| {
         let (namespace, name) = spellings.split(&call.name);
         let target = Target { call_id: &call.id, namespace, name };

@@ -55,13 +55,15 @@ const UNSTORED_ITEM: Rule = Rule::invalid_request(
     "A reference, or with `store: false` a reasoning item without `encrypted_content`, names no stored item",
     "https://github.com/can1357/oh-my-pi/issues/41",
 )
-.with_status(404, "invalid_request_error");
+.with_status(404, "invalid_request_error")
+.for_author();
 const BAD_ENCRYPTED: Rule = Rule::invalid_request(
     "responses/bad-encrypted",
     "`encrypted_content` was altered",
     "https://github.com/openai/codex/issues/8145",
 )
-.with_code("invalid_encrypted_content");
+.with_code("invalid_encrypted_content")
+.for_author();
 const UNKNOWN_PREVIOUS: Rule = Rule::invalid_request(
     "responses/unknown-previous",
     "`previous_response_id` names no stored response",

@@ -1,9 +1,5 @@
 //! Reads what a real service answered, streamed or not.
 
-mod anthropic;
-mod gemini;
-mod openai_chat;
-mod openai_responses;
 #[cfg(test)]
 mod tests;
 
@@ -15,18 +11,10 @@ use http::header::CONTENT_TYPE;
 use http::{HeaderMap, HeaderValue, StatusCode};
 use serde_json::{Value, json};
 
+use crate::registry::apis;
 use crate::wire::{Body, Dialect, End, Outgoing};
 use tableread_base::chat::{Call, Ending, Failure, Reply};
 use tableread_base::text::excerpt;
-
-/// How the services and llama.cpp say that a request is too long.
-const OVERFLOW_PHRASES: [&str; 5] = [
-    "context_length_exceeded",
-    "prompt is too long",
-    "exceeds the maximum number of tokens",
-    "exceed_context_size",
-    "maximum context length",
-];
 
 /// A service's response, as far as it came.
 #[derive(Debug, Clone, Default)]
@@ -61,21 +49,15 @@ impl Response {
         }
         let pieces = match serde_json::from_str(&body) {
             _ if self.is_stream() => events(&body),
-            // Without `alt=sse`, Gemini streams an array.
+            // A stream may also come as one array.
             Ok(Value::Array(chunks)) => chunks,
             Ok(whole) => vec![whole],
             Err(_) => Vec::new(),
         };
-        let add = match dialect {
-            Dialect::Anthropic => anthropic::add,
-            Dialect::OpenaiChat => openai_chat::add,
-            Dialect::OpenaiResponses => openai_responses::add,
-            Dialect::Gemini => gemini::add,
-        };
         let mut draft = Draft::default();
         for piece in &pieces {
             draft.has_error |= !piece["error"].is_null() || piece["type"] == "error";
-            add(&mut draft, piece);
+            dialect.api().read(&mut draft, piece);
         }
         let failure = match draft.ending {
             _ if draft.has_error => Some(Failure::StreamError),
@@ -92,7 +74,7 @@ impl Response {
             429 => Some(Failure::RateLimit { retry_after: self.retry_after().unwrap_or_default() }),
             503 | 529 => Some(Failure::Overloaded),
             500.. => Some(Failure::ServerError),
-            400 if OVERFLOW_PHRASES.iter().any(|phrase| body.contains(phrase)) => Some(Failure::ContextOverflow),
+            400 if tells_of_overflow(body) => Some(Failure::ContextOverflow),
             _ => None,
         }
     }
@@ -132,6 +114,11 @@ impl From<Response> for Outgoing {
     }
 }
 
+/// In any dialect's words, since a gateway passes on those of the service behind it.
+fn tells_of_overflow(body: &str) -> bool {
+    apis().flat_map(|api| api.overflow_phrases()).any(|phrase| body.contains(phrase))
+}
+
 /// The JSON payloads of server-sent events.
 fn events(stream: &str) -> Vec<Value> {
     let stream = stream.replace("\r\n", "\n");
@@ -142,31 +129,31 @@ fn events(stream: &str) -> Vec<Value> {
 
 /// A reply while its pieces come in.
 #[derive(Default)]
-struct Draft {
-    id: String,
-    thinking: String,
-    text: String,
+pub struct Draft {
+    pub id: String,
+    pub thinking: String,
+    pub text: String,
     /// By the service's index, since the pieces of parallel calls may interleave.
-    calls: BTreeMap<u64, DraftCall>,
-    ending: Option<Ending>,
-    has_error: bool,
+    pub calls: BTreeMap<u64, DraftCall>,
+    pub ending: Option<Ending>,
+    pub has_error: bool,
 }
 
 #[derive(Default)]
-struct DraftCall {
-    id: String,
-    name: String,
-    arguments: String,
+pub struct DraftCall {
+    pub id: String,
+    pub name: String,
+    pub arguments: String,
 }
 
 impl Draft {
-    fn name(&mut self, id: &Value) {
+    pub fn name(&mut self, id: &Value) {
         if self.id.is_empty() {
             self.id = text(id).to_owned();
         }
     }
 
-    fn push_call(&mut self, id: &Value, name: &Value, arguments: String) {
+    pub fn push_call(&mut self, id: &Value, name: &Value, arguments: String) {
         let call = DraftCall { id: text(id).to_owned(), name: text(name).to_owned(), arguments };
         self.calls.insert(self.calls.len() as u64, call);
     }
@@ -192,10 +179,10 @@ impl Draft {
     }
 }
 
-fn text(value: &Value) -> &str {
+pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-fn items(value: &Value) -> &[Value] {
+pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }

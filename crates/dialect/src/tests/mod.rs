@@ -2,6 +2,7 @@
 
 mod faults;
 mod manual;
+mod registry;
 mod routes;
 mod twins;
 
@@ -102,7 +103,7 @@ fn a_malformed_body_is_refused(
 ) {
     let refusal = post(dialect, body).unwrap_err();
     assert!(refusal.rule.id.ends_with("/malformed-body") && refusal.message.contains(fragment), "{refusal:?}");
-    let outgoing = super::error(dialect, refusal.error());
+    let outgoing = crate::service::error(dialect, refusal.error());
     assert_eq!(outgoing.status, 400);
     let error = json_of(outgoing.body)["error"].take();
     assert_eq!((&error["type"], &error["message"]), (&json!("invalid_request_error"), &json!(refusal.message)));

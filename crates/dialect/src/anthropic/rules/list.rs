@@ -83,13 +83,15 @@ pub const BAD_SIGNATURE: Rule = Rule::invalid_request(
     "anthropic/bad-signature",
     "The signature of a thinking block is missing, altered or made up",
     "https://github.com/lbjlaq/Antigravity-Manager/issues/498",
-);
+)
+.for_author();
 pub const THINKING_MODIFIED: Rule = Rule::invalid_request(
     "anthropic/thinking-modified",
     "The text of a thinking block in the latest assistant message has changed",
     "https://github.com/anthropics/claude-code/issues/63284",
 )
-.disputed();
+.disputed()
+.for_author();
 pub const THINKING_DROPPED: Rule = Rule::invalid_request(
     "anthropic/thinking-dropped",
     "Thinking is enabled, and the current tool loop does not start with it",

@@ -9,14 +9,15 @@ pub use list::{MALFORMED_BODY, RULES, THREAD_FIELDS, THREAD_NOT_FOUND};
 use list::{NO_AUTH, NO_VERSION};
 
 use super::request::Request;
+use super::{KEY_HEADER, VERSION_HEADER};
 use crate::wire::Incoming;
 use crate::{Refusal, Switches};
 
 pub fn check_headers(incoming: &Incoming, switches: &Switches) -> Result<(), Refusal> {
-    if incoming.header("x-api-key").is_none() && !incoming.has_bearer_token() {
+    if incoming.header(KEY_HEADER).is_none() && !incoming.has_bearer_token() {
         switches.enforce(NO_AUTH.refusal("x-api-key header is required"))?;
     }
-    if incoming.header("anthropic-version").is_none() {
+    if incoming.header(VERSION_HEADER).is_none() {
         switches.enforce(NO_VERSION.refusal("anthropic-version: header is required"))?;
     }
     Ok(())

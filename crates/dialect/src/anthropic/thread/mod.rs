@@ -16,6 +16,9 @@ use super::rules::{MALFORMED_BODY, THREAD_FIELDS, THREAD_NOT_FOUND};
 use crate::store::{Store, Stored};
 use crate::{Refusal, Switches, json};
 
+/// The whole history of a request that has a `thread`, as JSON.
+pub struct Transcript(Arc<str>);
+
 /// What a thread holds. It is a request itself, so that `parse` reads it.
 #[derive(Deserialize, Serialize)]
 struct History<'a> {
@@ -35,11 +38,11 @@ pub fn resume(
     body: &[u8],
     switches: &Switches,
     store: &Store,
-) -> Result<Option<Arc<str>>, Refusal> {
+) -> Result<Option<Transcript>, Refusal> {
     let Some(thread) = &sent.thread else { return Ok(None) };
     let malformed = |cause: String| MALFORMED_BODY.refusal(cause);
     let new: History = json::body(body).map_err(malformed)?;
-    let Thread::Continue { previous_message_id } = thread else { return Ok(Some(new.to_json())) };
+    let Thread::Continue { previous_message_id } = thread else { return Ok(Some(Transcript(new.to_json()))) };
 
     let previous = store.find(previous_message_id).filter(|_| previous_message_id.starts_with("msg_"));
     let previous = previous.ok_or_else(|| {
@@ -57,11 +60,11 @@ pub fn resume(
     let whole = parse(history.as_bytes()).map_err(malformed)?;
     // The limit on cache marks is for one request, so the count stays.
     (sent.system, sent.tools, sent.messages, sent.held) = (whole.system, whole.tools, whole.messages, held);
-    Ok(Some(history))
+    Ok(Some(Transcript(history)))
 }
 
 /// Holds `content` as the reply to `history`, and gives the id by which a request continues from it.
-pub fn keep(history: &Arc<str>, key: &str, content: &impl Serialize, store: &Store) -> String {
+pub fn keep(Transcript(history): &Transcript, key: &str, content: &impl Serialize, store: &Store) -> String {
     let output = serde_json::json!({"role": "assistant", "content": content}).to_string();
     // The history tells apart conversations that are at the same step.
     let tag = FixedState::default().hash_one((history, key, &output));

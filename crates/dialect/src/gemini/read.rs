@@ -1,8 +1,8 @@
-//! Generated content, whole or one chunk of it.
+//! Reads what the real service sent: generated content, whole or one chunk of it.
 
 use serde_json::Value;
 
-use super::{Draft, items, text};
+use crate::read::{Draft, items, text};
 use tableread_base::chat::Ending;
 
 pub fn add(draft: &mut Draft, piece: &Value) {

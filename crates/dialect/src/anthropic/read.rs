@@ -1,8 +1,8 @@
-//! A message, or one event of its stream.
+//! Reads what the real service sent: a message, or one event of its stream.
 
 use serde_json::Value;
 
-use super::{Draft, DraftCall, items, text};
+use crate::read::{Draft, DraftCall, items, text};
 use tableread_base::chat::Ending;
 
 pub fn add(draft: &mut Draft, piece: &Value) {
