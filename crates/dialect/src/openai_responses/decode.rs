@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::sync::Arc;
 
 use foldhash::quality::FixedState;
 use serde_json::value::{RawValue, to_raw_value};
@@ -24,7 +23,7 @@ pub struct Context {
     /// Of the whole input, which tells apart conversations that are at the same step.
     pub(super) fingerprint: u64,
     /// The whole input as a JSON array. None if the response is not to be stored.
-    pub(super) input: Option<Arc<str>>,
+    pub(super) input: Option<String>,
     pub(super) previous_response_id: Option<String>,
     pub(super) spellings: Spellings,
 }
@@ -44,7 +43,7 @@ pub fn decode(incoming: &Incoming, switches: &Switches, store: &Store) -> Result
     let stores = sent.store != Some(false);
 
     let mut history = History::default();
-    for raw in previous.iter().flat_map(|previous| stored::items(previous)) {
+    for raw in previous.iter().flat_map(stored::items) {
         history.add(parse(raw, "previous_response_id")?, Cow::Borrowed(raw));
     }
     history.add_input(sent.input.take(), stores, switches, store)?;
@@ -106,7 +105,7 @@ impl<'a> History<'a> {
                     Some(stored) => self.add(parse(&stored, id)?, Cow::Owned(stored)),
                     None => switches.enforce(rules::unstored_item(id, stores))?,
                 },
-                (Kind::Reasoning { encrypted: None, .. }, Some(id)) if !stores && store.find(id).is_none() => {
+                (Kind::Reasoning { encrypted: None, .. }, Some(id)) if !stores && store.output(id).is_none() => {
                     switches.enforce(rules::unstored_item(id, stores))?;
                     self.add(item, Cow::Borrowed(raw));
                 }
@@ -116,8 +115,8 @@ impl<'a> History<'a> {
         Ok(())
     }
 
-    fn to_json(&self) -> Arc<str> {
-        serde_json::to_string(&self.raw).expect("raw values are JSON").into()
+    fn to_json(&self) -> String {
+        serde_json::to_string(&self.raw).expect("raw values are JSON")
     }
 }
 

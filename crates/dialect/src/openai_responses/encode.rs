@@ -9,7 +9,7 @@ use super::decode::Context;
 use super::output::{self, Output};
 use super::stream;
 use crate::openai_chat::{CREATED, errors};
-use crate::store::{Store, Stored};
+use crate::store::Store;
 use crate::wire::Outgoing;
 use crate::{ApiError, Decoded, fault};
 use tableread_base::chat::{self, Ending, Failure, Reply};
@@ -88,7 +88,7 @@ pub fn encode(decoded: &Decoded, reply: &Reply, store: &Store) -> Outgoing {
     let output = output::identified(bodies, tag, reply.ending);
     if let (Some(input), None) = (&context.input, reply.failure) {
         let output = || serde_json::to_string(&output).expect("items have string keys");
-        store.keep(tag, || Stored { input: input.clone(), output: output() });
+        store.keep(tag, input, output);
     }
     let response = Response {
         id: &format!("resp_{tag:016x}"),

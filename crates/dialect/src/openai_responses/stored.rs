@@ -16,7 +16,7 @@ pub fn item(store: &Store, id: &str) -> Option<Box<RawValue>> {
         id: &'a str,
     }
     let has_id = |item: &&RawValue| serde_json::from_str::<Identified>(item.get()).is_ok_and(|item| item.id == id);
-    elements(&store.find(id)?.output).find(has_id).map(RawValue::to_owned)
+    elements(&store.output(id)?).find(has_id).map(RawValue::to_owned)
 }
 
 fn elements(array: &str) -> impl Iterator<Item = &RawValue> {

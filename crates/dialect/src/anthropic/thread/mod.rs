@@ -4,7 +4,6 @@
 mod tests;
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use foldhash::quality::FixedState;
 use serde::{Deserialize, Serialize};
@@ -17,7 +16,7 @@ use crate::store::{Store, Stored};
 use crate::{Refusal, Switches, json};
 
 /// The whole history of a request that has a `thread`, as JSON.
-pub struct Transcript(Arc<str>);
+pub struct Transcript(String);
 
 /// What a thread holds. It is a request itself, so that `parse` reads it.
 #[derive(Deserialize, Serialize)]
@@ -28,6 +27,7 @@ struct History<'a> {
     system: Option<&'a RawValue>,
     #[serde(borrow)]
     tools: Option<&'a RawValue>,
+    /// Last, so that the store can share what comes before the new ones.
     #[serde(borrow)]
     messages: Vec<&'a RawValue>,
 }
@@ -68,7 +68,7 @@ pub fn keep(Transcript(history): &Transcript, key: &str, content: &impl Serializ
     let output = serde_json::json!({"role": "assistant", "content": content}).to_string();
     // The history tells apart conversations that are at the same step.
     let tag = FixedState::default().hash_one((history, key, &output));
-    store.keep(tag, || Stored { input: history.clone(), output });
+    store.keep(tag, history, || output);
     format!("msg_{tag:016x}")
 }
 
@@ -79,7 +79,7 @@ impl<'a> History<'a> {
         history
     }
 
-    fn to_json(&self) -> Arc<str> {
-        serde_json::to_string(self).expect("raw values are JSON").into()
+    fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("raw values are JSON")
     }
 }
