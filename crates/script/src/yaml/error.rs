@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::de::{self, Expected, Unexpected};
 
-use super::tree::NodeId;
+use super::tree::Line;
 use tableread_base::text::{excerpt, listed, printable};
 
 const QUOTE_CHARS: usize = 160;
@@ -70,13 +70,13 @@ pub fn suggest<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> Str
     }
 }
 
-/// An error whose line has not been looked up yet.
+/// An error that does not know its file yet, and perhaps not its line.
 #[derive(Debug, thiserror::Error)]
 #[error("{cause}")]
 pub struct Fault {
     pub cause: String,
     pub help: String,
-    pub at: Option<NodeId>,
+    pub at: Option<Line>,
 }
 
 impl Fault {
@@ -84,9 +84,9 @@ impl Fault {
         Self { cause: cause.into(), help: help.into(), at: None }
     }
 
-    /// Blames `node`, unless something inside it already has the blame.
-    pub fn at(self, node: NodeId) -> Self {
-        Self { at: self.at.or(Some(node)), ..self }
+    /// Blames the node on `line`, unless something inside it already has the blame.
+    pub fn at(self, line: Line) -> Self {
+        Self { at: self.at.or(Some(line)), ..self }
     }
 }
 

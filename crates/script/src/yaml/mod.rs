@@ -1,10 +1,14 @@
 //! The one YAML loader: text to a bounded tree, and the tree to typed values.
 
-mod anchors;
+#[cfg(test)]
+mod differential;
 mod error;
+mod events;
 mod params;
 mod reader;
+mod scalar;
 mod syntax;
+mod tag_comma;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -13,6 +17,7 @@ mod typed;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use serde::de::DeserializeOwned;
 
@@ -28,6 +33,8 @@ pub struct Source {
     pub(super) text: String,
     /// What `{{ params.NAME }}` stands for.
     pub params: Params,
+    /// Kept from the first time that a line is asked for. None if the text does not load.
+    tree: Arc<OnceLock<Option<tree::Node>>>,
 }
 
 impl Source {
@@ -36,7 +43,7 @@ impl Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        Self { name: name.into(), text, params: Params::new() }
+        Self { name: name.into(), text, params: Params::new(), tree: Arc::default() }
     }
 
     pub fn text(&self) -> &str {
@@ -59,24 +66,24 @@ impl Source {
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
         let root = syntax::read(self)?;
-        T::deserialize(&root).map_err(|fault| self.blame(fault, root.id))
+        T::deserialize(&root).map_err(|fault| self.blame(fault, root.line))
     }
 
     /// Parses with the params filled in. The file's own `params` are the defaults.
     pub fn parse_with_params<T: DeserializeOwned>(&mut self) -> Result<T, FileError> {
         let mut root = syntax::read(self)?;
         let filled = params::fill(&mut root, &mut self.params);
-        filled.and_then(|()| T::deserialize(&root)).map_err(|fault| self.blame(fault, root.id))
+        filled.and_then(|()| T::deserialize(&root)).map_err(|fault| self.blame(fault, root.line))
     }
 
-    fn blame(&self, fault: error::Fault, root: tree::NodeId) -> FileError {
-        self.error_on(Some(reader::line_of(&self.text, fault.at.unwrap_or(root))), fault.cause, fault.help)
+    fn blame(&self, fault: error::Fault, otherwise: tree::Line) -> FileError {
+        self.error_on(Some(fault.at.unwrap_or(otherwise)), fault.cause, fault.help)
     }
 
     /// The line of the deepest node of `path` (keys and list indexes) that exists, or 1.
     pub fn line(&self, path: &[&str]) -> usize {
-        let deepest = syntax::read(self).ok().and_then(|root| root.deepest(path));
-        deepest.map_or(1, |id| reader::line_of(&self.text, id))
+        let root = self.tree.get_or_init(|| syntax::read(self).ok());
+        root.as_ref().and_then(|root| root.deepest(path)).unwrap_or(1)
     }
 
     pub fn error(&self, path: &[&str], cause: impl Into<String>, help: impl Into<String>) -> FileError {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::error::{Fault, suggest};
-use super::tree::{Content, Literal, Node, NodeId};
+use super::tree::{Content, Line, Literal, Node};
 
 pub type Params = serde_json::Map<String, Value>;
 
@@ -21,7 +21,7 @@ pub fn fill(root: &mut Node, params: &mut Params) -> Result<(), Fault> {
     if let Content::Map(entries) = &root.content
         && let Some(declared) = entries.get("params")
     {
-        for (name, default) in Params::deserialize(declared).map_err(|fault| fault.at(declared.id))? {
+        for (name, default) in Params::deserialize(declared).map_err(|fault| fault.at(declared.line))? {
             params.entry(name).or_insert(default);
         }
     }
@@ -35,20 +35,20 @@ struct Filler<'a> {
 
 impl<'a> Filler<'a> {
     fn node(&mut self, node: &mut Node) -> Result<(), Fault> {
-        let id = node.id;
+        let line = node.line;
         match &mut node.content {
             Content::Text(text) if text.contains("params.") => {
                 // A param that stands alone keeps its type.
                 node.content = match PARAM.captures(text).filter(|found| found[0].len() == text.len()) {
-                    Some(found) => content(self.value(&found[1], id)?, id),
-                    None => Content::Text(self.text(text, id)?),
+                    Some(found) => content(self.value(&found[1], line)?, line),
+                    None => Content::Text(self.text(text, line)?),
                 };
             }
             Content::List(items) => items.iter_mut().try_for_each(|item| self.node(item))?,
             Content::Map(entries) => {
                 for (key, mut value) in std::mem::take(entries) {
                     self.node(&mut value)?;
-                    let at = value.id;
+                    let at = value.line;
                     if entries.insert(if key.contains("params.") { self.text(&key, at)? } else { key }, value).is_some()
                     {
                         return Err(
@@ -62,37 +62,37 @@ impl<'a> Filler<'a> {
         Ok(())
     }
 
-    fn text(&mut self, text: &str, id: NodeId) -> Result<String, Fault> {
+    fn text(&mut self, text: &str, line: Line) -> Result<String, Fault> {
         let mut filled = String::new();
         let mut names = PARAM.captures_iter(text);
         for piece in PARAM.split(text) {
             filled += piece;
             if let Some(found) = names.next() {
-                let value = self.value(&found[1], id)?;
+                let value = self.value(&found[1], line)?;
                 filled += &value.as_str().map_or_else(|| value.to_string(), str::to_owned);
             }
         }
         Ok(filled)
     }
 
-    fn value(&mut self, name: &str, id: NodeId) -> Result<&'a Value, Fault> {
+    fn value(&mut self, name: &str, line: Line) -> Result<&'a Value, Fault> {
         let Some(value) = self.params.get(name) else {
             let help =
                 format!("declare it under `params`, or {}", suggest(name, self.params.keys().map(String::as_str)));
-            return Err(Fault::new(format!("there is no param `{name}`"), help).at(id));
+            return Err(Fault::new(format!("there is no param `{name}`"), help).at(line));
         };
         self.filled += value.to_string().len();
         if self.filled > MAX_FILLED_BYTES {
             return Err(
-                Fault::new(format!("params add more than {} MiB", MAX_FILLED_BYTES >> 20), "use shorter ones").at(id)
+                Fault::new(format!("params add more than {} MiB", MAX_FILLED_BYTES >> 20), "use shorter ones").at(line)
             );
         }
         Ok(value)
     }
 }
 
-fn content(value: &Value, id: NodeId) -> Content {
-    let node = |value| Node { id, content: content(value, id) };
+fn content(value: &Value, line: Line) -> Content {
+    let node = |value| Node { line, content: content(value, line) };
     match value {
         Value::Null => Content::Null,
         Value::String(text) => Content::Text(text.clone()),
@@ -100,8 +100,8 @@ fn content(value: &Value, id: NodeId) -> Content {
         Value::Object(fields) => Content::Map(fields.iter().map(|(key, field)| (key.clone(), node(field))).collect()),
         Value::Bool(flag) => Content::Literal(Literal::Bool(*flag), flag.to_string()),
         Value::Number(number) => {
-            let whole = number.as_u64().map(Literal::Unsigned).or(number.as_i64().map(Literal::Signed));
-            Content::Literal(whole.unwrap_or(Literal::Float(number.as_f64().unwrap_or_default())), number.to_string())
+            let literal = Literal::number(number.as_u64(), number.as_i64(), number.as_f64());
+            Content::Literal(literal, number.to_string())
         }
     }
 }

@@ -1,220 +1,208 @@
-//! Reads text into a tree of bounded size.
-//!
-//! `serde_yaml` tells a position only in an error, and a scalar's type or its spelling but not both.
-//! So nodes are numbered in reading order, and a further reading asks about a node by its number.
+//! Builds a tree of bounded size in one pass over the parser's events.
 
 use std::collections::HashMap;
-use std::fmt;
 
 use indexmap::IndexMap;
-use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
+use libyaml_safer::{EventData, ScalarStyle};
 
 use super::error::Fault;
-use super::tree::{Content, Literal, Node, NodeId, merged};
+use super::events::{Events, Malformed};
+use super::scalar;
+use super::tree::{Content, Line, Node, merged};
 use tableread_base::text::excerpt;
 
-const MAX_DEPTH: usize = 64;
+pub const MAX_DEPTH: usize = 64;
 const MAX_NODES: usize = 200_000;
 /// Few aliases of one long text would pass the limit on nodes.
 const MAX_EXPANDED_BYTES: usize = 4 * super::MAX_BYTES;
 
 /// Why a reading ended early.
 pub enum Stop {
-    Refused { fault: Fault, line: usize },
-    Malformed(serde_yaml::Error),
+    Refused(Fault),
+    Malformed(Malformed),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Refused(fault)
+    }
+}
+
+impl From<Malformed> for Stop {
+    fn from(malformed: Malformed) -> Self {
+        Self::Malformed(malformed)
+    }
 }
 
 pub fn read(text: &str) -> Result<Node, Stop> {
-    let mut first = Reader::default();
-    let root = first.read(text)?;
-    if first.literals.is_empty() {
-        return Ok(root);
+    let mut reader = Reader {
+        events: Events::new(text),
+        steps: Vec::new(),
+        position: 0,
+        anchors: HashMap::new(),
+        nodes: 0,
+        bytes: 0,
+    };
+    if !reader.start_document()? {
+        return Ok(Node { line: 1, content: Content::Null });
     }
-    Reader { literals: first.literals, ..Reader::default() }.read(text)
+    let root = reader.node(0)?.unwrap_or(Node { line: 1, content: Content::Null });
+    if reader.start_document()? {
+        let (_, line) = reader.events.next()?;
+        let fault = Fault::new("the file holds more than one document", "remove the `---`, or give each a file");
+        return Err(fault.at(line).into());
+    }
+    Ok(root)
 }
 
-pub fn line_of(text: &str, node: NodeId) -> usize {
-    let mut reader = Reader { stop_at: Some(node), ..Reader::default() };
-    let stopped = reader.node().deserialize(serde_yaml::Deserializer::from_str(text));
-    stopped.err().map_or(1, |error| line_in(&error))
+/// An event within a document, with its anchor and tag dealt with.
+#[derive(Clone)]
+enum Step {
+    Scalar(Content),
+    List,
+    Map,
+    End,
+    /// The position of the step that has the anchor.
+    Alias(usize),
 }
 
-pub fn line_in(error: &serde_yaml::Error) -> usize {
-    error.location().map_or(1, |location| location.line())
-}
-
-#[derive(Default)]
 struct Reader {
+    events: Events,
+    /// Every step so far. An alias reads its anchor's again, so the limits count what it adds.
+    steps: Vec<(Step, Line)>,
+    position: usize,
+    anchors: HashMap<String, usize>,
     nodes: usize,
     bytes: usize,
-    depth: usize,
-    /// Numbers and booleans. A reading that knows them beforehand takes their spelling.
-    literals: HashMap<NodeId, Literal>,
-    stop_at: Option<NodeId>,
-    fault: Option<Fault>,
 }
 
 impl Reader {
-    fn read(&mut self, text: &str) -> Result<Node, Stop> {
-        let mut documents = serde_yaml::Deserializer::from_str(text);
-        let Some(first) = documents.next() else { return Ok(Node { id: 0, content: Content::Null }) };
-        let root = self.node().deserialize(first).map_err(|error| match self.fault.take() {
-            Some(fault) => {
-                Stop::Refused { line: fault.at.map_or_else(|| line_in(&error), |node| line_of(text, node)), fault }
+    /// False if there is no further document.
+    fn start_document(&mut self) -> Result<bool, Malformed> {
+        loop {
+            match self.events.next()?.0 {
+                EventData::DocumentStart { .. } => return Ok(true),
+                EventData::StreamEnd => return Ok(false),
+                _ => {}
             }
-            None => Stop::Malformed(error),
-        })?;
-        let Some(second) = documents.next() else { return Ok(root) };
-        let mut probe = Self { stop_at: Some(0), ..Self::default() };
-        match probe.node().deserialize(second) {
-            Err(error) if probe.nodes == 0 => Err(Stop::Malformed(error)),
-            stopped => Err(Stop::Refused {
-                fault: Fault::new("the file holds more than one document", "remove the `---`, or give each a file"),
-                line: stopped.err().map_or(1, |error| line_in(&error)),
-            }),
         }
     }
 
-    fn node(&mut self) -> Next<'_> {
-        Next { reader: self, is_key: false }
+    /// None at the end of a list or map. `depth` is how many of those are open.
+    fn node(&mut self, depth: usize) -> Result<Option<Node>, Stop> {
+        let (step, line) = self.step()?;
+        let content = match step {
+            Step::End => return Ok(None),
+            Step::Alias(anchor) => {
+                let after_alias = std::mem::replace(&mut self.position, anchor);
+                let node = self.node(depth);
+                self.position = after_alias;
+                return node;
+            }
+            Step::Scalar(content) => {
+                self.count(content.spelling().map_or(0, str::len), line)?;
+                content
+            }
+            Step::List => {
+                self.open(depth, line)?;
+                self.list(depth + 1)?
+            }
+            Step::Map => {
+                self.open(depth, line)?;
+                self.map(depth + 1)?
+            }
+        };
+        Ok(Some(Node { line, content }))
     }
 
-    fn key(&mut self) -> Next<'_> {
-        Next { reader: self, is_key: true }
-    }
-
-    /// Numbers a node that holds `bytes` of text, within the limits.
-    fn admit<E: de::Error>(&mut self, bytes: usize) -> Result<NodeId, E> {
-        let id = self.nodes;
-        self.nodes += 1;
-        self.bytes += bytes;
-        let shrink = "split the file, or use fewer aliases";
-        if self.stop_at == Some(id) {
-            Err(E::custom("found"))
-        } else if self.nodes > MAX_NODES {
-            self.refuse(Fault::new(format!("the file holds more than {MAX_NODES} nodes, aliases included"), shrink))
-        } else if self.bytes > MAX_EXPANDED_BYTES {
-            self.refuse(Fault::new(format!("aliases expand to more than {} MiB", MAX_EXPANDED_BYTES >> 20), shrink))
-        } else {
-            Ok(id)
+    fn list(&mut self, depth: usize) -> Result<Content, Stop> {
+        let mut items = Vec::new();
+        while let Some(item) = self.node(depth)? {
+            items.push(item);
         }
+        Ok(Content::List(items))
     }
 
-    fn nested<E: de::Error>(&mut self, fill: impl FnOnce(&mut Self) -> Result<Content, E>) -> Result<Node, E> {
-        let id = self.admit(0)?;
-        if self.depth == MAX_DEPTH {
-            let cause = format!("values are nested more than {MAX_DEPTH} deep");
-            return self.refuse(Fault::new(cause, "flatten them, and keep an alias out of its own anchor"));
-        }
-        self.depth += 1;
-        let content = fill(self)?;
-        self.depth -= 1;
-        Ok(Node { id, content })
-    }
-
-    fn entries<'de, A: MapAccess<'de>>(&mut self, mut map: A) -> Result<Content, A::Error> {
+    fn map(&mut self, depth: usize) -> Result<Content, Stop> {
         let mut entries = IndexMap::new();
-        while let Some(Node { id, content }) = map.next_key_seed(self.key())? {
-            let Content::Text(key) = content else {
-                return self.refuse(Fault::new("a key must be text", "put quotes around a `{{ template }}`").at(id));
+        while let Some(Node { line, content }) = self.node(depth)? {
+            let (Content::Text(key) | Content::Literal(_, key)) = content else {
+                return Err(Fault::new("a key must be text", "put quotes around a `{{ template }}`").at(line).into());
             };
             if entries.contains_key(&key) {
-                return self.refuse(
-                    Fault::new(format!("duplicate key `{}`", excerpt(&key, 60)), "keep one of the two").at(id),
-                );
+                let cause = format!("duplicate key `{}`", excerpt(&key, 60));
+                return Err(Fault::new(cause, "keep one of the two").at(line).into());
             }
-            entries.insert(key, Node { id, content: map.next_value_seed(self.node())?.content });
+            let content = self.node(depth)?.map_or(Content::Null, |value| value.content);
+            entries.insert(key, Node { line, content });
         }
-        merged(entries).map(Content::Map).or_else(|fault| self.refuse(fault))
+        Ok(Content::Map(merged(entries)?))
     }
 
-    fn refuse<T, E: de::Error>(&mut self, fault: Fault) -> Result<T, E> {
-        self.fault = Some(fault);
-        Err(E::custom("refused"))
+    fn open(&mut self, depth: usize, line: Line) -> Result<(), Fault> {
+        self.count(0, line)?;
+        if depth == MAX_DEPTH {
+            let cause = format!("values are nested more than {MAX_DEPTH} deep");
+            return Err(Fault::new(cause, "flatten them, and keep an alias out of its own anchor").at(line));
+        }
+        Ok(())
     }
-}
 
-/// Reads the next node.
-struct Next<'a> {
-    reader: &'a mut Reader,
-    is_key: bool,
-}
-
-impl Next<'_> {
-    fn literal<E: de::Error>(self, literal: Literal) -> Result<Node, E> {
-        let id = self.reader.admit(0)?;
-        self.reader.literals.insert(id, literal);
-        // The spelling comes with the second reading. Until then the id keeps keys distinct.
-        let content =
-            if self.is_key { Content::Text(format!("\0{id}")) } else { Content::Literal(literal, String::new()) };
-        Ok(Node { id, content })
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Next<'_> {
-    type Value = Node;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        if self.reader.literals.contains_key(&self.reader.nodes) {
-            deserializer.deserialize_str(self)
+    /// Counts a node that holds `bytes` of text against the limits.
+    fn count(&mut self, bytes: usize, line: Line) -> Result<(), Fault> {
+        self.nodes += 1;
+        self.bytes += bytes;
+        let cause = if self.nodes > MAX_NODES {
+            format!("the file holds more than {MAX_NODES} nodes, aliases included")
+        } else if self.bytes > MAX_EXPANDED_BYTES {
+            format!("aliases expand to more than {} MiB", MAX_EXPANDED_BYTES >> 20)
         } else {
-            deserializer.deserialize_any(self)
+            return Ok(());
+        };
+        Err(Fault::new(cause, "split the file, or use fewer aliases").at(line))
+    }
+
+    fn step(&mut self) -> Result<(Step, Line), Stop> {
+        if self.position == self.steps.len() {
+            let (event, line) = self.events.next()?;
+            let step = self.step_for(event).map_err(|fault| fault.at(line))?;
+            self.steps.push((step, line));
+        }
+        self.position += 1;
+        Ok(self.steps[self.position - 1].clone())
+    }
+
+    fn step_for(&mut self, event: EventData) -> Result<Step, Fault> {
+        match event {
+            EventData::Scalar { anchor, tag, value, style, .. } => {
+                self.note(anchor, tag.as_deref())?;
+                scalar::resolve(value, tag.as_deref(), style == ScalarStyle::Plain).map(Step::Scalar)
+            }
+            EventData::SequenceStart { anchor, tag, .. } => self.note(anchor, tag.as_deref()).map(|()| Step::List),
+            EventData::MappingStart { anchor, tag, .. } => self.note(anchor, tag.as_deref()).map(|()| Step::Map),
+            EventData::Alias { anchor } => match self.anchors.get(&anchor) {
+                Some(&position) => Ok(Step::Alias(position)),
+                None => Err(Fault::new(
+                    "this alias has no anchor",
+                    "define `&name` above `*name`; quote text that starts with `*`",
+                )),
+            },
+            _ => Ok(Step::End),
         }
     }
-}
 
-impl<'de> Visitor<'de> for Next<'_> {
-    type Value = Node;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a value, with quotes around a number as long as this")
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
-        Ok(Node { id: self.reader.admit(0)?, content: Content::Null })
-    }
-
-    fn visit_none<E: de::Error>(self) -> Result<Node, E> {
-        self.visit_unit()
-    }
-
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Node, E> {
-        self.literal(Literal::Bool(value))
-    }
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Node, E> {
-        self.literal(Literal::Unsigned(value))
-    }
-
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Node, E> {
-        self.literal(Literal::Signed(value))
-    }
-
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Node, E> {
-        self.literal(Literal::Float(value))
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
-        let id = self.reader.admit(text.len())?;
-        let content = match self.reader.literals.get(&id) {
-            Some(&literal) if !self.is_key => Content::Literal(literal, text.to_owned()),
-            _ => Content::Text(text.to_owned()),
-        };
-        Ok(Node { id, content })
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
-        self.reader.nested(|reader| {
-            let items = std::iter::from_fn(|| list.next_element_seed(reader.node()).transpose());
-            items.collect::<Result<_, _>>().map(Content::List)
-        })
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Node, A::Error> {
-        self.reader.nested(|reader| reader.entries(map))
-    }
-
-    fn visit_enum<A: EnumAccess<'de>>(self, _: A) -> Result<Node, A::Error> {
-        self.reader.refuse(Fault::new("YAML tags have no meaning here", "quote text that starts with `!`"))
+    /// Takes the anchor and the tag of the step that comes next.
+    fn note(&mut self, anchor: Option<String>, tag: Option<&str>) -> Result<(), Fault> {
+        // The parser has by now spelled out YAML's own tags, such as `!!str`.
+        if tag.is_some_and(|tag| tag.starts_with('!')) {
+            return Err(Fault::new("YAML tags have no meaning here", "quote text that starts with `!`"));
+        }
+        if let Some(anchor) = anchor {
+            if self.anchors.contains_key(&anchor) {
+                return Err(Fault::new(format!("duplicate anchor `&{anchor}`"), "give each a name of its own"));
+            }
+            self.anchors.insert(anchor, self.steps.len());
+        }
+        Ok(())
     }
 }

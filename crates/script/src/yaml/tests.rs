@@ -56,6 +56,11 @@ fn reads_as_a_clean_file_does(#[case] text: &str) {
 #[case("runs: 1\nenv: *none\n", "a.yaml:2: this alias has no anchor")]
 #[case("env:\n  <<: 3\n", "a.yaml:2: `<<` merges only maps")]
 #[case("steps:\n  - !say hi\n", "a.yaml:2: YAML tags have no meaning here")]
+#[case("runs: 1\ncommand: [!urgent, x]\n", "a.yaml:2: YAML tags have no meaning here")]
+#[case("env: {}\nruns: !!int x\n", "a.yaml:2: `x` is not a valid `!!int`")]
+#[case("env: {}\nruns: 18446744073709551616\n", "a.yaml:2: the number `18446744073709551616` is too long")]
+#[case("runs: 1\nenv: \"a\\", "a.yaml:2: not valid YAML: found unexpected end of stream at line 2")]
+#[case("runs: 1\nenv: \u{ffff}\n", "a.yaml:2: YAML does not allow the control character U+FFFF")]
 #[case("steps:\n  - say: {{ question }}\n", "a.yaml:2: a key must be text")]
 #[case("steps:\n  - stop\n  - sya: hi\n", "a.yaml:3: unknown name `sya`")]
 #[case("steps:\n  - stop\n  - {say: hi, stop: }\n", "a.yaml:3: expected a name, or a map with one key")]
@@ -114,6 +119,14 @@ fn a_path_leads_to_its_deepest_node(#[case] path: &[&str], #[case] line: usize) 
     assert_eq!(Source::new("a.yaml", text).line(path), line);
 }
 
+#[test]
+fn lines_are_looked_up_in_one_tree() {
+    let source = Source::new("a.yaml", "- x\n".repeat(20_000));
+    for index in 0..20_000 {
+        assert_eq!(source.clone().line(&[&index.to_string()]), index + 1);
+    }
+}
+
 fn laughs() -> String {
     let levels = (1..10).map(|level| format!("- &a{level} [{}]\n", format!("*a{},", level - 1).repeat(10)));
     format!("- &a0 [lol]\n{}", levels.collect::<String>())
@@ -123,8 +136,10 @@ fn laughs() -> String {
 #[case::large("#".repeat(MAX_BYTES + 1), "larger than 4 MiB")]
 #[case::deep(format!("{}{}", "[".repeat(65), "]".repeat(65)), "more than 64 deep")]
 #[case::only_brackets("[".repeat(MAX_BYTES), "more than 64 deep")]
+#[case::brackets_after_a_tag(format!("[!!str,{}", "[".repeat(MAX_BYTES - 9)), "more than 64 deep")]
+#[case::only_dashes("- ".repeat(MAX_BYTES / 2), "more than 64 deep")]
 #[case::cycle("&a [*a]".to_owned(), "more than 64 deep")]
-#[case::laughs(laughs(), "aliases expand to too many nodes")]
+#[case::laughs(laughs(), "more than 200000 nodes")]
 #[case::wide(format!("- &a [{}]\n{}", "x,".repeat(1000), "- *a\n".repeat(200)), "more than 200000 nodes")]
 #[case::long(format!("- &a {}\n{}", "x".repeat(20_000), "- *a\n".repeat(1000)), "more than 16 MiB")]
 fn limits_hold(#[case] text: String, #[case] cause: &str) {

@@ -6,14 +6,17 @@ use super::error::Fault;
 
 const MERGE_KEY: &str = "<<";
 
-pub type NodeId = usize;
+/// Counted from 1.
+pub type Line = usize;
 
+#[derive(Debug, Clone)]
 pub struct Node {
-    /// For a value in a map this is its key, whose line is the one to show.
-    pub id: NodeId,
+    /// For a value in a map, that of its key. For an alias, that of its anchor.
+    pub line: Line,
     pub content: Content,
 }
 
+#[derive(Debug, Clone)]
 pub enum Content {
     Null,
     Text(String),
@@ -23,7 +26,7 @@ pub enum Content {
     Map(IndexMap<String, Node>),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub enum Literal {
     Bool(bool),
     Unsigned(u64),
@@ -31,23 +34,41 @@ pub enum Literal {
     Float(f64),
 }
 
+impl Content {
+    /// A scalar as text, unless it is null.
+    pub fn spelling(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) | Self::Literal(_, text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+impl Literal {
+    /// The first of these forms that a number has.
+    pub fn number(unsigned: Option<u64>, signed: Option<i64>, float: Option<f64>) -> Self {
+        let whole = unsigned.map(Self::Unsigned).or(signed.map(Self::Signed));
+        whole.unwrap_or(Self::Float(float.unwrap_or_default()))
+    }
+}
+
 impl Node {
-    /// The last node along `path` that exists.
-    pub fn deepest(&self, path: &[&str]) -> Option<NodeId> {
+    /// The line of the last node along `path` that exists.
+    pub fn deepest(&self, path: &[&str]) -> Option<Line> {
         let (step, rest) = path.split_first()?;
         let child = match &self.content {
             Content::Map(entries) => entries.get(*step),
             Content::List(items) => items.get(step.parse::<usize>().ok()?),
             _ => None,
         }?;
-        child.deepest(rest).or(Some(child.id))
+        child.deepest(rest).or(Some(child.line))
     }
 }
 
 /// A map's own keys win over merged ones, and an earlier merge over a later one.
 pub fn merged(mut entries: IndexMap<String, Node>) -> Result<IndexMap<String, Node>, Fault> {
     let Some(merge) = entries.shift_remove(MERGE_KEY) else { return Ok(entries) };
-    let at = merge.id;
+    let at = merge.line;
     let bases = match merge.content {
         Content::List(bases) => bases,
         _ => vec![merge],

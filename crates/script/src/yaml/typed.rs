@@ -85,7 +85,7 @@ fn visit_list<'de, V: Visitor<'de>>(items: &[Node], visitor: V) -> Result<V::Val
     let mut items = Items(items.iter());
     let value = visitor.visit_seq(&mut items)?;
     match items.0.next() {
-        Some(extra) => Err(Fault::new("the list has too many items", "remove this one").at(extra.id)),
+        Some(extra) => Err(Fault::new("the list has too many items", "remove this one").at(extra.line)),
         None => Ok(value),
     }
 }
@@ -97,7 +97,7 @@ fn visit_entries<T>(
 ) -> Result<T, Fault> {
     let mut entries = Entries { rest: entries.iter(), current: None };
     visit(&mut entries).map_err(|fault| match entries.current {
-        Some(node) => fault.at(node.id),
+        Some(node) => fault.at(node.line),
         None => fault,
     })
 }
@@ -108,7 +108,7 @@ impl<'de> SeqAccess<'de> for Items<'_> {
     type Error = Fault;
 
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Fault> {
-        self.0.next().map(|item| seed.deserialize(item).map_err(|fault| fault.at(item.id))).transpose()
+        self.0.next().map(|item| seed.deserialize(item).map_err(|fault| fault.at(item.line))).transpose()
     }
 }
 
