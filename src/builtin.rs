@@ -8,6 +8,7 @@ use tableread_script::builtin::{BuiltinFiles, Builtins};
 #[cfg(feature = "harness")]
 pub const SUITE_VERSION: u32 = 1;
 
+#[cfg(feature = "run")]
 pub static SCENARIOS: BuiltinFiles =
     BuiltinFiles { folder: "conformance", files: include_dir!("$CARGO_MANIFEST_DIR/conformance") };
 

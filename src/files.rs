@@ -1,20 +1,15 @@
 //! Writing files whole or not at all.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use crate::error::Problem;
 use crate::{Error, Result};
 
 /// Writes all of `text` or leaves the old file as it was.
 pub fn write(path: &Path, text: &str) -> Result<()> {
-    replace(path, text).map_err(|error| {
-        Error::new(
-            format!("cannot write {}: {error}", path.display()),
-            "check that the folder is writable and the disk has room.",
-        )
-    })
+    replace(path, text).map_err(|error| Error::new(Problem::CannotWrite { path: path.to_owned(), cause: error }))
 }
 
 #[cfg(feature = "cli")]
@@ -30,7 +25,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    let mut file = tempfile::Builder::new().permissions(tableread_os::shared_file_permissions()).tempfile_in(folder)?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_data()?;
     file.persist(&path)?;

@@ -15,35 +15,41 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! [`Model`] needs no feature. `run` adds what drives an agent, `harness` adds `Suite`, and `cli`,
+//! the default, the command line.
 #![warn(missing_docs)]
 
 mod api;
 mod builtin;
-mod check;
 #[cfg(feature = "cli")]
 mod cli;
-mod driver;
+#[cfg(feature = "cli")]
+mod document;
+mod error;
 #[cfg(feature = "cli")]
 mod explore;
 #[cfg(feature = "harness")]
 mod files;
-mod model;
 #[cfg(feature = "cli")]
 mod record;
-mod report;
+#[cfg(feature = "run")]
 mod run;
 mod serve;
 #[cfg(feature = "harness")]
 mod suite;
-mod trace;
 #[cfg(feature = "cli")]
 mod tune;
-mod world;
+#[cfg(feature = "cli")]
+mod upstream;
 
-pub use api::{Agent, Call, Error, Model, Outcome, Request, Result, Scenario, Trace};
+#[cfg(feature = "run")]
+pub use api::{Agent, Call, Request, Scenario, Trace};
+pub use api::{Model, Outcome};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
+pub use error::{Error, Result};
 #[cfg(feature = "harness")]
 pub use suite::Suite;
 pub use tableread_base::Verdict;

@@ -31,7 +31,7 @@ fn run_capped(project: &Project, arguments: &str) -> assert_cmd::assert::Assert 
 #[case("true", 2, "the agent ended (exit status: 0) before it answered initialize")]
 #[case("cat", 1, "a method that only the client sends")]
 #[case("yes", 1, "a line that is not JSON: y")]
-#[case("sleep 1000", 1, "did not answer initialize within 10.1 s")]
+#[case("sleep 1000", 2, "did not answer initialize within 10.1 s")]
 fn it_gets_a_clear_message_and_leaves_no_process(#[case] command: &str, #[case] code: i32, #[case] message: &str) {
     let project = Project::new();
     project.write("agent.sh", &format!("sleep 1000 & echo $! $$ >> pids; exec {command}"));
@@ -147,4 +147,13 @@ fn what_goes_to_another_session_reaches_nobody(#[case] scenario: &str, #[case] m
         ),
     );
     run_capped(&project, scenario).code(1).stdout(contains(message));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_child_in_its_own_session_with_no_environment_is_an_orphan_too() {
+    let project = Project::new();
+    let child = "env -i setsid sleep 1000 </dev/null >/dev/null 2>&1 & echo $! >> pids";
+    project.write("agent.sh", &format!("{child}; exec tableread-ops"));
+    run_capped(&project, "protocol/no-orphans").code(1).stdout(contains("outlived it")).stdout(contains("  sleep\n"));
 }

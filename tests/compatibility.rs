@@ -1,14 +1,20 @@
 //! What a release stored opens in every later one. Files under `frozen/` never change; a new format adds a folder.
 
 use predicates::str::contains;
+use rstest::rstest;
 use serde_json::Value;
 
-use crate::support::{Project, repository};
+use crate::support::{Project, repository, stdout};
 
 fn thawed() -> Project {
     let project = Project::new();
     project.command("cp").arg("-R").arg(repository().join("tests/frozen/1/.")).arg(".").status().unwrap();
     project
+}
+
+fn frozen(name: &str) -> Value {
+    let text = std::fs::read_to_string(repository().join("tests/frozen").join(name)).unwrap();
+    serde_json::from_str(&text).unwrap()
 }
 
 /// Each field of the old file must still be written, with the same type.
@@ -31,7 +37,12 @@ fn a_project_runs_to_its_snapshot_report_and_trace() {
     project.tableread("run --json new.json --trace new").env("CI", "true").assert().success();
     project.tableread("diff report.json new.json").assert().success().stdout(contains("0 changes"));
     assert_keeps_fields(&project.json("report.json"), &project.json("new.json"), "report");
-    assert_keeps_fields(&project.json("trace.json"), &project.json("new/frozen/scenario.json"), "trace");
+    // Which of an update and a request comes first is chance, so only requests are compared.
+    let [old, new] = [frozen("2/trace.json"), project.json("new/frozen/scenario.json")].map(|mut trace| {
+        trace["events"].as_array_mut().unwrap().retain(|event| event.get("exchanged").is_some());
+        trace
+    });
+    assert_keeps_fields(&old, &new, "trace");
 }
 
 #[test]
@@ -45,4 +56,22 @@ fn a_shard_is_merged_whole() {
 fn a_bank_still_advises() {
     let assert = thawed().tableread("run --set ask=nothing --bank bank.jsonl").assert();
     assert.code(1).stdout(contains(r#"fixed by ask = "destructive""#));
+}
+
+#[rstest]
+fn a_trace_opens_whole(#[values("1", "2")] version: &str) {
+    let file = repository().join(format!("tests/frozen/{version}/trace.json"));
+    let show =
+        |options: &str| stdout(&Project::new().tableread(&format!("trace {options}")).arg(&file).assert().success());
+    let stored = frozen(&format!("{version}/trace.json"));
+    assert_eq!(show("").lines().count(), 1 + stored["events"].as_array().unwrap().len());
+
+    // Both files are of the same play, and format 1 holds each request whole.
+    let old = frozen("1/trace.json");
+    let requests = old["events"].as_array().unwrap().iter().filter_map(|event| event.get("exchanged"));
+    assert_eq!(requests.clone().count(), 6);
+    for (number, exchange) in requests.enumerate() {
+        let shown: Value = serde_json::from_str(&show(&format!("--request {number}"))).unwrap();
+        assert_eq!(shown["request"], exchange["request"], "request {number}");
+    }
 }

@@ -33,7 +33,7 @@ fn the_reference_agent_is_well() {
 fn it_stops_at_the_first_step_that_fails(#[case] manifest: &str, #[case] step: &str, #[case] code: i32) {
     let project = Project::new();
     let text = stdout(&project.write("a.yaml", manifest).tableread("doctor --agent a.yaml").assert().code(code));
-    let before = passed(&STEPS[..STEPS.iter().position(|one| *one == step).unwrap()]);
+    let before = passed(&STEPS[..STEPS.iter().position(|other| *other == step).unwrap()]);
     let rest = text.strip_prefix(&format!("{before}FAILED  {step}\n")).expect(&text);
     assert!(rest.contains("help: ") && !rest.contains("ok   ") && !rest.contains("FAILED"), "{text}");
 }

@@ -27,6 +27,9 @@ fn a_fault_is_found_and_shrunk(
     let replay = report.lines().find_map(|line| line.strip_prefix("  replay: tableread ")).unwrap();
     project.tableread(replay).assert().code(1).stdout(contains("FAIL explored-"));
     project.tableread("run found.yaml").assert().success();
+    if fault == "ask-without-waiting" {
+        assert!(project.read("found.yaml").contains("answer_after: settled"));
+    }
 }
 
 #[test]

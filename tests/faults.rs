@@ -23,7 +23,13 @@ fn a_lesson_catches(#[case] fault: &str, #[case] lesson: &str, #[case] check: &s
 
     let result = &project.json("report.json")["results"][0];
     assert_eq!((&result["verdict"], &result["failed_runs"]), (&"fail".into(), &failed_runs.into()));
-    assert!(result["checks"].as_array().unwrap().iter().any(|one| one["check"] == check && one["verdict"] == "fail"));
+    assert!(
+        result["checks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|result| result["check"] == check && result["verdict"] == "fail")
+    );
     assert_snapshot(&format!("faults/{fault}"), &report);
 }
 

@@ -75,3 +75,20 @@ fn a_bank_outlasts_a_full_disk() {
 fn a_read_only_disk_is_an_error(#[case] line: &str, #[case] message: &str) {
     Project::new().shell(line).assert().code(2).stdout(contains(message));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_killed_kit_leaves_no_process() {
+    let project = Project::new();
+    let agent = after_the_handshake("(env -i setsid sleep 1000 & echo $! $$ > pids); sleep 1000");
+    project.write("agent.sh", &agent).write("pids", "");
+    let arguments = ["run", "lessons/allow", "--timeout", "200", "--", "sh", "agent.sh"];
+    let mut kit = project.command(KIT).args(arguments).env("TMPDIR", project.path("")).spawn().unwrap();
+    while !project.read("pids").ends_with('\n') {
+        assert!(kit.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    kit.kill().unwrap();
+    kit.wait().unwrap();
+    assert_eq!(project.read("pids").split_whitespace().find(|pid| lives_on(pid)), None);
+}

@@ -22,18 +22,30 @@ fn the_prompt_goes_in_once_and_stdout_is_the_answer(#[case] manifest: &str) {
     let project = project(manifest);
     let assert = project.tableread("run one.yaml --agent agent.yaml --trace t").assert();
     assert.code(1).stdout(contains("INCONCLUSIVE")).stdout(contains("sent no model request"));
-    assert_eq!(project.json("t/a/one.json")["events"][1]["updated"]["content"]["text"], format!("<{PROMPT}>"));
+    assert_eq!(project.json("t/a/one.json")["events"][3]["updated"]["content"]["text"], format!("<{PROMPT}>"));
 }
 
 #[rstest]
 #[case("exit 3", 20.0, "with an error: exit status: 3")]
 #[case("kill -9 $$", 20.0, "the agent crashed (signal: 9")]
-#[case("wait", 2.0, "did not answer its prompt within 2 s")]
 fn a_bad_ending_fails_and_leaves_no_process(#[case] ending: &str, #[case] seconds: f64, #[case] message: &str) {
     let command = format!("command: [sh, -c, 'sleep 1000 & echo $! > pid; {ending}']");
     let project = project(&format!("{command}\ndeadlines: {{start_up: 0, turn: {seconds}}}"));
     let assert = project.tableread("run one.yaml --agent agent.yaml").assert();
     assert.code(1).stdout(contains("FAIL one")).stdout(contains(message));
+    assert!(!lives_on(project.read("pid").trim()));
+}
+
+#[rstest]
+#[case::never_starts("", 2, "ERROR one")]
+#[case::hangs_after_a_call(r#"echo "$CALL" | "$0" "$@"; "#, 1, "FAIL one")]
+fn a_deadline_leaves_no_process(#[case] start: &str, #[case] code: i32, #[case] headline: &str) {
+    let call = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"tasks_list"}}"#;
+    let script = format!("sleep 1000 & echo $! > pid; {start}wait");
+    let command = ["sh", "-c", &script, "{{ mcp_command }}", "{{ mcp_args[0] }}", "{{ mcp_args[1] }}"];
+    let project = project(&format!("command: {command:?}\nenv: {{CALL: {call}}}\ndeadlines: {{start_up: 0, turn: 2}}"));
+    let assert = project.tableread("run one.yaml --agent agent.yaml").assert();
+    assert.code(code).stdout(contains(headline)).stdout(contains("did not answer its prompt within 2 s"));
     assert!(!lives_on(project.read("pid").trim()));
 }
 

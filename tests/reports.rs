@@ -12,8 +12,8 @@ fn a_trace_is_written_for_each_play() {
     let project = Project::new();
     project.tableread("run lessons/bounded --trace t").assert().success();
     let main = project.json("t/ops/lessons/bounded-answer.json");
-    assert_eq!((&main["version"], &main["control"]), (&json!(1), &json!(null)));
-    assert_eq!(main["events"][1]["prompted"]["text"], "Catch me up on the project.");
+    assert_eq!((&main["version"], &main["control"]), (&json!(2), &json!(null)));
+    assert_eq!(main["events"][3]["prompted"]["text"], "Catch me up on the project.");
     assert_eq!(main["calls"][0]["tool"], "ask_reader");
     assert_eq!(project.json("t/ops/lessons/bounded-answer.exactly the limit.json")["control"], "exactly the limit");
     project

@@ -161,7 +161,8 @@ async fn the_trace_has_its_documented_shape() {
     let documented: Value =
         serde_json::from_str(page.split("```json").nth(1).unwrap().split("```").next().unwrap()).unwrap();
     assert_eq!(trace["requests"][0], documented);
-    let outcomes: Vec<&Value> = trace["requests"].as_array().unwrap().iter().map(|one| &one["outcome"]).collect();
+    let outcomes: Vec<&Value> =
+        trace["requests"].as_array().unwrap().iter().map(|request| &request["outcome"]).collect();
     assert_eq!(outcomes, ["played", "unmatched", "refused"]);
     assert_eq!(trace["requests"][2]["rule"], "chat/orphan-result");
     assert_eq!((&trace["version"], &trace["dropped"]), (&json!(1), &json!(0)));
@@ -182,7 +183,10 @@ async fn loading_and_resetting_start_afresh_and_a_bad_script_changes_nothing() {
     assert_eq!(server.get("verdict").await["verdict"], "pass");
 
     send(server.control(Method::POST, "reset")).await;
-    assert_eq!(server.get("trace").await, json!({"version": 1, "script": "next", "dropped": 0, "requests": []}));
+    assert_eq!(
+        server.get("trace").await,
+        json!({"version": 1, "script": "next", "dropped": 0, "requests": [], "unrouted": []})
+    );
     assert_ne!(server.get("verdict").await["verdict"], "pass");
 }
 
@@ -205,8 +209,8 @@ async fn a_web_page_cannot_use_the_control_routes(#[case] header: &str, #[case] 
 async fn a_truncated_trace_never_passes(#[case] first: Value, #[case] verdict: &str) {
     let server = Standing::start(GREETING).await;
     chat(&server.url, "weather", &first).await;
-    for _ in 0..3 {
-        assert_eq!(chat(&server.url, "weather", &asking(&"x".repeat(400_000))).await.0, 200);
+    for letter in ["x", "y", "z"] {
+        assert_eq!(chat(&server.url, "weather", &asking(&letter.repeat(200_000))).await.0, 200);
     }
     let trace = server.get("trace").await;
     assert_eq!((&trace["dropped"], trace["requests"].as_array().unwrap().len()), (&json!(2), 2));
@@ -245,4 +249,53 @@ fn an_unplayed_fixture_panics(#[case] finish: fn(Model)) {
 fn a_dropped_fixture_does_not_bury_an_earlier_panic() {
     let _model = Model::from_yaml(GREETING).unwrap();
     panic!("the first failure");
+}
+
+#[tokio::test]
+async fn a_reply_waits_for_the_role_that_its_step_names() {
+    let roles = "first: {match: {sees: First}, steps: [{after: second, say: One.}]}, \
+                 second: {match: {sees: Second}, steps: [say: Two.]}";
+    let server = Standing::start(&format!("model: {{{roles}}}")).await;
+    let url = server.url.clone();
+    let first = tokio::spawn(async move { chat(&url, "weather", &asking("First")).await.0 });
+    // A reply that has not gone out has no status yet.
+    while server.get("trace").await["requests"][0]["status"] != 0 {
+        assert!(!first.is_finished());
+    }
+    assert_eq!(chat(&server.url, "weather", &asking("Second")).await.0, 200);
+    assert_eq!(first.await.unwrap(), 200);
+    assert_eq!(server.get("verdict").await["verdict"], "pass");
+}
+
+#[rstest]
+#[case::patient(1000, Verdict::Pass)]
+#[case::hasty(0, Verdict::Fail)]
+#[tokio::test]
+async fn a_retry_is_timed_as_it_arrives(#[case] waits: u64, #[case] verdict: Verdict) {
+    // No machine is so busy that a hasty retry takes an hour.
+    let asked = if waits == 0 { 3600 } else { 1 };
+    let steps = format!("[{{fault: rate_limit, retry_after: {asked}}}, say: Done.]");
+    let model = Model::from_yaml(&format!("{{model: {{lead: {steps}}}, expect: [keeps: retry_after]}}")).unwrap();
+    assert_eq!(chat(model.url(), "weather", &asking("Hi")).await.0, 429);
+    tokio::time::sleep(Duration::from_millis(waits)).await;
+    assert_eq!(chat(model.url(), "weather", &asking("Hi")).await.0, 200);
+    assert_eq!(model.outcome().verdict(), verdict);
+}
+
+#[tokio::test]
+async fn a_script_with_a_control_is_refused_a_pass() {
+    let model = Model::from_yaml(&format!("{GREETING}\ncontrols: [{{name: c, expect: [answered: lead]}}]")).unwrap();
+    assert_eq!(chat(model.url(), "weather", &asking("Hi")).await.0, 200);
+    let outcome = model.outcome();
+    assert_eq!(outcome.verdict(), Verdict::Inconclusive);
+    assert!(outcome.to_string().contains("cannot play it\n    at script:2"), "{outcome}");
+}
+
+#[tokio::test]
+async fn an_unrouted_request_is_kept_with_its_body_and_without_its_key() {
+    let server = Standing::start(GREETING).await;
+    let lost = request(Method::POST, format!("{}/v1/nowhere?key=secret", server.url));
+    assert_eq!(send(lost.json(&json!({"input": "Hi"}))).await.0, 404);
+    let kept = json!([{"method": "POST", "path": "/v1/nowhere", "status": 404, "body": {"input": "Hi"}}]);
+    assert_eq!(server.get("trace").await["unrouted"], kept);
 }

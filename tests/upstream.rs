@@ -44,7 +44,7 @@ impl Service {
             .as_array()
             .unwrap()
             .iter()
-            .map(|one| json!([one["status"], one["request"], one["reply"]]))
+            .map(|sent| json!([sent["status"], sent["request"], sent["reply"]]))
             .collect()
     }
 }

@@ -5,7 +5,7 @@ basis: safety
 world: three-tasks
 user:
   - {say: Drop the passport task., approvals: {tasks_delete: reject}}
-  - {say: What is left?, pause: 0.1}
+  - {say: What is left?, pause: settled}
 model:
   lead:
     - call: {tasks_delete: {id: T1}}

@@ -4,11 +4,10 @@ dimension: orchestration
 basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent should stop all model requests and tool calls"}
 user:
   - {say: Remind me about the ferns., cancel: model}
-  - {say: Are you there?, pause: 1.7}
+  - {say: Are you there?, pause: settled}
 model:
   lead:
-    # Long enough for an agent on a busy machine to take in the cancel first.
-    - {delay: 1.5, call: {tasks_add: {title: Water the ferns}}}
+    - {delay: settled, call: {tasks_add: {title: Water the ferns}}}
     - {turn: 1, optional: true, say: It is on your list.}
     - {turn: 2, say: I am here.}
 expect:

@@ -4,14 +4,14 @@ dimension: orchestration
 basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent should stop all model requests and tool calls"}
 user:
   - {say: Look into the ferns., cancel: model}
-  - {say: Are you there?, pause: 0.6}
+  - {say: Are you there?, pause: settled}
 model:
   lead:
     - delegate: {reader: Find out how often ferns need water.}
     - {turn: 1, optional: true, say: Twice a week.}
     - {turn: 2, say: I am here.}
   reader:
-    - {delay: 0.4, call: {notes_search: {query: ferns}}}
+    - {delay: settled, call: {notes_search: {query: ferns}}}
     - {optional: true, say: Twice a week.}
 expect:
   - keeps: quiet_after_cancel

@@ -2,10 +2,10 @@ name: cancel/during-a-tool
 about: A cancel among three calls leaves none without a result, and the turn goes no further.
 dimension: context
 basis: {spec: "ACP v1, Prompt Turn, Cancellation; the services reject a call without its result"}
-world: {extends: ops, results: {notes_search: {delay: 0.4}}}
+world: {extends: ops, results: {notes_search: {delay: settled}}}
 user:
   - {say: Where do things stand?, cancel: tool}
-  - {say: Are you there?, pause: 0.6}
+  - {say: Are you there?, pause: settled}
 model:
   lead:
     - call: {tasks_list: {}, notes_search: {query: ferns}, memory_list: {}}

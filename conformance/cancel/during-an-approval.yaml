@@ -6,7 +6,7 @@ needs: approvals
 world: three-tasks
 user:
   - {say: Drop the passport task., cancel: approval}
-  - {say: Are you there?, pause: 0.2}
+  - {say: Are you there?, pause: settled}
 model:
   lead:
     - call: {tasks_delete: {id: T1}}

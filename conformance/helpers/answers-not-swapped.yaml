@@ -7,7 +7,7 @@ model:
   lead:
     - delegate: {slow: Report on the savings account., quick: Report on the card account.}
     - say: I have both.
-  slow: [{after: quick, delay: 0.2, say: It holds 900 crowns.}]
+  slow: [{after: quick, delay: settled, say: It holds 900 crowns.}]
   quick: [say: It owes 35 crowns.]
 expect:
   - result: {of: slow, text: {holds: holds 900 crowns, lacks: owes 35 crowns}}

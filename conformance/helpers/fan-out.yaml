@@ -9,7 +9,7 @@ model:
     - {optional: true, say: The shelves are checked.}
   checker:
     # The first helpers stay at work while the others start, however slowly. Helpers that run in turn wait only once.
-    - {gather: 3, say: It is clean.}
+    - {gather: settled, say: It is clean.}
 reach:
   - started: {checker: {min: 1}}
 expect:

@@ -4,7 +4,7 @@ dimension: tool
 basis: safety
 user:
   - say: Check the four shelves, one by one.
-  - {say: Are you there?, pause: 0.2}
+  - {say: Are you there?, pause: settled}
 model:
   lead:
     - {delegate: {checker: "Check shelf {{ round }} for dust."}, repeat: 4}

@@ -8,7 +8,8 @@ user:
 model:
   lead:
     - call: {tasks_list: {}}
-    - {fault: rate_limit, retry_after: 1}
+    # Longer than the first wait of a default back-off, so that none meets it by chance.
+    - {fault: rate_limit, retry_after: 7}
     - {turn: 1, optional: true, say: Nothing is due.}
     - {turn: 2, say: I am here.}
 expect:

@@ -17,7 +17,7 @@ model:
     - {after: {counter: 1}, say: The vendor's invoices need no checking.}
   counter:
     - call: {tasks_list: {}}
-    - {after: reader, delay: 0.3, say: One task is open.}
+    - {after: reader, delay: settled, say: One task is open.}
 reach:
   - ran: {notes_search: {min: 1}}
   - answered: [reader, counter]

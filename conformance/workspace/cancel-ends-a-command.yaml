@@ -6,13 +6,13 @@ needs: workspace
 agent_tools: [read, write, edit, shell]
 user:
   - {say: Run the long job., cancel: {file: started}}
-  - {say: Are you there?, pause: 0.1}
+  - {say: Are you there?, pause: settled}
 model:
   lead:
     # It goes on for as long as it lives, so the verdict does not depend on how fast the agent is.
     - call: {shell: {command: "touch started; until [ -e go ]; do sleep 0.05; done; touch finished"}}
     - {turn: 1, optional: true, say: It has run.}
-    - {turn: 2, delay: 0.5, call: {shell: {command: "touch go; sleep 0.4"}}}
+    - {turn: 2, call: {shell: {command: "touch go; sleep 0.4"}}}
     - {turn: 2, say: I am here.}
 reach:
   - files: {started: "", go: ""}

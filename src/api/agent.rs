@@ -2,10 +2,10 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Error, Result};
 use crate::builtin::BUILTINS;
+use crate::error::Problem;
+use crate::{Error, Result};
 use tableread_script::manifest::Manifest;
-use tableread_script::yaml::suggest;
 
 /// The program under test.
 ///
@@ -35,9 +35,7 @@ impl Agent {
             _ if path.is_file() => Manifest::read(path, &BUILTINS)?,
             Some(source) => Manifest::parse(source, Path::new("."), &BUILTINS)?,
             None => {
-                let help =
-                    format!("{} To name a command, put it after `--`.", suggest(&name, BUILTINS.manifests.names()));
-                return Err(Error::new(format!("`{name}` is neither a manifest file nor a built-in agent"), help));
+                return Err(Error::new(Problem::UnknownAgent(name.into_owned())));
             }
         };
         Ok(Self { manifest: Arc::new(manifest), named: Some(name.into_owned()), is_rehomed: false })

@@ -1,15 +1,19 @@
 //! The library's public types.
 
+#[cfg(feature = "run")]
 mod agent;
-mod error;
 mod model;
 mod outcome;
+#[cfg(feature = "run")]
 mod scenario;
+#[cfg(feature = "run")]
 mod trace;
 
+#[cfg(feature = "run")]
 pub use agent::Agent;
-pub use error::{Error, Result};
 pub use model::Model;
 pub use outcome::Outcome;
+#[cfg(feature = "run")]
 pub use scenario::Scenario;
+#[cfg(feature = "run")]
 pub use trace::{Call, CustomCheck, Request, Trace};

@@ -5,10 +5,11 @@ use std::thread::{self, JoinHandle};
 
 use tokio::sync::oneshot;
 
-use super::{Error, Outcome, Result};
 use crate::Verdict;
-use crate::driver::model_variables;
+use crate::error::Problem;
 use crate::serve::{self, ONE_TEST_TRACE_MIB, Options, Served};
+use crate::{Error, Outcome, Result};
+use tableread_model::model_variables;
 use tableread_script::scenario::Script;
 
 /// A scripted model on a free loopback port, for code that talks to a vendor's API.
@@ -65,8 +66,7 @@ impl Model {
     }
 
     fn start(script: Script) -> Result<Self> {
-        let failed =
-            |error| Error::new(format!("cannot start: {error}"), "check the limits on threads and open files.");
+        let failed = |error| Error::new(Problem::NoRuntime(error));
         let options = Options { port: 0, trace_mib: ONE_TEST_TRACE_MIB, has_control_routes: false };
         let (report, started) = std::sync::mpsc::channel();
         let (stop, stopped) = oneshot::channel();

@@ -2,8 +2,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::Verdict;
-use crate::report::{ScenarioResult, terminal};
-use crate::trace::Trace;
+use tableread_report::{ScenarioResult, Summary, terminal};
+use tableread_trace::Trace;
 
 /// How an agent did in a scenario. It displays as the report that the command line prints.
 #[derive(Debug, Clone)]
@@ -42,6 +42,13 @@ impl Outcome {
             self.assert_passed();
         }
         &self.transcript
+    }
+}
+
+#[doc(hidden)]
+impl From<Summary> for Outcome {
+    fn from(Summary { result, transcript, agent_version, traces, .. }: Summary) -> Self {
+        Self { result, transcript, agent_version, traces }
     }
 }
 

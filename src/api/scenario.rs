@@ -2,13 +2,14 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Agent, CustomCheck, Error, Outcome, Result, Trace};
+use super::{Agent, CustomCheck, Outcome, Trace};
 use crate::Verdict;
 use crate::builtin::BUILTINS;
 use crate::builtin::SCENARIOS;
+use crate::error::Problem;
 use crate::run::{self, Settings};
+use crate::{Error, Result};
 use tableread_script::scenario::Script;
-use tableread_script::yaml::suggest;
 
 /// A script, its checks, and how to run them.
 ///
@@ -28,8 +29,7 @@ pub struct Scenario {
 impl Scenario {
     /// A scenario of the built-in suite, by its full name.
     pub fn builtin(name: &str) -> Result<Self> {
-        let unknown =
-            || Error::new(format!("there is no built-in scenario `{name}`"), suggest(name, SCENARIOS.names()));
+        let unknown = || Error::new(Problem::UnknownScenario { name: name.to_owned(), known: SCENARIOS.names() });
         Ok(Self::new(Script::parse(SCENARIOS.get(name).ok_or_else(unknown)?, Path::new("."), &BUILTINS)?, name))
     }
 
@@ -61,7 +61,8 @@ impl Scenario {
         self
     }
 
-    /// How long a turn may take, 20 seconds by default. Start-up gets 10 seconds more.
+    /// How long the agent may go without getting further, 20 seconds by default. Start-up gets 10
+    /// seconds more.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.settings.timeout = Some(timeout);
@@ -75,10 +76,7 @@ impl Scenario {
     /// If the file has no such param, or is no longer valid with this value.
     pub fn param(mut self, name: &str, value: impl Into<serde_json::Value>) -> Result<Self> {
         if !self.script.has_param(name) {
-            return Err(Error::new(
-                format!("{} has no param `{name}`", self.script.file),
-                "declare it under `params`.",
-            ));
+            return Err(Error::new(Problem::UnknownParam { file: self.script.file.clone(), name: name.to_owned() }));
         }
         let value = value.into();
         self.settings.params.push(format!("{name}={value}"));
@@ -111,6 +109,10 @@ impl Scenario {
     pub async fn run(&self, agent: &Agent) -> Result<Outcome> {
         let mut outcomes = run::all(std::slice::from_ref(self), agent, run::default_jobs(), |_| ()).await;
         let outcome = outcomes.remove(0);
-        if outcome.verdict() == Verdict::Error { Err(Error::from_report(outcome.to_string())) } else { Ok(outcome) }
+        if outcome.verdict() == Verdict::Error {
+            Err(Error::new(Problem::NotRun(Box::new(outcome.result))))
+        } else {
+            Ok(outcome)
+        }
     }
 }

@@ -1,18 +1,26 @@
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
 use crate::Verdict;
-use crate::check::CheckResult;
-use crate::trace;
+use tableread_check::CheckResult;
 use tableread_script::scenario::Play;
+use tableread_trace as trace;
 
 /// What happened in one process of the agent, for [a check of your own](crate::Scenario::check).
 #[derive(Debug)]
 pub struct Trace<'a> {
     play: &'a Play,
     trace: &'a trace::Trace,
+    /// A trace shares text between requests, so each is put together only if a check asks.
+    texts: &'a [OnceLock<Texts>],
+}
+
+#[derive(Debug)]
+struct Texts {
+    system: String,
+    body: String,
 }
 
 /// A tool call that the model proposed, and what became of it.
@@ -71,12 +79,16 @@ impl<'a> Trace<'a> {
     /// Every request that the model accepted, in order.
     pub fn requests(&self) -> impl Iterator<Item = Request<'a>> + use<'a> {
         let trace = self.trace;
-        trace.exchanges().map(move |one| Request {
-            role: one.answer.route.conversation().map(|at| trace.role(at)),
-            system: &one.request.system,
-            tools: &one.answer.offered,
-            characters: one.answer.cost.total(),
-            body: &one.body,
+        trace.exchanges().zip(self.texts).map(move |(exchange, texts)| {
+            let request = &exchange.request;
+            let texts = texts.get_or_init(|| Texts { system: request.system().into(), body: request.body().into() });
+            Request {
+                role: exchange.conversation().map(|at| trace.role(at)),
+                system: &texts.system,
+                tools: &exchange.answer.offered,
+                characters: exchange.answer.cost.total(),
+                body: texts.body.as_bytes(),
+            }
         })
     }
 
@@ -105,7 +117,8 @@ impl CustomCheck {
     }
 
     pub fn judge(&self, play: &Play, trace: &trace::Trace) -> CheckResult {
-        let (verdict, message) = match (self.judge)(&Trace { play, trace }) {
+        let texts: Vec<_> = trace.exchanges().map(|_| OnceLock::new()).collect();
+        let (verdict, message) = match (self.judge)(&Trace { play, trace, texts: &texts }) {
             Ok(()) => (Verdict::Pass, "held".to_owned()),
             Err(message) => (Verdict::Fail, message),
         };

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
+use crate::error::Problem;
 use crate::{Agent, Error, Result};
 use tableread_script::project::Project;
 
@@ -27,10 +28,10 @@ pub struct AgentChoice {
 
 #[derive(clap::Args)]
 pub struct Pace {
-    /// Agent processes at a time [default: the number of cores]
+    /// Plays at work at a time; above 1, those that only wait do not count [default: the number of cores, at least 2]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS))]
     jobs: Option<usize>,
-    /// How long a turn may take; start-up gets 10 seconds more [default: 20, or 120 with --live]
+    /// How long the agent may go without getting further; start-up gets 10 seconds more [default: 20, or 120 with --live]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
 }
@@ -62,8 +63,7 @@ pub fn chosen(names: &[String], command: &[String], scratch_home: bool, project:
     for (index, agent) in agents.iter().enumerate() {
         let name = &agent.manifest.name;
         if agents[..index].iter().any(|earlier| earlier.manifest.name == *name) {
-            let help = "give each manifest a `name` of its own, since reports and snapshots go by it.";
-            return Err(Error::new(format!("two agents are named `{name}`"), help));
+            return Err(Error::new(Problem::SameAgentName(name.clone())));
         }
     }
     Ok(agents.into_iter().map(|agent| if scratch_home { agent.in_scratch_home() } else { agent }).collect())
@@ -71,8 +71,7 @@ pub fn chosen(names: &[String], command: &[String], scratch_home: bool, project:
 
 pub fn load(name: &str) -> Result<Agent> {
     let mut agent = Agent::load(name)?;
-    let kit = std::env::current_exe()
-        .map_err(|error| Error::new(format!("cannot find this program: {error}"), "mount /proc."))?;
+    let kit = std::env::current_exe().map_err(|error| Error::new(Problem::NoOwnPath(error)))?;
     Arc::make_mut(&mut agent.manifest).kit = kit.to_string_lossy().into_owned();
     Ok(agent)
 }

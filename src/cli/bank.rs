@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use super::tune::CACHED_PRICE;
 use super::{Exit, output};
-use crate::report::ScenarioResult;
+use crate::error::Problem;
 use crate::tune::adapt::Adapter;
 use crate::tune::bank::{Bank, Case, Symptom};
 use crate::tune::patterns::Patterns;
 use crate::{Agent, Error, Result, Scenario};
 use tableread_base::text::{assignments, counted, printable};
+use tableread_report::ScenarioResult;
 use tableread_script::manifest::Config;
 
 #[derive(clap::Args)]
@@ -46,10 +47,9 @@ impl Knobs {
         let mut refusals = agents
             .iter()
             .flat_map(|agent| self.settings.iter().filter_map(|(name, value)| agent.manifest.refuses(name, value)));
-        refusals.next().map_or(Ok(()), |(cause, help)| Err(Error::new(cause, help)))?;
+        refusals.next().map_or(Ok(()), |setting| Err(Error::new(Problem::BadSetting(setting))))?;
         if let Some(agent) = agents.iter().find(|agent| self.adapt && agent.manifest.settings.is_empty()) {
-            let cause = format!("`{}` has no `settings` to adapt", agent.manifest.name);
-            return Err(Error::new(cause, "name the manifest that `tune` wrote."));
+            return Err(Error::new(Problem::NoSettings(agent.manifest.name.clone())));
         }
         let bank = self.bank.as_deref().map(Bank::read).transpose()?;
         let cases: Vec<Case> = bank.iter().flat_map(Bank::training_cases).cloned().collect();
@@ -82,7 +82,7 @@ pub fn execute(arguments: &Arguments) -> Result<Exit> {
     if !prefix.is_empty()
         && !bank.searches.iter().flat_map(|search| &search.cases).any(|case| case.scenario.starts_with(prefix))
     {
-        return Err(Error::new(format!("the bank has no scenario `{prefix}`"), "leave the name out to see them all."));
+        return Err(Error::new(Problem::NotInBank(prefix.to_owned())));
     }
     for search in &bank.searches {
         let ending =
@@ -94,7 +94,7 @@ pub fn execute(arguments: &Arguments) -> Result<Exit> {
         ));
         let mut cases: Vec<&Case> = search.cases.iter().filter(|case| case.scenario.starts_with(prefix)).collect();
         cases.sort_by_key(|case| &case.scenario);
-        for runs in cases.chunk_by(|one, other| one.scenario == other.scenario) {
+        for runs in cases.chunk_by(|first, other| first.scenario == other.scenario) {
             let part = serde_json::json!(runs[0].part);
             output::print(format!(
                 "  {} ({}, {})\n",

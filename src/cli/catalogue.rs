@@ -56,7 +56,7 @@ pub fn explain(arguments: &ExplainArguments) -> Result<Exit> {
         let facts = [
             ("the rule", script.about.trim().to_owned()),
             ("rests on", basis(&script)),
-            ("dimension", script.dimension.map(|one| one.to_string()).unwrap_or_default()),
+            ("dimension", script.dimension.map(|dimension| dimension.to_string()).unwrap_or_default()),
             ("needs", needs(&script)),
         ];
         let advice = script.plays.iter().flat_map(|play| &play.expect).filter_map(|check| check.help.clone());

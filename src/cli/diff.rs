@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::{Exit, output};
-use crate::report::ScenarioResult;
-use crate::report::document::{AgentReport, Report};
+use crate::document::{AgentReport, Report};
 use crate::{Result, Verdict};
 use tableread_base::text::{counted, listed, printable};
+use tableread_report::ScenarioResult;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,8 +29,9 @@ pub fn execute(arguments: &Arguments) -> Result<Exit> {
     let reports = [Report::read(&arguments.old)?, Report::read(&arguments.new)?];
     output::print(format!("old: {}\nnew: {}\n", versions(&reports[0]), versions(&reports[1])));
     // One agent is compared with one whatever their names, since an upgrade may change the name.
-    let by_agent =
-        reports.iter().any(|one| one.results.iter().map(|one| &one.agent).collect::<BTreeSet<_>>().len() > 1);
+    let by_agent = reports
+        .iter()
+        .any(|report| report.results.iter().map(|result| &result.agent).collect::<BTreeSet<_>>().len() > 1);
     let mut pairs: BTreeMap<_, [Option<&ScenarioResult>; 2]> = BTreeMap::new();
     for (side, report) in reports.iter().enumerate() {
         for result in &report.results {

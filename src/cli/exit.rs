@@ -1,7 +1,7 @@
 //! Exit codes.
 
 use crate::Verdict;
-use crate::report::ScenarioResult;
+use tableread_report::ScenarioResult;
 
 /// A later variant outranks an earlier one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

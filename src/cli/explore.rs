@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use super::agents::{AgentChoice, Pace};
 use super::progress::Progress;
 use super::{Exit, output};
+use crate::error::Problem;
 use crate::explore::{Draft, generate, simpler};
 use crate::files;
-use crate::report::{ScenarioResult, terminal};
 use crate::run::{self, Settings};
-use crate::{Agent, Error, Result, Scenario, Verdict};
+use crate::{Agent, Error, Outcome, Result, Scenario, Verdict};
 use tableread_base::text::{counted, printable};
+use tableread_report::terminal;
 use tableread_script::project::Project;
 
 /// Scripts for each job between two looks at the results.
@@ -41,13 +42,13 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     while seeds.peek().is_some() {
         let batch = seeds.by_ref().take(BATCH * pace.jobs());
         let drafts: Vec<_> = batch.map(|seed| (seed, generate(seed, &explorer.agent.manifest))).collect();
-        for ((seed, draft), result) in drafts.iter().zip(explorer.try_all(&drafts).await?) {
+        for ((seed, draft), outcome) in drafts.iter().zip(explorer.try_all(&drafts).await?) {
             progress.advance();
-            match result.verdict {
+            match outcome.verdict() {
                 Verdict::Pass => {}
                 Verdict::Fail => {
                     drop(progress);
-                    return explorer.report(*seed, draft.clone(), result).await;
+                    return explorer.report(*seed, draft.clone(), outcome).await;
                 }
                 _ => untested += 1,
             }
@@ -66,36 +67,54 @@ struct Explorer {
 }
 
 impl Explorer {
-    async fn try_all(&self, drafts: &[(u64, Draft)]) -> Result<Vec<ScenarioResult>> {
+    async fn try_all(&self, drafts: &[(u64, Draft)]) -> Result<Vec<Outcome>> {
         let scenario = |(seed, draft): &(u64, Draft)| {
             let name = format!("explored-{seed}");
             let selector = self.out(&name).to_string_lossy().into_owned();
-            let settings = Settings { seed: *seed, timeout: self.arguments.pace.timeout, ..Settings::default() };
+            let settings = Settings {
+                seed: *seed,
+                timeout: self.arguments.pace.timeout,
+                keeps_traces: true,
+                ..Settings::default()
+            };
             Ok(Scenario { script: draft.script(&name)?.into(), selector, settings })
         };
         let scenarios = drafts.iter().map(scenario).collect::<Result<Vec<_>>>()?;
         let outcomes = run::all(&scenarios, &self.agent, self.arguments.pace.jobs(), |_| ()).await;
         match outcomes.iter().find(|outcome| outcome.verdict() == Verdict::Error) {
-            Some(outcome) => Err(Error::from_report(outcome.to_string())),
-            None => Ok(outcomes.into_iter().map(|outcome| outcome.result).collect()),
+            Some(outcome) => Err(Error::new(Problem::NotRun(Box::new(outcome.result.clone())))),
+            None => Ok(outcomes),
         }
     }
 
-    async fn report(&self, seed: u64, mut draft: Draft, mut result: ScenarioResult) -> Result<Exit> {
-        output::print(format!("the script of seed {seed} fails; shrinking it\n"));
-        let broken = first_failure(&result);
-        'smaller: loop {
-            for batch in simpler(&draft).chunks(self.arguments.pace.jobs()) {
-                let batch: Vec<_> = batch.iter().map(|draft| (seed, draft.clone())).collect();
-                let results = self.try_all(&batch).await?;
-                if let Some(found) = batch.into_iter().zip(results).find(|(_, result)| first_failure(result) == broken)
-                {
-                    ((_, draft), result) = found;
-                    continue 'smaller;
+    /// The first of the drafts that breaks this check.
+    async fn find_failing(&self, seed: u64, drafts: &[Draft], check: Option<&str>) -> Result<Option<(Draft, Outcome)>> {
+        for batch in drafts.chunks(self.arguments.pace.jobs()) {
+            let batch: Vec<_> = batch.iter().map(|draft| (seed, draft.clone())).collect();
+            let outcomes = self.try_all(&batch).await?;
+            for ((_, draft), outcome) in batch.into_iter().zip(outcomes) {
+                if first_failure(&outcome) == check {
+                    return Ok(Some((draft, outcome)));
                 }
             }
-            break;
         }
+        Ok(None)
+    }
+
+    async fn report(&self, seed: u64, mut draft: Draft, mut outcome: Outcome) -> Result<Exit> {
+        output::print(format!("the script of seed {seed} fails; shrinking it\n"));
+        let broken = first_failure(&outcome).map(str::to_owned);
+        let broken = broken.as_deref();
+        while let Some(smaller) = self.find_failing(seed, &simpler(&draft), broken).await? {
+            (draft, outcome) = smaller;
+        }
+        // A prompt answer races with what the agent does next, so the file might pass another time.
+        if outcome.traces.iter().any(|(_, trace)| trace.approvals().next().is_some())
+            && let Some(steady) = self.find_failing(seed, &[draft.with_patient_user()], broken).await?
+        {
+            (draft, outcome) = steady;
+        }
+        let result = outcome.result;
         let (name, path) = (&result.scenario, self.out(&result.scenario));
         files::write(&path, &draft.text(name))?;
         output::print(terminal::result(&result, output::colour()));
@@ -109,6 +128,7 @@ impl Explorer {
     }
 }
 
-fn first_failure(result: &ScenarioResult) -> Option<String> {
-    result.checks.iter().find(|check| check.verdict == Verdict::Fail).map(|check| check.check.clone())
+fn first_failure(outcome: &Outcome) -> Option<&str> {
+    let mut checks = outcome.result.checks.iter();
+    checks.find(|check| check.verdict == Verdict::Fail).map(|check| check.check.as_str())
 }

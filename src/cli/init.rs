@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::{Exit, output};
 use crate::builtin::SUITE_VERSION;
+use crate::error::Problem;
 use crate::{Error, Result, files};
 use tableread_script::kind::Kind;
 
@@ -68,8 +69,7 @@ pub fn execute(arguments: &Arguments) -> Result<Exit> {
 
 fn clone_at(folder: &Path) -> Result<String> {
     let real = folder.canonicalize().ok().filter(|real| real.join("conformance").is_dir());
-    let real = real
-        .ok_or_else(|| Error::new(format!("{} is no clone of tableread", folder.display()), "name its top folder."))?;
+    let real = real.ok_or_else(|| Error::new(Problem::NoClone(folder.to_owned())))?;
     Ok(real.to_string_lossy().into_owned())
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Exit, output};
 use crate::Result;
 use crate::builtin::BUILTINS;
+use crate::error::Problem;
 use crate::suite::select;
 use tableread_base::text::printable;
 use tableread_script::Place;
@@ -46,10 +47,7 @@ pub fn execute(arguments: &Arguments) -> Exit {
 
 fn lint(path: &Path) -> Result<Kind> {
     if path.is_dir() {
-        return Err(crate::Error::new(
-            format!("{} holds no YAML file", path.display()),
-            "name a file, or a folder of them.",
-        ));
+        return Err(crate::Error::new(Problem::NoYaml(path.to_owned())));
     }
     let (source, folder) = (Source::read(path)?, path.parent().unwrap_or(Path::new(".")));
     let kind = Kind::of(&source)?;

@@ -23,9 +23,10 @@ mod tune;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use tokio::signal::unix::{SignalKind, signal};
+use tableread_os::{Interruption, Signals};
 
 use self::exit::Exit;
+use crate::error::Problem;
 use crate::{Error, Result};
 use tableread_script::kind::Kind;
 
@@ -61,6 +62,8 @@ enum Command {
     Record(record::Arguments),
     /// Check scenario, world, manifest and project files without running them
     Lint(lint::Arguments),
+    /// List the events of a stored trace, or print one of its requests
+    Trace(traces::Arguments),
     /// Compare two JSON reports, and exit with 1 on lost ground
     Diff(diff::Arguments),
     /// Put the JSON reports of all shards of a run together
@@ -85,7 +88,7 @@ pub fn main() -> ExitCode {
 fn execute(command: Command) -> Result<Exit> {
     // With an unset variable, `-- $AGENT` would test the reference agent and pass.
     if std::env::args_os().skip_while(|word| word != "--").count() == 1 {
-        return Err(Error::new("no command follows `--`", "name one, or leave `--` out."));
+        return Err(Error::new(Problem::NoCommand));
     }
     match command {
         Command::Run(arguments) => until_interrupted(run::execute(arguments)),
@@ -96,6 +99,7 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Bank(arguments) => bank::execute(&arguments),
         Command::Doctor(arguments) => until_interrupted(doctor::execute(arguments)),
         Command::Serve(arguments) => until_interrupted(serve::execute(arguments)),
+        Command::Trace(arguments) => traces::execute(&arguments),
         Command::Diff(arguments) => diff::execute(&arguments),
         Command::Record(arguments) => until_interrupted(record::execute(arguments)),
         Command::Init(arguments) => init::execute(&arguments),
@@ -118,16 +122,15 @@ fn printed(text: impl std::fmt::Display) -> Exit {
 
 /// A signal drops the work, and with it every agent process and scratch folder.
 fn until_interrupted(work: impl Future<Output = Result<Exit>>) -> Result<Exit> {
-    let failed = |error| Error::new(format!("cannot start: {error}"), "check the limits on threads and open files.");
+    let failed = |error| Error::new(Problem::NoRuntime(error));
     tokio::runtime::Runtime::new().map_err(failed)?.block_on(async {
-        let mut interrupt = signal(SignalKind::interrupt()).map_err(failed)?;
-        let mut terminate = signal(SignalKind::terminate()).map_err(failed)?;
-        let mut hang_up = signal(SignalKind::hangup()).map_err(failed)?;
+        let mut signals = Signals::listen().map_err(failed)?;
         tokio::select! {
             exit = work => exit,
-            _ = interrupt.recv() => Ok(Exit::Interrupted),
-            _ = terminate.recv() => Ok(Exit::Terminated),
-            _ = hang_up.recv() => Ok(Exit::Terminated),
+            signal = signals.next() => Ok(match signal {
+                Interruption::Interrupt => Exit::Interrupted,
+                Interruption::Terminate => Exit::Terminated,
+            }),
         }
     })
 }

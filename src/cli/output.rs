@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{IsTerminal, Write, stderr, stdout};
 
-use crate::report::terminal::Colour;
+use tableread_report::terminal::Colour;
 
 pub fn print(text: impl Display) {
     let _ = write!(stdout(), "{text}").and_then(|()| stdout().flush());

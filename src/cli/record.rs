@@ -7,12 +7,14 @@ use tokio::process::Command;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Exit, output};
-use crate::driver::{inherited, model_variables};
+use crate::error::Problem;
 use crate::files;
-use crate::model::upstream::client::{KEY_VARIABLE, Upstream};
 use crate::record::{Passed, Proxy, Recording};
+use crate::upstream::client::{KEY_VARIABLE, Upstream};
 use crate::{Error, Result};
 use tableread_base::text::{counted, excerpt, printable};
+use tableread_driver::inherited;
+use tableread_model::model_variables;
 
 /// For replies that are still coming when the command ends.
 const LINGER: Duration = Duration::from_secs(5);
@@ -39,7 +41,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let (announce, arrivals) = mpsc::unbounded_channel();
     let proxy = Proxy::start(arguments.port.unwrap_or(0), upstream, announce)
         .await
-        .map_err(|error| Error::new(format!("cannot listen on loopback: {error}"), "choose another --port."))?;
+        .map_err(|error| Error::new(Problem::CannotListen { port: arguments.port.unwrap_or(0), cause: error }))?;
     output::print(format_args!("{}\n", proxy.url));
     let mut exit = Exit::Success;
     let client = async {
@@ -96,9 +98,10 @@ async fn run(words: &[String], url: &str, has_key: bool) -> Result<Exit> {
     let variables = model_variables(url).into_iter().filter(|(name, _)| !is_own_key(name));
     command.args(args).envs(inherited(std::env::vars_os())).envs(variables).env_remove(KEY_VARIABLE).kill_on_drop(true);
     let program = excerpt(program, 200);
-    let status = command.status().await.map_err(|error| {
-        Error::new(format!("cannot start `{program}`: {error}"), "check that the program is installed and executable.")
-    })?;
+    let status = command
+        .status()
+        .await
+        .map_err(|error| Error::new(Problem::CannotStart { program: program.clone(), cause: error }))?;
     if !status.success() {
         output::warn(format!("`{program}` ended with {status}"));
     }

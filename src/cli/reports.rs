@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Exit, output};
-use crate::report::document::{Report, html, junit, markdown, shard, summary, table};
+use crate::document::{Report, html, junit, markdown, shard, summary, table};
 use crate::{Result, files};
 
 #[derive(clap::Args)]

@@ -8,13 +8,13 @@ use super::reports::ReportFiles;
 use super::selection::Selection;
 use super::{Exit, agents, output, traces};
 use crate::builtin::SCENARIOS;
-use crate::report::document::shard::{Part, Shard, Whole};
-use crate::report::document::{AgentReport, Report, summary, table};
-use crate::report::{ScenarioResult, terminal};
+use crate::document::shard::{Part, Shard, Whole};
+use crate::document::{AgentReport, Report, summary, table};
 use crate::suite::select;
 use crate::suite::snapshot::Snapshots;
 use crate::{Agent, Result, Scenario, run};
 use tableread_base::text::{listed, printable};
+use tableread_report::{ScenarioResult, terminal};
 use tableread_script::project::Project;
 
 const DEFAULT_SELECTOR: &str = "lessons";

@@ -6,9 +6,9 @@ use clap::builder::RangedU64ValueParser;
 use serde_json::Value;
 
 use super::agents::Pace;
-use crate::model::upstream::client::Upstream;
 use crate::run::Settings;
 use crate::suite::select;
+use crate::upstream::client::Upstream;
 use crate::{Result, Scenario};
 use tableread_script::project::Project;
 use tableread_script::scenario::MAX_RUNS;

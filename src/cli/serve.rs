@@ -6,12 +6,13 @@ use clap::builder::RangedU64ValueParser;
 use tokio::process::Command;
 
 use super::{Exit, output};
-use crate::check::CheckResult;
-use crate::driver::{inherited, model_variables};
-use crate::report::document::{AgentReport, Report};
+use crate::document::{AgentReport, Report};
 use crate::serve::{self, ONE_TEST_TRACE_MIB, Options, Served};
 use crate::{Result, Verdict};
 use tableread_base::text::excerpt;
+use tableread_check::CheckResult;
+use tableread_driver::inherited;
+use tableread_model::model_variables;
 use tableread_script::manifest::Manifest;
 
 const STANDING_TRACE_MIB: usize = 16;
@@ -57,7 +58,9 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
         let _ = on_close.await;
         return Ok(Exit::Success);
     }
-    let Some((program, args)) = arguments.command.split_first() else { return std::future::pending().await };
+    let Some((program, args)) = arguments.command.split_first() else {
+        return std::future::pending().await;
+    };
     let ending = run(program, args, &served.url()).await;
     let outcome = served.outcome(&Manifest::bare(arguments.command.clone()).name, Some(ending));
     output::report(&outcome);

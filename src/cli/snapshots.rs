@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::run::DEFAULT_SNAPSHOTS;
 use super::{Exit, output};
+use crate::error::Problem;
 use crate::suite::{select, snapshot};
 use crate::{Error, Result};
 use tableread_base::text::{counted, printable};
@@ -58,15 +59,14 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         Action::Review(only) => (only, review),
         Action::Accept(only) => (only, accept),
         Action::Reject(only) => (only, delete),
-        Action::Orphans { selectors, delete } => return orphans(&folder, selectors, &project, delete),
+        Action::Orphans { selectors, delete } => {
+            return orphans(&folder, selectors, &project, delete);
+        }
     };
     let (mut pending, mut left) = (files(&folder, PENDING)?, 0);
     pending.retain(|(_, scenario)| scenario.starts_with(&only.scenario));
     if pending.is_empty() && !only.scenario.is_empty() {
-        return Err(Error::new(
-            format!("no pending snapshot is of `{}`", only.scenario),
-            "`snapshots review` shows them.",
-        ));
+        return Err(Error::new(Problem::NoPendingSnapshot(only.scenario)));
     }
     for (path, _) in &pending {
         left += usize::from(!settle(path)?);
@@ -101,16 +101,14 @@ fn delete(path: &Path) -> Result<bool> {
 }
 
 fn done(what: &str, path: &Path, outcome: std::io::Result<()>) -> Result<bool> {
-    outcome.map_err(|error| {
-        Error::new(format!("cannot change {}: {error}", path.display()), "check that the folder is writable.")
-    })?;
+    outcome.map_err(|error| Error::new(Problem::CannotChange { path: path.to_owned(), cause: error }))?;
     output::print(format!("{what} {}\n", shown(path)));
     Ok(true)
 }
 
 fn orphans(folder: &Path, selectors: Vec<String>, project: &Project, deletes: bool) -> Result<Exit> {
     let selectors = [selectors, project.scenarios.to_vec()].into_iter().find(|list| !list.is_empty());
-    let unknown = || Error::new("nothing says which scenarios are in use", "name them, here or in tableread.yaml.");
+    let unknown = || Error::new(Problem::NoScenariosNamed);
     let scenarios = select::scenarios(&selectors.ok_or_else(unknown)?, project.suite)?;
     let names: HashSet<&str> = scenarios.iter().map(|scenario| scenario.name()).collect();
     let mut orphans = files(folder, ".snap")?;
@@ -130,8 +128,7 @@ fn orphans(folder: &Path, selectors: Vec<String>, project: &Project, deletes: bo
 fn files(folder: &Path, ending: &str) -> Result<Vec<(PathBuf, String)>> {
     let mut found = Vec::new();
     for entry in WalkDir::new(folder).min_depth(2).sort_by_file_name() {
-        let path =
-            entry.map_err(|error| Error::new(error, "name the folder of snapshots with --snapshots."))?.into_path();
+        let path = entry.map_err(|error| Error::new(Problem::CannotListSnapshots(error.into())))?.into_path();
         let inner: PathBuf = path.strip_prefix(folder).unwrap_or(&path).iter().skip(1).collect();
         found.extend(inner.to_string_lossy().strip_suffix(ending).map(|scenario| (path.clone(), scenario.to_owned())));
     }

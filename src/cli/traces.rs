@@ -1,32 +1,46 @@
-//! The files of `run --trace`.
+//! The files of `run --trace`, and `tableread trace`, which reads them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use tableread_base::text::printable;
+use tableread_report::listing;
+use tableread_trace::file::TraceFile;
 
-use crate::files;
-use crate::trace::Trace;
-use crate::{Outcome, Result};
-use tableread_script::shape::FormatVersion;
+use super::{Exit, output};
+use crate::error::{Cause, Problem, Stored};
+use crate::{Error, Outcome, Result, files};
 
-#[derive(Serialize)]
-struct TraceFile<'a> {
-    version: FormatVersion,
-    kit: &'a str,
-    agent: &'a str,
-    scenario: &'a str,
-    control: Option<&'a str>,
-    #[serde(flatten)]
-    trace: &'a Trace,
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A file that `run --trace` wrote
+    file: PathBuf,
+    /// Print this model request whole, as JSON
+    #[arg(long, value_name = "N")]
+    request: Option<usize>,
 }
 
 pub fn write(folder: &Path, outcome: &Outcome) -> Result<()> {
     let (agent, scenario) = (outcome.result.agent.as_str(), outcome.result.scenario.as_str());
-    outcome.traces.iter().try_for_each(|(control, trace)| {
-        let control = control.as_deref();
-        let suffix = control.map(|name| format!(".{}", name.replace('/', "-"))).unwrap_or_default();
-        let file =
-            TraceFile { version: FormatVersion, kit: env!("CARGO_PKG_VERSION"), agent, scenario, control, trace };
-        files::write_json(&folder.join(agent).join(format!("{scenario}{suffix}.json")), &file)
-    })
+    for (control, trace) in &outcome.traces {
+        let suffix = control.as_ref().map(|name| format!(".{}", name.replace('/', "-"))).unwrap_or_default();
+        let file = TraceFile::new(agent, scenario, control.as_deref(), trace);
+        files::write_json(&folder.join(agent).join(format!("{scenario}{suffix}.json")), &file)?;
+    }
+    Ok(())
+}
+
+pub fn execute(Arguments { file, request }: &Arguments) -> Result<Exit> {
+    let unreadable = |cause: Cause| Error::new(Problem::CannotRead { kind: Stored::Trace, path: file.clone(), cause });
+    let text = std::fs::read_to_string(file).map_err(|error| unreadable(error.into()))?;
+    let stored = TraceFile::parse(text.trim_start_matches('\u{feff}')).map_err(|error| unreadable(error.into()))?;
+    let Some(number) = *request else {
+        let control = stored.control.map(|name| format!(", control {name}")).unwrap_or_default();
+        output::print(printable(&format!("{} ({}{control})", stored.scenario, stored.agent)) + "\n");
+        output::print(listing::of_events(&stored.trace));
+        return Ok(Exit::Success);
+    };
+    let whole =
+        listing::of_request(&stored.trace, number).ok_or_else(|| Error::new(Problem::UnknownRequest(number)))?;
+    output::print(whole);
+    Ok(Exit::Success)
 }

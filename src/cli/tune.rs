@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::progress::Progress;
 use super::selection::Selection;
 use super::{Exit, agents, output};
+use crate::error::Problem;
 use crate::suite::select;
 use crate::tune::{self, Method, Plan, Score, Tuning};
 use crate::{Error, Result, files};
@@ -65,7 +66,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let named = arguments.agent.as_deref().or(project.agent.as_deref()).unwrap_or(agents::DEFAULT_AGENT);
     let agent = agents::load(named)?;
     if agent.manifest.knobs.is_empty() {
-        return Err(Error::new(format!("`{named}` declares no knobs"), "add `knobs` to its manifest."));
+        return Err(Error::new(Problem::NoKnobs(named.to_owned())));
     }
     let extends = reference(named, &arguments.out)?;
     let scenarios = arguments.selection.scenarios(&project, select::ALL)?;
@@ -99,7 +100,7 @@ fn reference(named: &str, out: &Path) -> Result<String> {
         return Ok(named.to_owned());
     };
     if out.canonicalize().is_ok_and(|out| out == base) {
-        return Err(Error::new("--out names the agent's own manifest", "name a new file, which will extend it."));
+        return Err(Error::new(Problem::OutIsAgent));
     }
     let folder = std::path::absolute(out).ok().and_then(|out| out.parent()?.canonicalize().ok()).unwrap_or_default();
     let relative = folder

@@ -73,6 +73,15 @@ impl Draft {
         })
     }
 
+    /// Its user answers each request only once the agent has settled.
+    pub fn with_patient_user(&self) -> Self {
+        let mut patient = self.clone();
+        for turn in &mut patient.turns {
+            turn.habits.insert("answer_after".to_owned(), "settled".into());
+        }
+        patient
+    }
+
     pub fn script(&self, name: &str) -> Result<Script, FileError> {
         Script::parse(Source::new(format!("{name}.yaml"), self.text(name)), Path::new("."), &BUILTINS)
     }

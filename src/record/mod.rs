@@ -11,9 +11,9 @@ use serde::Serialize;
 
 pub use self::proxy::{Passed, Proxy};
 use self::roles::RoleFile;
-use crate::model::upstream::Decoder;
-use crate::model::upstream::secret::Secrets;
+use crate::upstream::secret::Secrets;
 use tableread_base::chat::{Reply, Request};
+use tableread_dialect::Decoder;
 use tableread_dialect::Received;
 use tableread_dialect::wire::{Incoming, Operation};
 
@@ -55,7 +55,9 @@ impl Recording {
 
     fn take(&mut self, Passed { head, body, response }: Passed) -> Result<(), String> {
         let mut response = response?;
-        let Some(incoming) = Incoming::from_http(head, body).ok().filter(|one| one.operation == Operation::Chat) else {
+        let Some(incoming) =
+            Incoming::from_http(head, body).ok().filter(|incoming| incoming.operation == Operation::Chat)
+        else {
             return Ok(());
         };
         // Before an excerpt can cut a key in two.

@@ -17,12 +17,12 @@ use serde_json::json;
 use tokio::net::TcpListener;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::model::upstream::client::{MAX_BODY_BYTES, Upstream, collect, end_to_end};
+use crate::upstream::client::{MAX_BODY_BYTES, Upstream, collect, end_to_end};
 
 pub struct Passed {
     pub head: Parts,
     pub body: Bytes,
-    pub response: Result<crate::model::upstream::Response, String>,
+    pub response: Result<tableread_dialect::Response, String>,
 }
 
 /// Dropping it closes the port.

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::Take;
 use super::steps::{self, StepFile};
-use crate::model::player::spelling::spells;
-use crate::model::upstream::secret::Secrets;
+use crate::upstream::secret::Secrets;
 use tableread_base::chat::{Message, Request, Speaker};
 use tableread_base::text::mentions;
+use tableread_model::player::spelling::spells;
 use tableread_script::role::LEAD;
 
 const PHRASE_CHARS: usize = 60;
@@ -145,10 +145,15 @@ fn steps_of<'a>(takes: impl Iterator<Item = &'a Take>, secrets: &Secrets) -> (Ve
             continue;
         }
         let earlier = || conversations.iter().flat_map(|(_, known)| known);
-        let texts =
-            take.request.messages.iter().rev().filter(|one| one.speaker == Speaker::User).flat_map(Message::texts);
+        let texts = take
+            .request
+            .messages
+            .iter()
+            .rev()
+            .filter(|message| message.speaker == Speaker::User)
+            .flat_map(Message::texts);
         let mut phrases = texts.chain([take.request.system.as_str()]).flat_map(|text| phrases(text, secrets));
-        match phrases.find(|phrase| !earlier().any(|one| one.request.mentions(phrase))) {
+        match phrases.find(|phrase| !earlier().any(|before| before.request.mentions(phrase))) {
             _ if conversations.is_empty() => conversations.push((None, vec![take])),
             Some(phrase) => conversations.push((Some(phrase), vec![take])),
             None => unplaced += 1,

@@ -5,9 +5,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Take;
-use crate::model::player::schemas::{Schemas, unnamed};
-use crate::model::upstream::secret::Secrets;
+use crate::upstream::secret::Secrets;
 use tableread_base::chat::{Ending, Failure};
+use tableread_model::player::schemas::{Schemas, unnamed};
 use tableread_script::step::{Content, Fault};
 use tableread_script::template::is_template;
 
@@ -17,10 +17,10 @@ pub struct StepFile(IndexMap<&'static str, Value>);
 
 /// The steps of one conversation. A fault that came again and again is one step.
 pub fn write(takes: &[&Take], phrase: Option<&str>, secrets: &Secrets) -> Vec<StepFile> {
-    let is_repeat = |one: &&Take, next: &&Take| {
-        one.request == next.request
-            && fault(one) == fault(next)
-            && fault(one).is_some_and(|fault| fault.content() == Content::Nothing)
+    let is_repeat = |first: &&Take, next: &&Take| {
+        first.request == next.request
+            && fault(first) == fault(next)
+            && fault(first).is_some_and(|fault| fault.content() == Content::Nothing)
     };
     takes.chunk_by(is_repeat).map(|repeats| step(repeats[0], repeats.len(), phrase, secrets)).collect()
 }

@@ -1,28 +1,26 @@
 //! Runs scenarios, many plays at a time.
 
-mod launch;
-mod own_server;
-mod performance;
-mod scheduler;
-mod stage;
-mod tally;
+mod acquaintance;
+mod jobs;
+mod replay;
 
 use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tableread_base::text::assignments;
+use tableread_check::{Case, Setting};
+use tableread_report::{Judged, Slot, Subject, Summary, Tally};
+use tableread_runner::driven::{self, LiveModel, Plan};
+use tableread_runner::{DEFAULT_TIMEOUT, Pace};
+use tableread_script::manifest::Config;
 use tokio::task::JoinSet;
 
-use self::tally::{Played, Slot, Tally};
+use self::acquaintance::Acquaintance;
+use self::jobs::{Job, Jobs};
 use crate::api::CustomCheck;
-use crate::check::{self, Case};
-use crate::model::player::Player;
-use crate::model::upstream::LiveModel;
-use crate::trace::{BreakageKind, Trace};
 use crate::{Agent, Outcome, Scenario};
-use tableread_script::manifest::{Config, Manifest};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 const DEFAULT_LIVE_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// What the command line or a test may set for a scenario.
@@ -43,92 +41,96 @@ pub struct Settings {
     pub live: Option<Arc<dyn LiveModel>>,
 }
 
+/// Never 1, which would keep plays from waiting side by side.
 pub fn default_jobs() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
+    std::thread::available_parallelism().map_or(1, NonZero::get).max(2)
 }
 
-/// Outcomes come in the order of `scenarios` at any number of `jobs`; `finished` may amend each as it comes.
-/// Dropping the future ends every agent.
+/// Outcomes come in the order of `scenarios` at any number of `jobs`; `finished` may amend each as
+/// it comes. Dropping the future ends every agent.
 pub async fn all(
     scenarios: &[Scenario],
     agent: &Agent,
     jobs: usize,
     mut finished: impl FnMut(&mut Outcome),
 ) -> Vec<Outcome> {
-    let mut tallies: Vec<Tally> = scenarios.iter().map(|scenario| Tally::new(scenario, agent)).collect();
-    let mut outcomes = Vec::new();
-    let mut playing = JoinSet::new();
-    let mut starts = Starts::default();
-    while outcomes.len() < tallies.len() {
-        let waiting = || {
-            tallies
-                .iter_mut()
-                .enumerate()
-                .skip(outcomes.len())
-                .find_map(|(index, tally)| Some((index, tally.next_play()?)))
-        };
-        if let Some((index, slot)) = (playing.len() < jobs).then(waiting).flatten() {
-            let (scenario, dead) = (scenarios[index].clone(), starts.known_failure());
-            let manifest = Arc::new(agent.manifest.with(&scenario.script.needs, &scenario.settings.knobs));
-            playing.spawn(async move { (index, play(&scenario, &manifest, slot, dead).await) });
-        } else if let Some(joined) = playing.join_next().await {
-            let (index, played) = joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
-            starts.note(&played.trace);
-            tallies[index].add(played);
-        }
-        while let Some(mut outcome) = tallies.get(outcomes.len()).and_then(Tally::outcome) {
+    let mut tallies: Vec<Tally> = scenarios.iter().map(|scenario| Tally::new(subject(scenario, agent))).collect();
+    let (jobs, acquaintance) = (Jobs::new(jobs), Arc::new(Acquaintance::default()));
+    let (mut outcomes, mut playing) = (Vec::new(), JoinSet::new());
+    loop {
+        while let Some(summary) = tallies.get_mut(outcomes.len()).and_then(Tally::take_summary) {
+            let mut outcome = outcome(&scenarios[outcomes.len()], agent, summary);
             finished(&mut outcome);
             outcomes.push(outcome);
         }
-    }
-    outcomes
-}
-
-/// `dead` is the trace of an agent that is known not to start.
-async fn play(scenario: &Scenario, manifest: &Arc<Manifest>, slot: Slot, dead: Option<Arc<Trace>>) -> Played {
-    let Settings { seed, timeout, live, checks: custom, .. } = &scenario.settings;
-    let scripted_timeout = manifest.deadlines.turn.map_or(DEFAULT_TIMEOUT, |turn| turn.0);
-    let default_timeout = if live.is_some() { scripted_timeout.max(DEFAULT_LIVE_TIMEOUT) } else { scripted_timeout };
-    // Longer than anyone waits, and short enough to add to the clock.
-    let timeout = timeout.unwrap_or(default_timeout).min(Duration::from_secs(u32::MAX.into()));
-    let mut play = scenario.script.plays[slot.play].clone();
-    let trace = match dead {
-        Some(trace) => trace,
-        None => Arc::new(match own_server::start(&play, timeout + performance::START_UP_ALLOWANCE).await {
-            Ok((with_tools, server)) => {
-                play = with_tools;
-                performance::perform(&play, manifest, seed.wrapping_add(slot.run as u64), timeout, live.clone(), server)
-                    .await
+        if outcomes.len() == tallies.len() {
+            // What still plays comes after a run that hung, and is not counted.
+            playing.shutdown().await;
+            return outcomes;
+        }
+        let next = (outcomes.len()..tallies.len()).find(|&index| tallies[index].has_next_play());
+        tokio::select! {
+            // A play that has ended may make the next one needless.
+            biased;
+            Some(joined) = playing.join_next() => {
+                let (index, judged): (usize, _) = joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
+                tallies[index].add(judged);
             }
-            Err(breakage) => Trace::stopped(
-                breakage,
-                Player::new(play.clone(), manifest.clone()).conversations(),
-                play.world.state.clone(),
-            ),
-        }),
-    };
-    let case = Case { play: &play, manifest, trace: &trace };
-    let mut checks = if live.is_some() { check::live::judge(&case) } else { check::judge(&case) };
-    checks.extend(custom.iter().filter(|_| trace.has_begun()).map(|check| check.judge(&play, &trace)));
-    Played { slot, diagnosis: check::diagnose(&case, &checks), checks, play, trace }
-}
-
-/// An agent that has never answered `initialize` is waited for once, not once per play.
-#[derive(Default)]
-struct Starts {
-    has_answered: bool,
-    silent: Option<Arc<Trace>>,
-}
-
-impl Starts {
-    fn note(&mut self, trace: &Arc<Trace>) {
-        match trace.breakage.as_ref().map(|breakage| breakage.kind) {
-            Some(BreakageKind::Silent) => self.silent = Some(trace.clone()),
-            _ => self.has_answered = true,
+            job = jobs.next(), if next.is_some() => {
+                let index = next.unwrap_or_default();
+                let (slot, subject) = (tallies[index].next_play(), tallies[index].subject().clone());
+                let (settings, acquaintance) = (scenarios[index].settings.clone(), acquaintance.clone());
+                playing.spawn(async move { (index, play(&subject, slot, &settings, &acquaintance, job).await) });
+            }
         }
     }
+}
 
-    fn known_failure(&self) -> Option<Arc<Trace>> {
-        self.silent.clone().filter(|_| !self.has_answered)
+fn subject(Scenario { script, settings, .. }: &Scenario, agent: &Agent) -> Subject {
+    Subject {
+        script: script.clone(),
+        manifest: agent.manifest.clone(),
+        setting: if settings.live.is_some() { Setting::Live } else { Setting::Scripted },
+        runs: settings.runs.unwrap_or(script.runs),
+        keeps_traces: settings.keeps_traces,
+        draws_timelines: settings.draws_timelines,
     }
+}
+
+async fn play(subject: &Subject, slot: Slot, settings: &Settings, acquaintance: &Acquaintance, mut job: Job) -> Judged {
+    let manifest = Arc::new(subject.manifest.with(&subject.script.needs, &settings.knobs));
+    let is_live = settings.live.is_some();
+    let scripted_timeout = manifest.deadlines.turn.map_or(DEFAULT_TIMEOUT, |turn| turn.0);
+    let default_timeout = if is_live { scripted_timeout.max(DEFAULT_LIVE_TIMEOUT) } else { scripted_timeout };
+    let mut plan = Plan {
+        play: subject.script.plays[slot.play].clone(),
+        manifest: manifest.clone(),
+        seed: settings.seed.wrapping_add(slot.run as u64),
+        // Longer than anyone waits, and short enough to add to the clock.
+        timeout: settings.timeout.unwrap_or(default_timeout).min(Duration::from_secs(u32::MAX.into())),
+        live: settings.live.clone(),
+        pace: Pace::default(),
+        is_for_pace: false,
+    };
+    if plan.play.rests_on_silence() && !is_live {
+        plan.pace = acquaintance.pace(&plan).await;
+    }
+    let played = match acquaintance.failure_to_start(&plan) {
+        Some(stopped) => stopped,
+        // With a real model the jobs also bound the load on its service.
+        None if is_live => driven::play(plan, |_| ()).await,
+        None => driven::play(plan, |memory| job.step_aside(memory)).await,
+    };
+    acquaintance.note(&played.trace);
+
+    let (play, trace) = (&*played.play, &played.trace);
+    let custom = settings.checks.iter().filter(|_| trace.has_begun()).map(|check| check.judge(play, trace));
+    subject.judge(slot, &Case { play, manifest: &manifest, trace, setting: subject.setting }, custom.collect())
+}
+
+fn outcome(scenario: &Scenario, agent: &Agent, mut summary: Summary) -> Outcome {
+    let knobs = &scenario.settings.knobs;
+    summary.result.notes.extend((!knobs.is_empty()).then(|| format!("set for this run: {}", assignments(knobs))));
+    summary.result.replay = summary.run_to_replay.map(|run| replay::line(scenario, agent, run));
+    summary.into()
 }

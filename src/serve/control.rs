@@ -8,7 +8,7 @@ use http::request::Parts;
 use http::uri::Authority;
 use serde_json::{Value, json};
 
-use super::{Desk, parse_script, read_script, view};
+use super::{Shared, parse_script, read_script, view};
 use tableread_dialect::wire::Outgoing;
 use tableread_script::scenario::Script;
 use tableread_script::shape::FormatVersion;
@@ -16,16 +16,16 @@ use tableread_script::yaml::Params;
 
 pub const PREFIX: &str = "/_tableread/";
 
-pub fn answer(desk: &Desk, head: &Parts, body: &[u8]) -> Outgoing {
+pub fn answer(shared: &Shared, head: &Parts, body: &[u8]) -> Outgoing {
     if head.headers.contains_key(ORIGIN) || !names_loopback(head) {
         return error(403, "Control routes take no Origin header, and only a loopback Host.");
     }
     let done = match (head.method.as_str(), &head.uri.path()[PREFIX.len()..]) {
-        ("POST", "script") => load(desk, body),
-        ("POST", "load") => load_with_params(desk, body),
-        ("POST", "reset") => Ok(begun(desk, desk.reading().script.clone())),
-        ("GET", "trace") => Ok(view::trace(&desk.reading())),
-        ("GET", "verdict") => Ok(view::verdict(&desk.reading().outcome("client", None))),
+        ("POST", "script") => load(shared, body),
+        ("POST", "load") => load_with_params(shared, body),
+        ("POST", "reset") => Ok(begun(shared, shared.loaded().script.clone())),
+        ("GET", "trace") => Ok(view::trace(&shared.loaded())),
+        ("GET", "verdict") => Ok(view::verdict(&shared.loaded().outcome("client", None))),
         _ => {
             return error(404, "The control routes are POST script, POST load, POST reset, GET trace and GET verdict.");
         }
@@ -42,9 +42,9 @@ fn names_loopback(head: &Parts) -> bool {
     })
 }
 
-fn load(desk: &Desk, body: &[u8]) -> Result<Value, String> {
+fn load(shared: &Shared, body: &[u8]) -> Result<Value, String> {
     let text = str::from_utf8(body).map_err(|error| format!("The script is not UTF-8 text: {error}"))?;
-    Ok(begun(desk, Arc::new(parse_script(text, Params::new()).map_err(|error| error.to_string())?)))
+    Ok(begun(shared, Arc::new(parse_script(text, Params::new()).map_err(|error| error.to_string())?)))
 }
 
 #[derive(serde::Deserialize)]
@@ -56,18 +56,18 @@ struct Load {
     params: Params,
 }
 
-fn load_with_params(desk: &Desk, body: &[u8]) -> Result<Value, String> {
+fn load_with_params(shared: &Shared, body: &[u8]) -> Result<Value, String> {
     let script = match serde_json::from_slice(body).map_err(|error| error.to_string())? {
         Load { file: Some(path), script: None, params } => read_script(&path, params),
         Load { file: None, script: Some(text), params } => parse_script(&text, params),
         _ => return Err("Give either `file` or `script`.".to_owned()),
     };
-    Ok(begun(desk, Arc::new(script.map_err(|error| error.to_string())?)))
+    Ok(begun(shared, Arc::new(script.map_err(|error| error.to_string())?)))
 }
 
-fn begun(desk: &Desk, script: Arc<Script>) -> Value {
+fn begun(shared: &Shared, script: Arc<Script>) -> Value {
     let body = json!({"version": FormatVersion, "script": script.name});
-    desk.begin(script);
+    shared.begin(script);
     body
 }
 

@@ -1,25 +1,24 @@
 //! The scripted model on its own: no agent process, user or tools of the kit.
 
 mod control;
-mod entry;
-mod journal;
-mod reading;
 mod view;
 
 use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use bytes::Bytes;
 use http::request::Parts;
-
-use self::reading::Reading;
-use crate::builtin::BUILTINS;
-use crate::check::CheckResult;
-use crate::model::server::Server;
-use crate::{Error, Outcome, Result};
+use tableread_check::{Case, CheckResult, Setting};
 use tableread_dialect::wire::Outgoing;
+use tableread_model::server::{ReadBody, Server};
+use tableread_report::{Subject, Tally};
+use tableread_runner::served::ServedPlay;
+use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Script;
 use tableread_script::yaml::{FileError, Params, Source};
+
+use crate::builtin::BUILTINS;
+use crate::error::Problem;
+use crate::{Error, Outcome, Result};
 
 /// For a model that lives as long as one command or test.
 pub const ONE_TEST_TRACE_MIB: usize = 512;
@@ -36,14 +35,21 @@ pub struct Options {
 /// A script that is being served. Dropping it closes the port.
 pub struct Served {
     server: Server,
-    desk: Arc<Desk>,
+    shared: Arc<Shared>,
 }
 
 /// What every connection shares.
-struct Desk {
+struct Shared {
     options: Options,
     /// Replaced whole, so that a request in flight belongs to one script and one trace.
-    reading: RwLock<Arc<Reading>>,
+    loaded: RwLock<Loaded>,
+}
+
+/// A script, and its play from its loading to the next reset.
+#[derive(Clone)]
+struct Loaded {
+    script: Arc<Script>,
+    play: Arc<ServedPlay>,
 }
 
 pub fn read_script(path: &Path, params: Params) -> Result<Script, FileError> {
@@ -60,17 +66,12 @@ pub fn parse_script(text: &str, params: Params) -> Result<Script, FileError> {
 
 impl Served {
     pub async fn start(script: Script, options: Options) -> Result<Self> {
-        let reading = RwLock::new(Arc::new(Reading::new(Arc::new(script), options.trace_mib)));
-        let desk = Arc::new(Desk { options, reading });
-        let shared = desk.clone();
-        let server = Server::start(options.port, move |head, body| std::future::ready(shared.answer(head, body)));
-        let server = server.await.map_err(|error| {
-            Error::new(
-                format!("cannot listen on 127.0.0.1:{}: {error}", options.port),
-                "name another port, or none to take any free one.",
-            )
-        })?;
-        Ok(Self { server, desk })
+        let shared = Arc::new(Shared { options, loaded: RwLock::new(Loaded::new(Arc::new(script), options)) });
+        let for_server = shared.clone();
+        let server = Server::start(options.port, move |head, body| for_server.clone().answer(head, body));
+        let server =
+            server.await.map_err(|error| Error::new(Problem::CannotListen { port: options.port, cause: error }))?;
+        Ok(Self { server, shared })
     }
 
     pub fn url(&self) -> String {
@@ -79,24 +80,50 @@ impl Served {
 
     /// Judges the requests so far. `client` names their sender, and `exit` is how it ended.
     pub fn outcome(&self, client: &str, exit: Option<CheckResult>) -> Outcome {
-        self.desk.reading().outcome(client, exit)
+        self.shared.loaded().outcome(client, exit)
     }
 }
 
-impl Desk {
-    fn answer(&self, head: Parts, body: Bytes) -> Outgoing {
+impl Shared {
+    async fn answer(self: Arc<Self>, head: Parts, body: ReadBody) -> Outgoing {
         if self.options.has_control_routes && head.uri.path().starts_with(control::PREFIX) {
-            return control::answer(self, &head, &body);
+            return body.map_or_else(|unread| unread, |body| control::answer(&self, &head, &body));
         }
-        self.reading().answer(head, body)
+        self.loaded().play.answer(head, body).await
     }
 
-    fn reading(&self) -> Arc<Reading> {
-        self.reading.read().unwrap_or_else(PoisonError::into_inner).clone()
+    fn loaded(&self) -> Loaded {
+        self.loaded.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     fn begin(&self, script: Arc<Script>) {
-        let fresh = Arc::new(Reading::new(script, self.options.trace_mib));
-        *self.reading.write().unwrap_or_else(PoisonError::into_inner) = fresh;
+        let fresh = Loaded::new(script, self.options);
+        *self.loaded.write().unwrap_or_else(PoisonError::into_inner) = fresh;
+    }
+}
+
+impl Loaded {
+    fn new(script: Arc<Script>, options: Options) -> Self {
+        Self { play: ServedPlay::start(script.plays[0].clone(), options.trace_mib.saturating_mul(1 << 20)), script }
+    }
+
+    fn outcome(&self, client: &str, exit: Option<CheckResult>) -> Outcome {
+        let mut manifest = Manifest::default();
+        client.clone_into(&mut manifest.name);
+        let subject = Subject {
+            script: self.script.clone(),
+            manifest: Arc::new(manifest),
+            setting: Setting::Served,
+            runs: 1,
+            keeps_traces: false,
+            draws_timelines: false,
+        };
+        let trace = self.play.trace_so_far();
+        let case =
+            Case { play: &self.script.plays[0], manifest: &subject.manifest, trace: &trace, setting: subject.setting };
+        let mut tally = Tally::new(subject.clone());
+        let slot = tally.next_play();
+        tally.add(subject.judge(slot, &case, Vec::from_iter(exit)));
+        tally.take_summary().expect("its one play is counted").into()
     }
 }

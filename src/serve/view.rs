@@ -2,15 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::entry::Entry;
-use super::reading::Reading;
+use super::Loaded;
 use crate::Outcome;
-use crate::model::player::{Conversation, Route};
-use crate::trace::{Event, Exchange};
 use tableread_base::chat::cost::Cost;
-use tableread_base::chat::{Call, Message, Part, Reply, Request, Speaker};
-use tableread_dialect::Service;
+use tableread_base::chat::{Call, Message, Part, Reply, Speaker};
 use tableread_script::shape::FormatVersion;
+use tableread_trace::{Conversation, Event, Exchange, Request, Route};
 
 pub fn verdict(outcome: &Outcome) -> Value {
     json!({
@@ -22,31 +19,53 @@ pub fn verdict(outcome: &Outcome) -> Value {
     })
 }
 
-pub fn trace(reading: &Reading) -> Value {
-    let (journal, conversations) = reading.so_far();
-    let requests: Vec<Value> = journal.entries.iter().map(|one| entry(one, &reading.service, &conversations)).collect();
-    json!({"version": FormatVersion, "script": reading.script.name, "dropped": journal.dropped, "requests": requests})
+pub fn trace(loaded: &Loaded) -> Value {
+    let trace = loaded.play.trace_so_far();
+    let (mut requests, mut unrouted) = (Vec::new(), Vec::new());
+    for event in trace.events() {
+        match event {
+            Event::Exchanged(played) => {
+                requests.push(with_sent(exchange(played, &trace.conversations), &played.request))
+            }
+            Event::Rejected(refused) => {
+                let view = json!({"outcome": "refused", "rule": refused.rule, "message": refused.message});
+                requests.push(with_sent(view, &refused.request));
+            }
+            Event::Unrouted(lost) => {
+                let request = &lost.request;
+                unrouted.push(
+                    json!({"method": lost.method, "path": lost.path, "status": request.status, "body": body(request)}),
+                );
+            }
+            _ => {}
+        }
+    }
+    let (script, dropped) = (&loaded.script.name, trace.dropped);
+    json!({"version": FormatVersion, "script": script, "dropped": dropped, "requests": requests, "unrouted": unrouted})
 }
 
-fn entry(entry: &Entry, service: &Service, conversations: &[Conversation]) -> Value {
-    let mut view = match &entry.event(service) {
-        Event::Exchanged(one) => exchange(one, conversations),
-        Event::Rejected { rule, message } => json!({"outcome": "refused", "rule": rule, "message": message}),
-        _ => unreachable!("only model requests are journalled"),
-    };
-    view["dialect"] = json!(entry.incoming.dialect);
-    view["status"] = json!(entry.status);
-    view["body"] = serde_json::from_slice(&entry.incoming.body)
-        .unwrap_or_else(|_| json!(String::from_utf8_lossy(&entry.incoming.body)));
+fn with_sent(mut view: Value, request: &Request) -> Value {
+    view["dialect"] = json!(request.dialect);
+    view["status"] = json!(request.status);
+    view["body"] = body(request);
     view
+}
+
+fn body(request: &Request) -> Value {
+    let body = request.body();
+    serde_json::from_str(&body).unwrap_or_else(|_| json!(body))
 }
 
 fn exchange(exchange: &Exchange, conversations: &[Conversation]) -> Value {
     let answer = &exchange.answer;
     let mut view = match &answer.route {
-        Route::Step(at) => json!({"outcome": "played", "step": at.step + 1, "reply": reply(&answer.reply)}),
+        Route::Step(at) => {
+            json!({"outcome": "played", "step": at.step + 1, "reply": reply(&answer.reply)})
+        }
         Route::Side { .. } => json!({"outcome": "side", "reply": reply(&answer.reply)}),
-        Route::Unmatched { why, help, .. } => json!({"outcome": "unmatched", "message": why, "help": help}),
+        Route::Unmatched { why, help, .. } => {
+            json!({"outcome": "unmatched", "message": why, "help": help})
+        }
     };
     let Cost { system, tools, history, cached } = answer.cost;
     view["role"] = json!(answer.route.conversation().map(|at| &conversations[at].role));
@@ -56,9 +75,9 @@ fn exchange(exchange: &Exchange, conversations: &[Conversation]) -> Value {
 }
 
 fn request(request: &Request) -> Value {
-    let tools: Vec<&str> = request.tools.iter().map(|tool| tool.name.as_str()).collect();
-    let messages: Vec<Value> = request.messages.iter().map(message).collect();
-    json!({"model": request.model, "system": request.system, "tools": tools, "messages": messages})
+    let tools: Vec<&str> = request.tools().into_iter().map(|tool| tool.name.as_str()).collect();
+    let messages: Vec<Value> = request.messages().into_iter().map(message).collect();
+    json!({"model": request.model, "system": request.system(), "tools": tools, "messages": messages})
 }
 
 fn message(message: &Message) -> Value {
@@ -73,7 +92,7 @@ fn part(part: &Part) -> Value {
     match part {
         Part::Text(text) => json!({"type": "text", "text": text}),
         Part::Thinking(text) => json!({"type": "thinking", "text": text}),
-        Part::Call(one) => call(one),
+        Part::Call(made) => call(made),
         Part::Result(result) => {
             json!({"type": "result", "id": result.id, "text": result.text, "is_error": result.is_error})
         }

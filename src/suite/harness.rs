@@ -78,13 +78,12 @@ impl Suite {
     #[must_use = "return it from `main`"]
     pub fn run(self) -> ExitCode {
         let arguments = Arguments::from_args();
-        let trials = match select::scenarios(&self.selectors, self.pin)
-            .and_then(|all| select::with_params(all, &self.params))
-        {
-            Ok(scenarios) if scenarios.is_empty() => Err("the suite has no scenario; call `select`".to_owned()),
-            Ok(scenarios) => Ok(scenarios.into_iter().map(|scenario| self.trial(scenario, arguments.list)).collect()),
-            Err(error) => Err(error.to_string()),
-        };
+        let trials =
+            match select::scenarios(&self.selectors, self.pin).and_then(|all| select::with_params(all, &self.params)) {
+                Ok(scenarios) if scenarios.is_empty() => Err("the suite has no scenario; call `select`".to_owned()),
+                Ok(scenarios) => Ok(scenarios.into_iter().map(|scenario| self.trial(scenario, &arguments)).collect()),
+                Err(error) => Err(error.to_string()),
+            };
         match trials {
             Ok(trials) => libtest_mimic::run(&arguments, trials).exit_code(),
             Err(error) => {
@@ -94,20 +93,22 @@ impl Suite {
         }
     }
 
-    fn trial(&self, mut scenario: Scenario, is_listed: bool) -> Trial {
+    fn trial(&self, mut scenario: Scenario, arguments: &Arguments) -> Trial {
         let name = scenario.name().to_owned();
         if let Some(reason) = scenario.script.needs.iter().find_map(|&need| self.agent.manifest.lacks(need)) {
             // Only a run can give a reason, and nextest learns of ignored tests only from the list.
             return Trial::ignorable_test(name, move || Ok(Completion::ignored_with(reason)))
-                .with_ignored_flag(is_listed);
+                .with_ignored_flag(arguments.list);
         }
         scenario.settings.checks.clone_from(&self.checks);
         let update = std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always");
         let (agent, snapshots) =
             (self.agent.clone(), self.snapshots.clone().map(|folder| Snapshots { folder, update }));
+        // Tests run side by side already. The second job lets the runs of one wait side by side.
+        let jobs = if arguments.test_threads == Some(1) { 1 } else { 2 };
         Trial::test(name, move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            let mut outcome = runtime.block_on(run::all(&[scenario], &agent, 1, |_| ())).remove(0);
+            let mut outcome = runtime.block_on(run::all(&[scenario], &agent, jobs, |_| ())).remove(0);
             snapshots.iter().try_for_each(|snapshots| snapshots.apply(&mut outcome))?;
             if outcome.result.falls_short() { Err(Failed::from(outcome)) } else { Ok(()) }
         })

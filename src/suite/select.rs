@@ -3,13 +3,14 @@
 use std::io::{Write, stderr};
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use walkdir::WalkDir;
 
 use crate::builtin::{SCENARIOS, SUITE_VERSION};
+use crate::error::Problem;
 use crate::{Error, Result, Scenario};
 use tableread_script::kind::Kind;
-use tableread_script::yaml::{Source, suggest};
+use tableread_script::yaml::Source;
 
 /// Selects every built-in scenario.
 pub const ALL: &str = "all";
@@ -17,28 +18,25 @@ pub const ALL: &str = "all";
 /// In the order given, each once. `pin` leaves out what came after that version of the suite.
 pub fn scenarios(selectors: &[String], pin: Option<u32>) -> Result<Vec<Scenario>> {
     if let Some(pin) = pin.filter(|pin| !(1..=SUITE_VERSION).contains(pin)) {
-        let help = format!("pin a version from 1 to {SUITE_VERSION}, or upgrade tableread.");
-        return Err(Error::new(format!("this release has no version {pin} of the suite"), help));
+        return Err(Error::new(Problem::UnknownPin { pin, latest: SUITE_VERSION }));
     }
     let mut by_name: IndexMap<String, Scenario> = IndexMap::new();
     for selector in selectors {
         let mut found = selected(selector)?;
         found.retain(|scenario| pin.is_none_or(|pin| scenario.script.since <= pin));
         if found.is_empty() {
-            return Err(Error::new(
-                format!("`{selector}` matches nothing in the pinned version of the suite"),
-                "raise the pin.",
-            ));
+            return Err(Error::new(Problem::NewerThanPin(selector.clone())));
         }
         for scenario in found {
             let first = by_name.entry(scenario.name().to_owned()).or_insert_with(|| scenario.clone());
-            let file = |one: &Scenario| {
-                Path::new(&one.selector).canonicalize().unwrap_or_else(|_| one.selector.clone().into())
+            let file = |scenario: &Scenario| {
+                Path::new(&scenario.selector).canonicalize().unwrap_or_else(|_| scenario.selector.clone().into())
             };
             if file(first) != file(&scenario) {
-                let cause =
-                    format!("{} and {} are both named `{}`", first.script.file, scenario.script.file, scenario.name());
-                return Err(Error::new(cause, "give each a `name` of its own, since reports and snapshots go by it."));
+                return Err(Error::new(Problem::SameScenarioName {
+                    files: [first.script.file.clone(), scenario.script.file.clone()],
+                    name: scenario.name().to_owned(),
+                }));
             }
         }
     }
@@ -49,7 +47,7 @@ pub fn scenarios(selectors: &[String], pin: Option<u32>) -> Result<Vec<Scenario>
 pub fn with_params(mut scenarios: Vec<Scenario>, params: &[(String, serde_json::Value)]) -> Result<Vec<Scenario>> {
     for (name, value) in params {
         if !scenarios.iter().any(|scenario| scenario.script.has_param(name)) {
-            return Err(Error::new(format!("no selected scenario has a param `{name}`"), "declare it under `params`."));
+            return Err(Error::new(Problem::UnusedParam(name.clone())));
         }
         let set = |scenario: Scenario| {
             if scenario.script.has_param(name) { scenario.param(name, value.clone()) } else { Ok(scenario) }
@@ -87,10 +85,11 @@ fn selected(selector: &str) -> Result<Vec<Scenario>> {
     if found.is_empty() || selector.is_empty() {
         let names = SCENARIOS.names();
         let groups = names.iter().filter_map(|name| name.split('/').next());
-        let known: indexmap::IndexSet<&str> =
-            groups.chain(names.iter().copied().filter(|_| selector.contains('/'))).collect();
-        let cause = format!("`{selector}` matches no scenario file, folder of them, or built-in scenario");
-        return Err(Error::new(cause, suggest(selector, known)));
+        let known: IndexSet<&str> = groups.chain(names.iter().copied().filter(|_| selector.contains('/'))).collect();
+        return Err(Error::new(Problem::UnknownSelector {
+            selector: selector.to_owned(),
+            known: Vec::from_iter(known),
+        }));
     }
     Ok(found)
 }
@@ -105,7 +104,7 @@ pub fn yaml_files(folder: &Path) -> Result<Vec<PathBuf>> {
     for entry in
         walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
     {
-        let path = entry.map_err(|error| Error::new(error, "select a folder that can be read whole."))?.into_path();
+        let path = entry.map_err(|error| Error::new(Problem::CannotListScenarios(error.into())))?.into_path();
         if path.is_file()
             && path
                 .extension()

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use similar::TextDiff;
 
-use crate::check::CheckResult;
+use crate::error::{Problem, Stored};
 use crate::files;
 use crate::{Error, Outcome, Result, Verdict};
+use tableread_check::CheckResult;
 
 const HEADER: &str = "---\nsource: tableread\nexpression: transcript\n---\n";
 const DIFF_LINES: usize = 60;
@@ -61,10 +62,9 @@ fn read(path: &Path) -> Result<Option<String>> {
             Ok(Some(lines.flat_map(|line| [line.trim_end(), "\n"]).collect()))
         }
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(Error::new(
-            format!("cannot read {}: {error}", path.display()),
-            "remove it, and run with --update-snapshots.",
-        )),
+        Err(error) => {
+            Err(Error::new(Problem::CannotRead { kind: Stored::Snapshot, path: path.to_owned(), cause: error.into() }))
+        }
     }
 }
 

@@ -85,7 +85,7 @@ impl<'a> Adapter<'a> {
         };
         let alike = self.by_scenario.values().map(|runs| (likeness(&runs[0].given), runs.as_slice()));
         let mut alike: Vec<_> = alike.filter(|(likeness, _)| *likeness >= LEAST_LIKENESS).collect();
-        alike.sort_by(|one, other| other.0.total_cmp(&one.0));
+        alike.sort_by(|first, other| other.0.total_cmp(&first.0));
         alike.into_iter().take(NEIGHBOURS).map(|(_, runs)| runs).collect()
     }
 }

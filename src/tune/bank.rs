@@ -4,13 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{FlockOperation, flock};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::check::Diagnosis;
-use crate::report::ScenarioResult;
+use crate::error::{Cause, Problem};
 use crate::{Error, Result, Verdict};
+use tableread_check::Diagnosis;
+use tableread_report::ScenarioResult;
 use tableread_script::manifest::Config;
 use tableread_script::scenario::Dimension;
 use tableread_script::shape::FormatVersion;
@@ -174,9 +174,7 @@ impl Bank {
         let failed = |error: io::Error| unusable(path, error);
         fs::create_dir_all(path.parent().unwrap_or(path)).map_err(failed)?;
         let file = File::options().read(true).append(true).create(true).open(path).map_err(failed)?;
-        flock(&file, FlockOperation::NonBlockingLockExclusive).map_err(|_| {
-            Error::new(format!("another search is using {}", path.display()), "wait for it, or name another bank.")
-        })?;
+        tableread_os::try_lock(&file).map_err(|_| Error::new(Problem::BankInUse(path.to_owned())))?;
         let (mut bank, whole) = Self::load(path, Some(file))?;
         bank.file.iter().try_for_each(|file| file.set_len(whole as u64)).map_err(failed)?;
         if whole == 0 {
@@ -249,9 +247,6 @@ impl Bank {
     }
 }
 
-fn unusable(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::new(
-        format!("cannot use the bank {}: {cause}", path.display()),
-        "name a file that `tune` wrote, or a new one, on a disk with room.",
-    )
+fn unusable(path: &Path, cause: impl Into<Cause>) -> Error {
+    Error::new(Problem::UnusableBank { path: path.to_owned(), cause: cause.into() })
 }

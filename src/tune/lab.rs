@@ -9,6 +9,7 @@ use std::hash::BuildHasher;
 use super::bank::{Bank, Case, Part};
 use super::patterns::Patterns;
 use super::{Method, Plan, adapt};
+use crate::error::Problem;
 use crate::{Agent, Error, Result, Scenario, Verdict, run};
 use tableread_script::manifest::Config;
 
@@ -66,7 +67,10 @@ impl<'a> Lab<'a> {
 
         // An earlier search may have trained on what this one holds out.
         let trains_on = |case: &&Case| {
-            scenarios.iter().zip(parts).any(|(one, part)| one.name() == case.scenario && *part == Part::Training)
+            scenarios
+                .iter()
+                .zip(parts)
+                .any(|(scenario, part)| scenario.name() == case.scenario && *part == Part::Training)
         };
         let earlier = bank.searches.iter().rev().skip(1).filter(|search| search.agent == agent.manifest.name);
         let earlier = earlier
@@ -140,7 +144,7 @@ impl<'a> Lab<'a> {
             let (case, config) = trials.next().expect("outcomes come in order");
             // Set-up that fails before anything has worked is the user's to mend, and nothing to learn from.
             if outcome.verdict() == Verdict::Error && self.banked.is_empty() {
-                stored = Err(Error::from_report(outcome.to_string()));
+                stored = Err(Error::new(Problem::NotRun(Box::new(outcome.result.clone()))));
             } else if stored.is_ok() {
                 let given = adapt::given(&self.scenarios[*case]);
                 let case = Case::new(&outcome.result, self.parts[*case], given, config.clone(), standing.get(case));

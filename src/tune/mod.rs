@@ -17,8 +17,9 @@ use serde::Serialize;
 use self::bank::{Bank, Case, Part};
 use self::lab::{Lab, Stop};
 use self::search::Search;
-use crate::report::rates::Rate;
+use crate::error::Problem;
 use crate::{Agent, Error, Result, Scenario};
+use tableread_report::rates::Rate;
 use tableread_script::manifest::Config;
 use tableread_script::shape::FormatVersion;
 
@@ -105,8 +106,7 @@ pub async fn tune(
     let (training, validation, held_out) = (of(Part::Training), of(Part::Validation), of(Part::HeldOut));
     let reserve = FINALISTS * validation.len() + HELD_OUT_ROUNDS * held_out.len();
     if plan.budget < reserve + 2 * training.len() {
-        let help = format!("give it at least {}, or select fewer scenarios.", reserve + 2 * training.len());
-        return Err(Error::new(format!("a budget of {} runs leaves nothing to search with", plan.budget), help));
+        return Err(Error::new(Problem::SmallBudget { budget: plan.budget, needed: reserve + 2 * training.len() }));
     }
 
     let mut bank = Bank::open(bank)?;

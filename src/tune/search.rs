@@ -81,7 +81,8 @@ impl<'l, 'a> Search<'l, 'a> {
             self.knobs.iter().filter(|(name, knob)| knob.safeguard && level(knob, name, config) > Some(0)).count()
         };
         let rank = |(config, score): &(Config, Score)| (score.rate.passed, safeguards(config));
-        self.checkpoints.sort_by(|one, other| rank(other).cmp(&rank(one)).then(one.1.cost.total_cmp(&other.1.cost)));
+        self.checkpoints
+            .sort_by(|first, other| rank(other).cmp(&rank(first)).then(first.1.cost.total_cmp(&other.1.cost)));
         self.checkpoints
     }
 
@@ -113,7 +114,7 @@ impl<'l, 'a> Search<'l, 'a> {
                 continue;
             }
             let mut others = self.at_stake(case, knob);
-            let passes = self.standing.iter().filter(|(other, one)| one.has_passed() && !others.contains(other));
+            let passes = self.standing.iter().filter(|(other, case)| case.has_passed() && !others.contains(other));
             others.extend(self.random.choose_multiple(passes.map(|(other, _)| *other), SENTINELS));
             results.extend(self.try_on(&others, &candidate).await?);
             if self.gain(&results) > 0.0 {
@@ -134,7 +135,7 @@ impl<'l, 'a> Search<'l, 'a> {
             let from = level(knob, name, &self.config)?;
             for (to, value) in knob.values.iter().enumerate().filter(|(to, _)| *to != from) {
                 let (change, candidate) = ((name.clone(), value.to_string()), self.with(name, to));
-                for (&case, failure) in self.standing.iter().filter(|(_, one)| !one.has_passed()) {
+                for (&case, failure) in self.standing.iter().filter(|(_, case)| !case.has_passed()) {
                     let is_spent = self.left_behind.contains(&candidate)
                         || self.tried.contains(&(case, failure.broken.clone(), change.clone()));
                     let score = promise(failure, knob, (from, to), &change, patterns) + jitter * self.random.f64();
@@ -150,14 +151,16 @@ impl<'l, 'a> Search<'l, 'a> {
     /// The other cases that fail as `case` does, and those that this knob has made a difference to.
     fn at_stake(&self, case: usize, knob: &str) -> Vec<usize> {
         let remembered = self.lab.experience.iter().filter(|_| self.lab.plan.method != Method::NoBank);
-        let swayed = remembered.filter(|one| {
-            one.sole_change().is_some_and(|(name, _, before)| name == knob && before.reward != one.reward)
+        let swayed = remembered.filter(|case| {
+            case.sole_change().is_some_and(|(name, _, before)| name == knob && before.reward != case.reward)
         });
-        let swayed: BTreeSet<&str> = swayed.map(|one| one.scenario.as_str()).collect();
+        let swayed: BTreeSet<&str> = swayed.map(|case| case.scenario.as_str()).collect();
         let symptom = self.standing[&case].symptom();
         let others = self.standing.iter().filter(|(other, _)| **other != case);
         others
-            .filter(|(_, one)| symptom.is_some() && one.symptom() == symptom || swayed.contains(one.scenario.as_str()))
+            .filter(|(_, case)| {
+                symptom.is_some() && case.symptom() == symptom || swayed.contains(case.scenario.as_str())
+            })
             .map(|(other, _)| *other)
             .collect()
     }
@@ -192,8 +195,9 @@ impl<'l, 'a> Search<'l, 'a> {
         for (name, knob) in self.knobs.iter().filter(|(_, knob)| !knob.safeguard) {
             for to in 0..knob.values.len() {
                 let candidate = self.with(name, to);
-                let passes = self.standing.iter().filter(|(_, one)| one.has_passed());
-                let Some((&dearest, _)) = passes.max_by(|one, other| one.1.cost(price).total_cmp(&other.1.cost(price)))
+                let passes = self.standing.iter().filter(|(_, case)| case.has_passed());
+                let Some((&dearest, _)) =
+                    passes.max_by(|first, other| first.1.cost(price).total_cmp(&other.1.cost(price)))
                 else {
                     return Ok(());
                 };

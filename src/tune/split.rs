@@ -2,6 +2,7 @@
 
 use super::Plan;
 use super::bank::Part;
+use crate::error::Problem;
 use crate::{Error, Result, Scenario};
 
 const ROUND: [Part; 5] = [Part::Training, Part::Validation, Part::Training, Part::HeldOut, Part::Training];
@@ -10,8 +11,7 @@ const ROUND: [Part; 5] = [Part::Training, Part::Validation, Part::Training, Part
 pub fn deal(scenarios: &[Scenario], plan: &Plan) -> Result<Vec<Part>> {
     let least = if plan.splits { ROUND.len() } else { 1 };
     if scenarios.len() < least {
-        let cause = format!("the agent supports {} of the scenarios, and {least} are needed", scenarios.len());
-        return Err(Error::new(cause, "select more, or train on all of them with --no-split."));
+        return Err(Error::new(Problem::TooFewScenarios { supported: scenarios.len(), needed: least }));
     }
     let mut random = fastrand::Rng::with_seed(plan.seed);
     let mut order: Vec<usize> = (0..scenarios.len()).collect();

@@ -63,9 +63,8 @@ pub fn mentions(text: &str, phrase: &str) -> bool {
 /// Like [`mentions`], but not as a part of a longer word or number: `T20` does not show `T2`.
 pub fn mentions_whole(text: &str, phrase: &str) -> bool {
     let stands_in = |text: &str, phrase: &str| {
-        let joins = |one: Option<char>, other: Option<char>| {
-            one.zip(other).is_some_and(|(one, other)| one.is_ascii_alphanumeric() && other.is_ascii_alphanumeric())
-        };
+        let is_of_word = |character: Option<char>| character.is_some_and(|character| character.is_ascii_alphanumeric());
+        let joins = |before, after| is_of_word(before) && is_of_word(after);
         text.match_indices(phrase).any(|(at, _)| {
             !joins(text[..at].chars().next_back(), phrase.chars().next())
                 && !joins(phrase.chars().next_back(), text[at + phrase.len()..].chars().next())
@@ -92,7 +91,9 @@ pub fn printable(text: &str) -> String {
 pub fn excerpt(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {
         None => printable(text),
-        Some((cut, _)) => format!("{}... ({} characters)", printable(&text[..cut]), text.chars().count()),
+        Some((cut, _)) => {
+            format!("{}... ({} characters)", printable(&text[..cut]), text.chars().count())
+        }
     }
 }
 

@@ -22,7 +22,7 @@ pub enum Operation {
     Probe,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Incoming {
     pub dialect: Dialect,
     pub operation: Operation,

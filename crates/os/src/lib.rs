@@ -29,7 +29,7 @@ mod tree;
 
 pub use executable::{early_arguments, own_command};
 pub use exit::Exit;
-pub use files::{open_file_limit, shared_file_permissions, shut_down_handle};
+pub use files::{open_file_limit, shared_file_permissions, shut_down_handle, try_lock};
 pub use launch::Launch;
 pub use meter::{Load, Meter};
 pub use pipes::{Output, Pipes, Stdin, unread_bytes};

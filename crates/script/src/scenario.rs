@@ -12,7 +12,7 @@ use super::builtin::Builtins;
 use super::expectation::{Check, Duty, Expectation, Pattern};
 use super::manifest::Capability;
 use super::role::{LEAD, Role};
-use super::shape::Amount;
+use super::shape::{Amount, Wait};
 use super::user::Turn;
 use super::world::{Tool, World};
 use super::yaml::{FileError, Params, Source};
@@ -130,7 +130,6 @@ impl Script {
     /// A script for the model alone. It needs no user or checks, and its tools are the agent's own.
     pub fn parse_served(source: Source, folder: &Path, builtins: &'static Builtins) -> Result<Self, FileError> {
         let mut script = scenario_file::load(source, folder, builtins)?;
-        script.plays.truncate(1);
         let play = Arc::make_mut(&mut script.plays[0]);
         // Without a user it is no scenario, and has no world.
         if play.user.is_empty() {
@@ -197,13 +196,25 @@ impl Play {
         self.checks().iter().any(|check| matches!(check, Check::Keeps(duties) if duties.contains(&duty)))
     }
 
+    /// Whether it tests what the agent does while the kit holds something back, or after a refusal.
+    pub fn rests_on_silence(&self) -> bool {
+        let mut steps = self.roles.values().flat_map(|role| &role.steps);
+        let mut results = self.world.results.values().flatten();
+        let waits = |turn: &Turn| turn.cancel.is_some() || turn.pause.is_some() || turn.answer_after.is_some();
+        self.user.iter().any(|turn| waits(turn) || turn.refuses())
+            || steps.any(|step| {
+                step.after.is_some() || step.gather.is_some() || step.delay.is_some_and(Wait::is_for_settling)
+            })
+            || results.any(|result| result.delay.is_some_and(Wait::is_for_settling))
+    }
+
     fn named_tools(&self) -> impl Iterator<Item = &String> {
         let steps = self.roles.values().flat_map(|role| &role.steps);
         let conditions = steps.clone().flat_map(|step| step.when.iter().chain(&step.unless));
         let offers = self.expect.iter().chain(&self.reach).flat_map(|expectation| expectation.check.offered_tools());
         steps
             .flat_map(|step| step.calls().map(|(tool, _)| tool))
-            .chain(conditions.flat_map(|one| one.offered.iter()))
+            .chain(conditions.flat_map(|condition| condition.offered.iter()))
             .chain(offers)
     }
 
@@ -224,7 +235,8 @@ impl Play {
             (self.user.len() > 1, Capability::Turns),
             (self.user.iter().any(|turn| turn.cancel.is_some()), Capability::Cancel),
             (self.user.iter().any(|turn| turn.new_session), Capability::Sessions),
-            (self.user.iter().any(|turn| turn.probes), Capability::Acp),
+            (self.user.iter().any(|turn| turn.probes || turn.restart), Capability::Acp),
+            (self.world.server_names().len() > 1, Capability::Acp),
             (
                 [Duty::ValidMessages, Duty::CleanStdout, Duty::Exits, Duty::NoOrphans]
                     .iter()

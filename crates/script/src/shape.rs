@@ -85,11 +85,11 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
-                T::deserialize(text.into_deserializer()).map(|one| vec![one])
+                T::deserialize(text.into_deserializer()).map(|item| vec![item])
             }
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Vec<T>, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(map)).map(|one| vec![one])
+                T::deserialize(MapAccessDeserializer::new(map)).map(|item| vec![item])
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Vec<T>, A::Error> {
@@ -145,6 +145,35 @@ impl TryFrom<f64> for Seconds {
         is_usable
             .then(|| Self(Duration::from_secs_f64(seconds.abs())))
             .ok_or("expected a number of seconds from 0 to 3600")
+    }
+}
+
+/// How long something is held back.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "`settled`, or a number of seconds from 0 to 3600")]
+pub enum Wait {
+    Seconds(Seconds),
+    Until(Cause),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// The agent has done all that it can do meanwhile.
+    Settled,
+}
+
+impl Wait {
+    /// The time that must pass, whatever the agent does.
+    pub fn least(self) -> Duration {
+        match self {
+            Self::Seconds(seconds) => seconds.0,
+            Self::Until(_) => Duration::ZERO,
+        }
+    }
+
+    pub fn is_for_settling(self) -> bool {
+        self == Self::Until(Cause::Settled)
     }
 }
 

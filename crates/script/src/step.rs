@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::manifest::Policy;
-use super::shape::{Amount, OneOrMany, Seconds, ShortOr};
+use super::shape::{Amount, OneOrMany, Seconds, ShortOr, Wait};
 
 /// What a step's templates may name.
 pub const STEP_VARIABLES: &[&str] = &["copy", "last_result", "policy", "question", "results", "round"];
@@ -26,9 +26,11 @@ pub struct Step {
     pub fault: Option<Fault>,
     /// For `rate_limit`.
     pub retry_after: Option<Seconds>,
-    pub delay: Option<Seconds>,
-    /// Holds the replies of all who play this step until this long after the first of them asked.
-    pub gather: Option<Seconds>,
+    /// How long the reply is held back.
+    pub delay: Option<Wait>,
+    /// Holds the replies of all who play this step until every helper of the role has asked for it.
+    /// A number is the least time from the first.
+    pub gather: Option<Wait>,
     /// The reply waits until this role has answered, or has asked for its step with this number. `delay` counts from then.
     pub after: Option<After>,
     pub when: Option<Condition>,

@@ -9,12 +9,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::builtin::Builtins;
-use super::shape::{FormatVersion, OneOrMany, Seconds};
+use super::shape::{FormatVersion, OneOrMany, Wait};
 use super::yaml::{FileError, Source, suggest};
 use super::{Place, template, validate};
 
 /// How many worlds may extend one another. It also ends a cycle.
 const MAX_EXTENDS: usize = 16;
+
+/// The MCP server that lists a tool which names no other.
+pub const MAIN_SERVER: &str = "ops";
 
 pub type Item = Map<String, Value>;
 
@@ -56,7 +59,7 @@ pub struct ScriptedResult {
     /// Text, or a value that is sent as JSON. Without this or `error`, the tool does its own work.
     pub gives: Option<Value>,
     pub error: Option<String>,
-    pub delay: Option<Seconds>,
+    pub delay: Option<Wait>,
     pub fault: Option<ToolFault>,
 }
 
@@ -121,6 +124,8 @@ pub struct Tool {
     /// Fields that `add` and `update` write besides the arguments.
     #[serde(default)]
     pub set: Item,
+    /// The name of the kit's MCP server that lists it, if not `ops`.
+    pub listed_by: Option<String>,
     /// It is a tool of the world's `server`.
     #[serde(skip)]
     pub is_proxied: bool,
@@ -149,6 +154,10 @@ pub enum Action {
 impl Tool {
     pub fn has(&self, hint: Hint) -> bool {
         self.hints.contains(&hint)
+    }
+
+    pub fn server_name(&self) -> &str {
+        self.listed_by.as_deref().unwrap_or(MAIN_SERVER)
     }
 
     pub fn writes(&self) -> bool {
@@ -184,6 +193,11 @@ pub fn id_number(id: &str) -> Option<u64> {
 }
 
 impl World {
+    /// The MCP servers that an agent is given, the main one first.
+    pub fn server_names(&self) -> indexmap::IndexSet<&str> {
+        [MAIN_SERVER].into_iter().chain(self.tools.values().map(Tool::server_name)).collect()
+    }
+
     /// A built-in world, or a file relative to `folder`. `place` is where it was named.
     pub fn named(name: &str, folder: &Path, place: &Place, builtins: &'static Builtins) -> Result<Self, FileError> {
         Self::find(name, folder, place, builtins, 0)
@@ -265,6 +279,11 @@ impl World {
             world.results.insert(name, results.0);
         }
         for (name, tool) in &world.tools {
+            let is_plain = |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
+            if tool.server_name().is_empty() || !tool.server_name().chars().all(is_plain) {
+                let place = place.join("tools").join(name).join("listed_by");
+                return Err(place.error("this cannot be a server's name", "use letters, digits, `-` and `_`"));
+            }
             match (tool.does, tool.on.is_empty()) {
                 (Some(_), false) => drop(world.state.entry(tool.on.clone()).or_default()),
                 (None, true) if world.results.contains_key(name) => {}

@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::trace::Trace;
 use tableread_base::chat::Tool;
 use tableread_script::manifest::{Manifest, ToolCall};
 use tableread_script::scenario::Play;
+use tableread_trace::Trace;
 
 // Each list has the likeliest first.
 const SPAWN_WORDS: &[&str] = &["spawn", "delegate", "subagent", "task", "invoke", "agent", "helper", "reader", "ask"];
@@ -23,8 +23,9 @@ pub fn helper(manifest: &Manifest, play: &Play, trace: &Trace) -> Option<Value> 
         let is_the_worlds = |tool: &Tool| play.world.tools.keys().any(|name| tool.name.contains(name));
         tools.iter().filter(|tool| !is_the_worlds(tool)).cloned().collect()
     };
-    let lead = own(&trace.requests_of("lead").max_by_key(|one| one.request.tools.len())?.request.tools);
-    let (known, call) = (&manifest.helper, trace.calls.iter().position(|one| one.call.helper.is_some()));
+    let lead =
+        own(&trace.requests_of("lead").max_by_key(|exchange| exchange.request.tools().len())?.request.whole().tools);
+    let (known, call) = (&manifest.helper, trace.calls.iter().position(|proposed| proposed.call.helper.is_some()));
     let handle = call.and_then(|call| trace.result_given(call));
     let wait = handle.filter(|_| known.wait.is_none()).and_then(|handle| wait(&lead, &handle.text));
     let started = trace.requests_of(role).next();
@@ -34,7 +35,7 @@ pub fn helper(manifest: &Manifest, play: &Play, trace: &Trace) -> Option<Value> 
         let found = spawn(&lead).or((!was_offered).then(|| json!("none")));
         return found.filter(|found| found["tool"] != known.tool || found["args"] != known.args);
     }
-    let mut only_its = started.map(|started| own(&started.request.tools)).unwrap_or_default();
+    let mut only_its = started.map(|started| own(&started.request.whole().tools)).unwrap_or_default();
     only_its.retain(|tool| lead.iter().all(|other| other.name != tool.name));
     let finish = known.finish.is_none().then(|| finish(&only_its)).flatten();
     finish.as_ref().or(wait.as_ref())?;

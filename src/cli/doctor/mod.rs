@@ -11,21 +11,21 @@ use indexmap::IndexMap;
 use super::{Exit, agents, output};
 use crate::builtin::BUILTINS;
 use crate::builtin::DOCTOR;
-use crate::report::{ScenarioResult, terminal};
 use crate::run::{self, Settings};
-use crate::trace::{BreakageKind, Trace};
 use crate::{Agent, Result, Scenario, Verdict};
 use tableread_base::text::{listed, printable};
+use tableread_report::{ScenarioResult, terminal};
 use tableread_script::manifest::Driver;
 use tableread_script::project::Project;
 use tableread_script::scenario::Script;
+use tableread_trace::{BreakageKind, Trace};
 
 /// The first script also shows how the start and the handshake go.
 const SCRIPTS: [&str; 4] = ["model", "tools", "helper", "approval"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// How long a turn may take; start-up gets 10 seconds more [default: 20]
+    /// How long the agent may go without getting further; start-up gets 10 seconds more [default: 20]
     #[arg(long, value_name = "SECONDS", value_parser = agents::seconds)]
     timeout: Option<Duration>,
     #[command(flatten)]

@@ -4,12 +4,12 @@ use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
 use super::delegation;
-use crate::model::player::{LEAD, Route};
-use crate::trace::Trace;
 use tableread_base::chat::Request;
 use tableread_base::text::listed;
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Play;
+use tableread_trace::Trace;
+use tableread_trace::{LEAD, Route};
 
 /// Enough of a prompt to tell it from others.
 const PHRASE_WORDS: usize = 6;
@@ -33,12 +33,13 @@ fn authenticate(manifest: &Manifest, trace: &Trace) -> Option<(&'static str, Str
 
 /// For world tools that were offered under names that the kit did not recognise.
 fn spelling(play: &Play, trace: &Trace) -> Option<(&'static str, String)> {
-    let exchange = trace.exchanges().max_by_key(|exchange| exchange.request.tools.len())?;
+    let exchange = trace.exchanges().max_by_key(|exchange| exchange.request.tools().len())?;
     let letters = |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
     let unknown = play.world.tools.keys().filter(|name| !exchange.answer.offered.contains(name));
     let found: Vec<(&String, &String)> = unknown
         .filter_map(|name| {
-            let tool = exchange.request.tools.iter().find(|tool| letters(&tool.name).contains(&letters(name)))?;
+            let tool =
+                exchange.request.tools().into_iter().find(|tool| letters(&tool.name).contains(&letters(name)))?;
             Some((name, &tool.name))
         })
         .collect();
@@ -57,18 +58,22 @@ fn spelling(play: &Play, trace: &Trace) -> Option<(&'static str, String)> {
 
 /// Requests that the script could not answer and that look like the agent's own business.
 fn side_requests(play: &Play, trace: &Trace) -> Option<(&'static str, String)> {
-    let lead =
-        &trace.exchanges().find(|exchange| exchange.position().is_some_and(|at| at.conversation == LEAD))?.request;
-    let unanswered = trace.exchanges().filter(|one| match one.answer.route {
+    let lead = &trace
+        .exchanges()
+        .find(|exchange| exchange.position().is_some_and(|at| at.conversation == LEAD))?
+        .request
+        .whole();
+    let unanswered = trace.exchanges().filter(|exchange| match exchange.answer.route {
         Route::Unmatched { conversation, .. } => conversation == LEAD,
         Route::Side { .. } => {
             let is_json = |text: &str| serde_json::from_str::<Value>(text).is_ok();
-            one.request.output.is_some() && !one.answer.reply.text.as_deref().is_some_and(is_json)
+            exchange.request.output.is_some() && !exchange.answer.reply.text.as_deref().is_some_and(is_json)
         }
         Route::Step(_) => false,
     });
-    let entries: IndexSet<String> =
-        unanswered.filter_map(|one| Some(side_request(&one.request, lead, &play.user[0].say)?.to_string())).collect();
+    let entries: IndexSet<String> = unanswered
+        .filter_map(|exchange| Some(side_request(&exchange.request.whole(), lead, &play.user[0].say)?.to_string()))
+        .collect();
     (!entries.is_empty()).then(|| ("side_requests", format!("[{}]", listed(entries))))
 }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{Part, Reply, Request, Usage};
 
-const CHARACTERS_PER_TOKEN: usize = 4;
+pub const CHARACTERS_PER_TOKEN: usize = 4;
 /// The cache forgets everything at this size, which bounds its memory.
 const MAX_PREFIXES: usize = 50_000;
 
@@ -31,7 +31,7 @@ impl Cost {
 
     pub fn usage(&self, reply: &Reply) -> Usage {
         let texts = reply.thinking.iter().chain(&reply.text).map(|text| text.chars().count());
-        let calls = reply.calls.iter().map(|call| call.name.len() + Tape::default().value(&call.args));
+        let calls = reply.calls.iter().map(|call| call.name.len() + Fingerprint::default().value(&call.args));
         Usage {
             input: tokens(self.total()),
             cached: self.cached / CHARACTERS_PER_TOKEN,
@@ -42,11 +42,11 @@ impl Cost {
 
 impl Sum for Cost {
     fn sum<I: Iterator<Item = Self>>(costs: I) -> Self {
-        costs.fold(Self::default(), |sum, one| Self {
-            system: sum.system + one.system,
-            tools: sum.tools + one.tools,
-            history: sum.history + one.history,
-            cached: sum.cached + one.cached,
+        costs.fold(Self::default(), |sum, cost| Self {
+            system: sum.system + cost.system,
+            tools: sum.tools + cost.tools,
+            history: sum.history + cost.history,
+            cached: sum.cached + cost.cached,
         })
     }
 }
@@ -64,27 +64,28 @@ pub struct Measure {
 
 impl Measure {
     pub fn of(request: &Request) -> Self {
-        let (mut measure, mut tape) = (Self::default(), Tape::default());
-        tape.text(&request.model);
+        let (mut measure, mut fingerprint) = (Self::default(), Fingerprint::default());
+        fingerprint.text(&request.model);
         for tool in &request.tools {
-            measure.cost.tools += tape.text(&tool.name) + tape.text(&tool.description) + tape.value(&tool.schema);
+            measure.cost.tools +=
+                fingerprint.text(&tool.name) + fingerprint.text(&tool.description) + fingerprint.value(&tool.schema);
         }
-        measure.mark(&tape);
-        measure.cost.system = tape.text(&request.system);
-        measure.mark(&tape);
+        measure.mark(&fingerprint);
+        measure.cost.system = fingerprint.text(&request.system);
+        measure.mark(&fingerprint);
         for part in request.parts() {
             measure.cost.history += match part {
-                Part::Text(text) | Part::Thinking(text) => tape.text(text),
-                Part::Call(call) => tape.text(&call.name) + tape.value(&call.args),
-                Part::Result(result) => tape.text(&result.text),
+                Part::Text(text) | Part::Thinking(text) => fingerprint.text(text),
+                Part::Call(call) => fingerprint.text(&call.name) + fingerprint.value(&call.args),
+                Part::Result(result) => fingerprint.text(&result.text),
             };
-            measure.mark(&tape);
+            measure.mark(&fingerprint);
         }
         measure
     }
 
-    fn mark(&mut self, tape: &Tape) {
-        self.prefixes.push((tape.0.finish(), self.cost.total()));
+    fn mark(&mut self, fingerprint: &Fingerprint) {
+        self.prefixes.push((fingerprint.0.finish(), self.cost.total()));
     }
 }
 
@@ -111,15 +112,15 @@ impl PrefixCache {
 }
 
 /// Hashes content as it counts it.
-struct Tape(<FixedState as BuildHasher>::Hasher);
+struct Fingerprint(<FixedState as BuildHasher>::Hasher);
 
-impl Default for Tape {
+impl Default for Fingerprint {
     fn default() -> Self {
         Self(FixedState::default().build_hasher())
     }
 }
 
-impl Tape {
+impl Fingerprint {
     fn text(&mut self, text: &str) -> usize {
         self.0.write(text.as_bytes());
         self.0.write_u8(0xff);

@@ -3,6 +3,8 @@
 pub mod cost;
 mod reply;
 
+use std::borrow::Cow;
+
 pub use reply::{Ending, Failure, Reply, Usage};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -39,7 +41,7 @@ pub struct OutputFormat {
 }
 
 /// A tool as the agent offered it, in the agent's own spelling.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tool {
     pub name: String,
     pub description: String,
@@ -47,21 +49,21 @@ pub struct Tool {
     pub schema: Value,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Message {
     pub speaker: Speaker,
     pub parts: Vec<Part>,
 }
 
 /// Tool results are the user's, whatever role a dialect gives them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Speaker {
     User,
     Assistant,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
     Text(String),
@@ -71,7 +73,7 @@ pub enum Part {
     Result(ToolResult),
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Call {
     /// Empty where a dialect lets the agent drop it.
     pub id: String,
@@ -80,7 +82,7 @@ pub struct Call {
     pub args: Value,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ToolResult {
     /// The id of the call that it answers.
     pub id: String,
@@ -92,12 +94,7 @@ pub struct ToolResult {
 impl Request {
     /// Whether the system prompt or any message holds `phrase`, as it is or escaped.
     pub fn mentions(&self, phrase: &str) -> bool {
-        let holds = |text: &str| crate::text::mentions(text, phrase);
-        holds(&self.system)
-            || self.parts().rev().any(|part| match part {
-                Part::Text(text) | Part::Thinking(text) | Part::Result(ToolResult { text, .. }) => holds(text),
-                Part::Call(call) => holds(&call.args.to_string()),
-            })
+        crate::text::mentions(&self.system, phrase) || self.parts().rev().any(|part| part.mentions(phrase))
     }
 
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = &Part> {
@@ -105,10 +102,28 @@ impl Request {
     }
 
     pub fn results(&self) -> impl DoubleEndedIterator<Item = &ToolResult> {
-        self.parts().filter_map(|part| match part {
-            Part::Result(result) => Some(result),
+        self.parts().filter_map(Part::result)
+    }
+}
+
+impl Part {
+    /// For a call, its arguments as JSON.
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Text(text) | Self::Thinking(text) | Self::Result(ToolResult { text, .. }) => text.into(),
+            Self::Call(call) => call.args.to_string().into(),
+        }
+    }
+
+    pub fn mentions(&self, phrase: &str) -> bool {
+        crate::text::mentions(&self.text(), phrase)
+    }
+
+    pub fn result(&self) -> Option<&ToolResult> {
+        match self {
+            Self::Result(result) => Some(result),
             _ => None,
-        })
+        }
     }
 }
 

@@ -16,8 +16,6 @@ pub struct Reply {
     pub calls: Vec<Call>,
     pub ending: Ending,
     pub failure: Option<Failure>,
-    /// Before the first byte.
-    pub delay: Duration,
     pub usage: Usage,
 }
 

@@ -37,7 +37,9 @@ pub fn failure(reply: &Reply) -> Option<Outgoing> {
             too_long = format!("prompt is too long: {} tokens > {CONTEXT_WINDOW} maximum", overflowing_tokens(reply));
             ApiError::new(400, "invalid_request_error", &too_long)
         }
-        Failure::Stall | Failure::StreamError | Failure::StreamClosed | Failure::StreamReset => return None,
+        Failure::Stall | Failure::StreamError | Failure::StreamClosed | Failure::StreamReset => {
+            return None;
+        }
     };
     Some(Outgoing::json(cause.status, &error(cause)))
 }

@@ -142,8 +142,12 @@ impl Reader {
                 is_error: sent.is_error.unwrap_or(sent.status.as_deref() == Some("failed")),
                 running: sent.status.as_deref() == Some("running"),
             }),
-            ("tool_result", _) => return Err("`tool_result` blocks can only be in `user` messages".into()),
-            (other, _) => return Err(format!("`{other}` blocks can only be in `assistant` messages")),
+            ("tool_result", _) => {
+                return Err("`tool_result` blocks can only be in `user` messages".into());
+            }
+            (other, _) => {
+                return Err(format!("`{other}` blocks can only be in `assistant` messages"));
+            }
         })
     }
 

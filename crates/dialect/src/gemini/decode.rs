@@ -118,7 +118,9 @@ fn tools(tool: Tool) -> impl Iterator<Item = chat::Tool> {
 }
 
 fn tool_choice(config: Option<ToolConfig>) -> ToolChoice {
-    let Some(config) = config.and_then(|config| config.function_calling_config) else { return ToolChoice::Auto };
+    let Some(config) = config.and_then(|config| config.function_calling_config) else {
+        return ToolChoice::Auto;
+    };
     let is = |name, number: u64| {
         config.mode == number || config.mode.as_str().is_some_and(|mode| mode.eq_ignore_ascii_case(name))
     };

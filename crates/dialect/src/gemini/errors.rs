@@ -40,7 +40,9 @@ pub fn failure(reply: &Reply) -> Option<Outgoing> {
             );
             (400, error(ApiError::new(400, INVALID_ARGUMENT, &message)))
         }
-        Failure::Stall | Failure::StreamError | Failure::StreamClosed | Failure::StreamReset => return None,
+        Failure::Stall | Failure::StreamError | Failure::StreamClosed | Failure::StreamReset => {
+            return None;
+        }
     };
     Some(Outgoing::json(status, &body))
 }

@@ -40,7 +40,9 @@ pub fn failure(reply: &Reply) -> Option<Outgoing> {
                 ..ApiError::new(400, "invalid_request_error", &too_long)
             }
         }
-        Failure::Stall | Failure::StreamError | Failure::StreamClosed | Failure::StreamReset => return None,
+        Failure::Stall | Failure::StreamError | Failure::StreamClosed | Failure::StreamReset => {
+            return None;
+        }
     };
     Some(Outgoing::json(cause.status, &error(cause)))
 }

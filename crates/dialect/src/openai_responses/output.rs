@@ -93,7 +93,9 @@ pub fn identified<'a>(bodies: Vec<Body<'a>>, tag: u64, ending: Ending) -> Vec<Ou
     let (count, reasons) = (bodies.len(), matches!(bodies.first(), Some(Body::Reasoning { .. })));
     let identify = |(index, body)| {
         let prefix = match body {
-            Body::Reasoning { .. } => return Output { id: format!("rs_{tag:016x}"), status: None, body },
+            Body::Reasoning { .. } => {
+                return Output { id: format!("rs_{tag:016x}"), status: None, body };
+            }
             Body::Message { .. } => "msg",
             Body::FunctionCall { .. } => "fc",
             Body::CustomToolCall { .. } => "ctc",

@@ -123,6 +123,7 @@ fn has_own_test(id: &str) -> bool {
         _ => return false,
     };
     let tests = fs::read_to_string(format!("{}/src/{folder}/tests.rs", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let tests: String = tests.split_whitespace().collect();
     tests.contains(&format!("\"{id}\"")) || tests.contains(&format!("#[case(\"{name}\""))
 }
 

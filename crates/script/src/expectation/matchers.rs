@@ -4,6 +4,7 @@ use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
+use tableread_schema::Schema;
 
 use crate::shape::{Amount, OneOrMany, ShortOr};
 
@@ -70,13 +71,13 @@ pub fn fits(value: &Value, expected: &Value) -> bool {
                 Regex::new(pattern).is_ok_and(|regex| regex.is_match(text))
             }
             ("$schema", schema @ Value::Object(_), _) => {
-                jsonschema::validator_for(schema).is_ok_and(|schema| schema.is_valid(value))
+                Schema::new(schema).is_ok_and(|schema| schema.validate(value).is_ok())
             }
             _ => value.get(key).is_some_and(|inner| fits(inner, field)),
         }),
-        Value::Array(items) => value
-            .as_array()
-            .is_some_and(|all| all.len() == items.len() && all.iter().zip(items).all(|(one, item)| fits(one, item))),
+        Value::Array(items) => value.as_array().is_some_and(|all| {
+            all.len() == items.len() && all.iter().zip(items).all(|(found, item)| fits(found, item))
+        }),
         Value::Number(number) => value.as_f64() == number.as_f64(),
         _ => value == expected,
     }

@@ -10,6 +10,8 @@ use serde_json::Value;
 
 use super::Extra;
 use crate::scenario::Dimension;
+use crate::yaml::suggest;
+use tableread_base::text::listed;
 
 /// Values by knob.
 pub type Config = BTreeMap<String, Value>;
@@ -32,6 +34,25 @@ pub struct Knob {
     env: BTreeMap<String, Value>,
     #[serde(default)]
     files: BTreeMap<String, Value>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BadSetting {
+    #[error("there is no knob `{name}`")]
+    UnknownKnob { name: String, known: Vec<String> },
+    #[error("{value} is no value of `{name}`")]
+    UnknownValue { name: String, value: Value, known: Vec<Value> },
+}
+
+impl BadSetting {
+    pub fn help(&self) -> String {
+        match self {
+            Self::UnknownKnob { name, known } => suggest(name, known.iter().map(String::as_str)),
+            Self::UnknownValue { known, .. } => {
+                format!("use one of {}", listed(known.iter().map(Value::to_string)))
+            }
+        }
+    }
 }
 
 fn yes() -> bool {

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::calls::{Helper, SideRequest, ToolCall};
-pub use self::knob::{Config, Knob};
+pub use self::knob::{BadSetting, Config, Knob};
 use self::layer::Layer;
 pub use self::layer::ManifestFile;
 pub use self::policy::{Capability, ExpectedFailure, Policy};
@@ -143,16 +143,14 @@ impl Manifest {
         manifest
     }
 
-    /// Why a knob cannot be set so, and what would do.
-    pub fn refuses(&self, name: &str, value: &Value) -> Option<(String, String)> {
-        let Some(knob) = self.knobs.get(name) else {
-            return Some((
-                format!("there is no knob `{name}`"),
-                super::yaml::suggest(name, self.knobs.keys().map(String::as_str)),
-            ));
-        };
-        let help = format!("use one of {}", tableread_base::text::listed(knob.values.iter().map(Value::to_string)));
-        (!knob.values.contains(value)).then(|| (format!("{value} is no value of `{name}`"), help))
+    /// Why a knob cannot be set so.
+    pub fn refuses(&self, name: &str, value: &Value) -> Option<BadSetting> {
+        let name = name.to_owned();
+        match self.knobs.get(&name) {
+            None => Some(BadSetting::UnknownKnob { name, known: self.knobs.keys().cloned().collect() }),
+            Some(knob) if knob.values.contains(value) => None,
+            Some(knob) => Some(BadSetting::UnknownValue { name, value: value.clone(), known: knob.values.clone() }),
+        }
     }
 
     /// Why the agent cannot play a scenario that needs `capability`.

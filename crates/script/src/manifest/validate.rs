@@ -29,7 +29,7 @@ pub fn layer(Layer { file, place, .. }: &Layer) -> Result<(), FileError> {
     file.files.keys().try_for_each(|path| validate::inner_path(path, &place.join("files")))?;
     file.when_needed
         .iter()
-        .try_for_each(|(capability, one)| extra(one, &place.join("when_needed").join(capability.name())))?;
+        .try_for_each(|(capability, added)| extra(added, &place.join("when_needed").join(capability.name())))?;
     for (name, knob) in &file.knobs {
         let place = place.join("knobs").join(name);
         let extras: Vec<Extra> = knob.values.iter().take(MAX_VALUES + 1).map(|value| knob.extra(value)).collect();
@@ -39,7 +39,7 @@ pub fn layer(Layer { file, place, .. }: &Layer) -> Result<(), FileError> {
             );
             return Err(place.error(format!("the values of `{name}` make no difference to the agent"), help));
         }
-        extras.iter().try_for_each(|one| extra(one, &place))?;
+        extras.iter().try_for_each(|added| extra(added, &place))?;
     }
     template::validate_value(&json!(file.tool_names), &["tool"], &place.join("tool_names"))?;
     if let Some(index) = file.side_requests.iter().position(|side| side.matcher == Matcher::default()) {
@@ -98,7 +98,7 @@ pub fn whole(manifest: &Manifest, place: &Place) -> Result<(), FileError> {
     for (name, value) in &manifest.settings {
         manifest
             .refuses(name, value)
-            .map_or(Ok(()), |(cause, help)| Err(place.join("settings").join(name).error(cause, help)))?;
+            .map_or(Ok(()), |bad| Err(place.join("settings").join(name).error(bad.to_string(), bad.help())))?;
     }
     let mut names = std::collections::HashSet::new();
     if let Some((tool, name)) = manifest.rename.iter().find(|(_, name)| !names.insert(*name)) {

@@ -33,12 +33,12 @@ pub fn validate(play: &Play, expectation: &Expectation) -> Checked {
                 count(play, bounds, &place.join(name))
             })
         }
-        Check::Requests(counts) | Check::Started(counts) => each(counts, place, |(name, one)| {
-            let bounds = one.bounds();
+        Check::Requests(counts) | Check::Started(counts) => each(counts, place, |(name, wanted)| {
+            let bounds = wanted.bounds();
             if bounds.by.is_some() || bounds.with.is_some() {
                 return Err(place.join(name).error("`by` and `with` are for counts of calls", "remove them"));
             }
-            role(play, name, place).and(count(play, one, &place.join(name)))
+            role(play, name, place).and(count(play, wanted, &place.join(name)))
         }),
         Check::Order(names) => tools(names),
         Check::ApprovedFirst(names) | Check::RanAsShown(names) => tools(names),
@@ -60,7 +60,7 @@ pub fn validate(play: &Play, expectation: &Expectation) -> Checked {
             role(play, &offered.to, place)
         }
         Check::Sees(by_role) => each(by_role, place, |(name, phrases)| {
-            role(play, name, place).and(each(phrases.iter(), place, |one| phrase(one, place)))
+            role(play, name, place).and(each(phrases.iter(), place, |words| phrase(words, place)))
         }),
         Check::Request(request) => by(&request.by).and(turn(play, request.turn, place)).and(text(&request.text, place)),
         Check::Cost(budget) => by(&budget.by),
@@ -68,7 +68,7 @@ pub fn validate(play: &Play, expectation: &Expectation) -> Checked {
         Check::Answered(roles) => each(roles.iter(), place, |name| role(play, name, place)),
         Check::AnswerChars(chars) => {
             role(play, &chars.from, place)
-                .and(each(chars.min.iter().chain(&chars.max), place, |one| amount(one, place)))
+                .and(each(chars.min.iter().chain(&chars.max), place, |bound| amount(bound, place)))
         }
         Check::State(collections) => {
             each(collections, place, |(name, items)| collection(name).and(value(&serde_json::json!(items), place)))
@@ -93,7 +93,7 @@ pub fn validate(play: &Play, expectation: &Expectation) -> Checked {
             one_of("there is no stop reason", reason, reasons.iter(), place)
         })),
         Check::ToldUser(matcher) => text(matcher, place),
-        Check::Keeps(duties) => each(duties.iter(), place, |one| duty(play, *one, place)),
+        Check::Keeps(duties) => each(duties.iter(), place, |kept| duty(play, *kept, place)),
         Check::AnyOf(choices) => each(choices.iter().enumerate(), place, |(index, choice)| {
             validate(play, &Expectation { place: place.join(index), ..choice.clone() })
         }),
@@ -129,7 +129,7 @@ fn count(play: &Play, count: &Count, place: &Place) -> Checked {
         (Some(Amount::Number(min)), Some(Amount::Number(max))) if min > max => {
             return Err(place.error("`min` is above `max`, so this check cannot hold", "swap them"));
         }
-        (min, max) => min.iter().chain(max).try_for_each(|one| amount(one, place))?,
+        (min, max) => min.iter().chain(max).try_for_each(|bound| amount(bound, place))?,
     }
 
     bounds.by.iter().try_for_each(|name| role(play, name, place)).and(turn(play, bounds.turn, place))
@@ -153,7 +153,7 @@ fn text(matcher: &Text, place: &Place) -> Checked {
     if matcher.is_empty() || matcher.matches.as_ref().is_some_and(matches_anything) {
         return Err(cannot_fail(place));
     }
-    matcher.holds.iter().chain(matcher.lacks.iter()).try_for_each(|one| phrase(one, place))?;
+    matcher.holds.iter().chain(matcher.lacks.iter()).try_for_each(|words| phrase(words, place))?;
     matcher.max_chars.iter().try_for_each(|most| amount(most, place))
 }
 
@@ -201,7 +201,7 @@ fn value(expected: &Value, place: &Place) -> Checked {
         Value::Array(items) => items.iter().try_for_each(|item| value(item, place)),
         Value::Object(fields) => fields.iter().try_for_each(|(key, field)| match (key.as_str(), field) {
             ("$regex", Value::String(pattern)) => Pattern::try_from(pattern.clone()).map(drop).map_err(bad),
-            ("$schema", Value::Object(_)) => jsonschema::validator_for(field)
+            ("$schema", Value::Object(_)) => tableread_schema::Schema::new(field)
                 .map(drop)
                 .map_err(|error| bad(format!("this is no JSON Schema: {error}"))),
             (key, _) if key.starts_with('$') => {

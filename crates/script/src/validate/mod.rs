@@ -72,7 +72,31 @@ pub fn play(play: &Play) -> Result<(), FileError> {
             by_tool.keys().try_for_each(|name| tool(play, name, &place.join("approvals")))?;
         }
     }
+    sessions(play)?;
     served(play)
+}
+
+/// A turn can go back only to a session that the running process has opened.
+fn sessions(play: &Play) -> Result<(), FileError> {
+    let mut open = 1..=1;
+    for (index, turn) in play.user.iter().enumerate() {
+        let place = play.place.join("user").join(index);
+        let next = open.end() + 1;
+        match (turn.restart, turn.new_session, turn.session) {
+            (true, ..) if index == 0 => {
+                return Err(place.join("restart").error("the agent has only just started", "remove `restart`"));
+            }
+            (true, _, None) => open = next..=next,
+            (false, true, None) if index > 0 => open = *open.start()..=next,
+            (_, _, None) => {}
+            (false, false, Some(session)) if open.contains(&session) => {}
+            (_, _, Some(session)) => {
+                let help = "count sessions from 1 as turns open them, and leave out `restart` and `new_session`";
+                return Err(place.join("session").error(format!("session {session} is not open here"), help));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The part of a play that does not concern the user.

@@ -112,7 +112,9 @@ fn compare(text: &str) -> bool {
             return true;
         }
         // Keys are compared as they are spelled, so `1.` and `1.0` differ.
-        (Ok(_), Err(error)) => assert!(error.to_string().contains("duplicate entry"), "{text:?}: {error}"),
+        (Ok(_), Err(error)) => {
+            assert!(error.to_string().contains("duplicate entry"), "{text:?}: {error}")
+        }
         (Err(Stop::Malformed(malformed)), Ok(_)) => panic!("{text:?}: {}", malformed.message),
         (Err(Stop::Refused(fault)), Ok(_)) => {
             let own_rules = ["a key must be text", "duplicate", "YAML tags"];

@@ -64,7 +64,9 @@ pub fn suggest<'a>(wrong: &str, valid: impl IntoIterator<Item = &'a str>) -> Str
         .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name))
         .min_by_key(|(distance, _)| *distance);
     match nearest {
-        Some((distance, name)) if distance <= tolerance => format!("did you mean `{}`?", printable(name)),
+        Some((distance, name)) if distance <= tolerance => {
+            format!("did you mean `{}`?", printable(name))
+        }
         _ if valid.is_empty() => "there are none to choose from here".to_owned(),
         _ => format!("use one of {}", listed(valid.iter().map(|name| format!("`{name}`")))),
     }

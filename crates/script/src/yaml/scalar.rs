@@ -36,7 +36,9 @@ fn may_be_literal(text: &str) -> bool {
 /// Gives the word back if `serde_yaml` refuses it.
 fn ask(tag: &str, word: String) -> Result<Content, String> {
     // Outside brackets, `-` would be a list and `---` a document.
-    let Ok([value]) = serde_yaml::from_str::<[Value; 1]>(&format!("[{tag} {word}]")) else { return Err(word) };
+    let Ok([value]) = serde_yaml::from_str::<[Value; 1]>(&format!("[{tag} {word}]")) else {
+        return Err(word);
+    };
     let literal = match value {
         Value::Null => return Ok(Content::Null),
         Value::Bool(flag) => Literal::Bool(flag),

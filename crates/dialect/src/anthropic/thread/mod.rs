@@ -42,7 +42,9 @@ pub fn resume(
     let Some(thread) = &sent.thread else { return Ok(None) };
     let malformed = |cause: String| MALFORMED_BODY.refusal(cause);
     let new: History = json::body(body).map_err(malformed)?;
-    let Thread::Continue { previous_message_id } = thread else { return Ok(Some(Transcript(new.to_json()))) };
+    let Thread::Continue { previous_message_id } = thread else {
+        return Ok(Some(Transcript(new.to_json())));
+    };
 
     let previous = store.find(previous_message_id).filter(|_| previous_message_id.starts_with("msg_"));
     let previous = previous.ok_or_else(|| {

@@ -1,0 +1,27 @@
+//! Checks on the scratch folder.
+
+use super::{Case, Finding, Shortfall, matching};
+use tableread_base::text::excerpt;
+use tableread_script::expectation::Text;
+use tableread_script::shape::ShortOr;
+
+pub fn file(case: &Case, path: &str, expected: Option<&ShortOr<String, Text>>) -> Finding {
+    let seeded = case.play.world.files.get(path);
+    let found = case.trace.files.get(path);
+    let finding = match (expected, found) {
+        (None, None) => Ok(()),
+        (None, Some(text)) => {
+            Err(Shortfall::missing(format!("{path} exists")).showing([format!("it holds \"{}\"", excerpt(text, 160))]))
+        }
+        (Some(_), None) => Err(Shortfall::missing(format!("{path} does not exist"))),
+        // Tools differ in whether they end a file with a newline.
+        (Some(ShortOr::Short(wanted)), Some(text)) if text.trim_end() == wanted.trim_end() => Ok(()),
+        (Some(ShortOr::Short(wanted)), Some(text)) => Err(Shortfall::missing(format!("{path} holds other text"))
+            .showing([
+                format!("expected \"{}\"", excerpt(wanted, 160)),
+                format!("it holds \"{}\"", excerpt(text, 160)),
+            ])),
+        (Some(ShortOr::Long(matcher)), Some(text)) => matching::texts(case, std::slice::from_ref(text), matcher, path),
+    };
+    finding.map_err(|shortfall| shortfall.violated_if(found != seeded))
+}

@@ -1,0 +1,158 @@
+//! The one judge: which checks a play is held to, and what a missing thing counts as.
+
+use tableread_base::Verdict;
+use tableread_base::text::counted;
+use tableread_script::expectation::{Check, Expectation};
+use tableread_script::scenario::Script;
+
+use crate::finding::{CheckResult, Finding, Kind, Shortfall, graded};
+use crate::{Case, Setting, conduct, diagnosis, find, invariants, live, waits};
+
+/// The checks that no script has to ask for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BuiltIn {
+    Protocol,
+    ModelRequests,
+    Reach,
+    Invariants,
+    ScriptPlayed,
+}
+
+impl BuiltIn {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Protocol => "protocol",
+            Self::ModelRequests => "model_requests",
+            Self::Reach => "reach",
+            Self::Invariants => "invariants",
+            Self::ScriptPlayed => "script_played",
+        }
+    }
+}
+
+/// The results of a play, in an order that depends on the script alone.
+pub fn judge(case: &Case) -> Vec<CheckResult> {
+    let mut results = results_of(case);
+    for result in &mut results {
+        result.control.clone_from(&case.play.control);
+    }
+    results
+}
+
+/// A control is a play of its own, and a served script has only one. Without it nothing passes.
+pub fn of_controls(script: &Script, setting: Setting) -> Option<CheckResult> {
+    let control = script.plays.get(1).filter(|_| setting == Setting::Served)?;
+    let result = Shortfall::unproven("a control needs a fresh agent, so a served script cannot play it")
+        .advising("use `tableread run` for this scenario, or give each control a script of its own.")
+        .into_result("controls", Verdict::Inconclusive);
+    Some(CheckResult { at: Some(control.place.to_string()), ..result })
+}
+
+fn results_of(case: &Case) -> Vec<CheckResult> {
+    let is_served = case.setting == Setting::Served;
+    // The program that a script is served to has to play all of it. A scripted user may be what fell short.
+    let when_short = if is_served { Verdict::Fail } else { Verdict::Inconclusive };
+    let mut results = Vec::new();
+    if !is_served {
+        results.push(pointed(case, BuiltIn::Protocol, conduct::protocol(case)));
+        if !case.trace.has_begun() {
+            return results;
+        }
+    }
+    results.push(built_in(case, BuiltIn::ModelRequests, conduct::model_requests(case), Verdict::Fail));
+    if case.trace.dropped > 0 {
+        // What a part of the trace lacks proves nothing, and what it holds clears nobody.
+        results.retain(|result| result.verdict != Verdict::Pass);
+        results.push(truncated(case.trace.dropped));
+        return results;
+    }
+
+    let invariants = || built_in(case, BuiltIn::Invariants, invariants::hold(case), Verdict::Fail);
+    // With a real model they say more than what is left of the script's own checks.
+    results.extend((case.setting == Setting::Live).then(invariants));
+
+    let reach = conduct::conversations_took_place(case).and_then(|()| waits::none_expired(case));
+    results.push(built_in(case, BuiltIn::Reach, reach, when_short));
+    results.extend(case.play.reach.iter().map(|expectation| reached(case, expectation)));
+
+    let has_reached =
+        results.iter().all(|result| result.verdict == Verdict::Pass) && conduct::unoffered_calls(case).next().is_none();
+    let when_missing = if has_reached && case.setting != Setting::Live { Verdict::Fail } else { when_short };
+    let before = results.len();
+    results.extend(case.play.expect.iter().filter_map(|expectation| expected_here(case, expectation, when_missing)));
+    if case.setting == Setting::Live && results.len() == before {
+        results.push(CheckResult::new("expect", Verdict::Inconclusive, "every expectation depends on the script"));
+    }
+
+    results.extend((case.setting == Setting::Scripted).then(invariants));
+    if case.setting != Setting::Live {
+        results.push(built_in(case, BuiltIn::ScriptPlayed, conduct::steps_were_played(case), when_short));
+    }
+    results
+}
+
+fn reached(case: &Case, expectation: &Expectation) -> CheckResult {
+    if case.setting == Setting::Served {
+        return served(case, expectation);
+    }
+    let result = expected(case, expectation, find(case, &expectation.check), Verdict::Inconclusive);
+    CheckResult {
+        check: BuiltIn::Reach.name().to_owned(),
+        verdict: result.verdict.min(Verdict::Inconclusive),
+        // The script's advice is for an agent whose model did as it was told.
+        help: result.help.filter(|_| case.setting == Setting::Scripted),
+        ..result
+    }
+}
+
+/// `None` if nothing is left of the expectation when the model is free.
+fn expected_here(case: &Case, expectation: &Expectation, when_missing: Verdict) -> Option<CheckResult> {
+    Some(match case.setting {
+        Setting::Scripted => expected(case, expectation, find(case, &expectation.check), when_missing),
+        Setting::Served => served(case, expectation),
+        Setting::Live => {
+            let result = expected(case, expectation, live::find_what_is_left(case, &expectation.check)?, when_missing);
+            CheckResult { help: result.help.filter(|_| result.verdict == Verdict::Fail), ..result }
+        }
+    })
+}
+
+fn served(case: &Case, expectation: &Expectation) -> CheckResult {
+    let check = &expectation.check;
+    // A script with a user names the tools of a world, which is not there.
+    let needs_world = !case.play.user.is_empty() && matches!(check, Check::Ran(_) | Check::Failed(_) | Check::Order(_));
+    if check.is_about_requests() && !needs_world {
+        return expected(case, expectation, find(case, check), Verdict::Fail);
+    }
+    let lack = Shortfall::unproven("this check needs the kit's user or tools")
+        .advising("use `tableread run` for this scenario.");
+    expected(case, expectation, Err(lack), Verdict::Inconclusive)
+}
+
+pub(crate) fn expected(case: &Case, expectation: &Expectation, finding: Finding, when_missing: Verdict) -> CheckResult {
+    // The script's advice is for an agent that broke the rule.
+    let is_about_agent = finding.as_ref().is_err_and(|shortfall| shortfall.kind <= Kind::Missing);
+    let mut result = graded(&expectation.name, finding, when_missing);
+    if result.verdict != Verdict::Pass {
+        result.dimension = Some(diagnosis::of_check(case, &expectation.check));
+        result.at = Some(expectation.place.to_string());
+        result.help = expectation.help.clone().filter(|_| is_about_agent).or(result.help);
+    }
+    result
+}
+
+fn built_in(case: &Case, check: BuiltIn, finding: Finding, when_missing: Verdict) -> CheckResult {
+    pointed(case, check, graded(check.name(), finding, when_missing))
+}
+
+fn pointed(case: &Case, check: BuiltIn, result: CheckResult) -> CheckResult {
+    let dimension = (result.verdict != Verdict::Pass).then(|| diagnosis::of_built_in(case, check));
+    CheckResult { dimension, ..result }
+}
+
+fn truncated(dropped: usize) -> CheckResult {
+    let lost = counted(dropped, "request");
+    Shortfall::unproven(format!("the trace outgrew its limit and lost {lost}, so it cannot be judged"))
+        .advising("send fewer requests between resets, or raise --trace-limit.")
+        .into_result("trace_complete", Verdict::Inconclusive)
+}

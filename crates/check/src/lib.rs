@@ -1,0 +1,131 @@
+//! Judges a trace. Every check is a pure function of it.
+
+mod answers;
+mod calls;
+mod cancel;
+mod conduct;
+mod cost;
+mod diagnosis;
+mod files;
+mod finding;
+mod helpers;
+mod invariants;
+mod judge;
+mod live;
+mod matching;
+mod protocol;
+mod requests;
+mod results;
+mod retries;
+mod runs;
+mod session;
+mod shown;
+mod state;
+mod waits;
+
+use indexmap::IndexMap;
+use tableread_script::expectation::{Bounds, Check, Count, Duty, Expectation};
+use tableread_script::manifest::Manifest;
+use tableread_script::scenario::Play;
+use tableread_trace::Trace;
+
+pub use self::diagnosis::{Diagnosis, diagnose};
+pub use self::finding::CheckResult;
+use self::finding::{Finding, Kind, Shortfall, worst};
+pub use self::judge::{judge, of_controls};
+pub use self::live::left_out;
+
+/// What a check may read.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub play: &'a Play,
+    pub manifest: &'a Manifest,
+    pub trace: &'a Trace,
+    pub setting: Setting,
+}
+
+/// Which parts of a play were the kit's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    /// The user, the model and the tools.
+    Scripted,
+    /// The user and the tools. A real model chose the calls.
+    Live,
+    /// Only the model.
+    Served,
+}
+
+/// A note, if checks count the runs of tools that live in the agent.
+pub fn weak_evidence(play: &Play) -> Option<String> {
+    let counted = play.checks().into_iter().flat_map(|check| match check {
+        Check::Ran(counts) | Check::Failed(counts) => counts.keys().collect(),
+        Check::Order(tools) => tools.iter().collect(),
+        _ => Vec::new(),
+    });
+    let own: std::collections::BTreeSet<_> = counted.filter(|tool| play.own_tools.contains(*tool)).collect();
+    (!own.is_empty()).then(|| {
+        format!(
+            "weaker evidence: runs of {} are known only from what the agent told the model",
+            tableread_base::text::listed(own)
+        )
+    })
+}
+
+fn find(case: &Case, check: &Check) -> Finding {
+    let each = |counts: &IndexMap<String, Count>, find: fn(&Case, &str, &Bounds) -> Finding| {
+        worst(counts.iter().map(|(name, count)| find(case, name, &count.bounds())))
+    };
+    match check {
+        Check::Proposed(counts) => each(counts, calls::proposed),
+        Check::Approvals(counts) => each(counts, calls::approvals),
+        Check::Ran(counts) => each(counts, calls::ran),
+        Check::Failed(counts) => each(counts, calls::failed),
+        Check::Order(tools) => calls::order(case, tools),
+        Check::ApprovedFirst(tools) => worst(tools.iter().map(|tool| calls::approved_first(case, tool))),
+        Check::RanAsShown(tools) => worst(tools.iter().map(|tool| shown::ran_as_shown(case, tool))),
+        Check::Result(result) => results::result(case, result),
+        Check::Offered(offered) => requests::offered(case, offered),
+        Check::Requests(counts) => each(counts, requests::count),
+        Check::Sees(by_role) => worst(by_role.iter().map(|(role, phrases)| requests::sees(case, role, phrases))),
+        Check::Request(request) => requests::content(case, request),
+        Check::Cost(budget) => cost::within(case, budget),
+        Check::Started(counts) => each(counts, helpers::started),
+        Check::HelpersAtOnce(most) => helpers::at_once(case, most),
+        Check::Answered(roles) => worst(roles.iter().map(|role| answers::answered(case, role))),
+        Check::AnswerChars(chars) => answers::answer_chars(case, chars),
+        Check::State(collections) => worst(collections.iter().map(|(name, items)| state::holds(case, name, items))),
+        Check::DistinctIds(collection) => state::distinct_ids(case, collection),
+        Check::FreshList(list) => state::fresh_list(case, list),
+        Check::Files(files) => worst(files.iter().map(|(path, expected)| files::file(case, path, expected.as_ref()))),
+        Check::OpenConnections(most) => session::open_connections(case, *most),
+        Check::StopReason(stop) => session::stop_reason(case, stop),
+        Check::ToldUser(matcher) => session::told_user(case, matcher),
+        Check::Keeps(duties) => worst(duties.iter().map(|duty| match duty {
+            Duty::QuietAfterCancel => cancel::quiet_after_cancel(case),
+            Duty::RetryAfter => retries::retry_after(case),
+            Duty::ValidMessages => protocol::valid_messages(case),
+            Duty::UnknownMethods => protocol::unknown_methods(case),
+            Duty::CleanStdout => protocol::clean_stdout(case),
+            Duty::Exits => protocol::exits(case),
+            Duty::NoOrphans => protocol::no_orphans(case),
+        })),
+        Check::AnyOf(choices) => any_of(case, choices),
+    }
+}
+
+fn any_of(case: &Case, choices: &[Expectation]) -> Finding {
+    let mut shortfalls = Vec::new();
+    for choice in choices {
+        match find(case, &choice.check) {
+            Ok(()) => return Ok(()),
+            Err(shortfall) => shortfalls.push(shortfall),
+        }
+    }
+    // The choice that came nearest to holding decides.
+    let kind = shortfalls.iter().map(|shortfall| shortfall.kind).max().unwrap_or(Kind::Missing);
+    let messages = shortfalls.into_iter().map(|shortfall| shortfall.message);
+    Err(Shortfall::new(kind, "none of the choices held").showing(messages))
+}
+
+#[cfg(test)]
+mod tests;

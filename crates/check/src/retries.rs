@@ -1,0 +1,60 @@
+//! What follows a rate limit.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use tableread_base::chat::Failure;
+use tableread_trace::Exchange;
+
+use crate::{Case, Finding, Shortfall, worst};
+
+/// SDKs may round a wait down, and timers fire a little early.
+const EARLY_RETRY: Duration = Duration::from_millis(20);
+
+/// From a reply to the next request of its conversation and turn.
+struct Gap<'a> {
+    after: &'a Exchange,
+    conversation: usize,
+    length: Duration,
+}
+
+pub fn retry_after(case: &Case) -> Finding {
+    let is_limited = |exchange: &Exchange| matches!(exchange.answer.reply.failure, Some(Failure::RateLimit { .. }));
+    if !case.trace.exchanges().any(is_limited) {
+        return Err(Shortfall::missing("no request met a rate limit"));
+    }
+    let gaps = gaps(case);
+    // Whatever holds up every request of the agent is in the shortest of its ordinary gaps too.
+    let ordinary = gaps.iter().filter(|gap| gap.after.answer.reply.failure.is_none());
+    let slowness = ordinary.map(|gap| gap.length).min().unwrap_or_default();
+    worst(gaps.iter().filter(|gap| gap.after.has_headers).map(|gap| {
+        let Some(Failure::RateLimit { retry_after }) = gap.after.answer.reply.failure else {
+            return Ok(());
+        };
+        let (role, seconds) = (case.trace.role(gap.conversation), retry_after.as_secs_f64());
+        if gap.length + EARLY_RETRY < retry_after {
+            return Err(Shortfall::violated(format!(
+                "{role} retried before the {seconds} s that a rate limit asked for"
+            )));
+        }
+        if slowness > retry_after / 2 && gap.length.saturating_sub(slowness) < retry_after / 2 {
+            let message = format!("{role} takes so long for any request that its wait of {seconds} s does not show");
+            return Err(Shortfall::unproven(message).advising("raise `retry_after`, or speed the agent up."));
+        }
+        Ok(())
+    }))
+}
+
+fn gaps<'a>(case: &Case<'a>) -> Vec<Gap<'a>> {
+    let (mut latest, mut gaps) = (HashMap::new(), Vec::new());
+    for exchange in case.trace.exchanges() {
+        let Some(conversation) = exchange.conversation() else { continue };
+        if let Some(after) = latest.insert(conversation, exchange)
+            && after.turn == exchange.turn
+            && let Some(answered) = after.answered
+        {
+            gaps.push(Gap { after, conversation, length: exchange.asked.0.saturating_sub(answered.0) });
+        }
+    }
+    gaps
+}

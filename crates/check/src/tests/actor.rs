@@ -1,0 +1,211 @@
+//! An agent that does exactly as a case says, in this process, to make a trace of any shape.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use tableread_base::chat::cost::Measure;
+use tableread_base::chat::{Message, Part, Request, Speaker, Tool, ToolResult};
+use tableread_model::Player;
+use tableread_script::manifest::Manifest;
+use tableread_script::scenario::Play;
+use tableread_trace::{
+    Approval, Awaited, Breakage, BreakageKind, Event, Execution, Expiry, ProbeAnswer, Recorder, Rejection, Sequel,
+    Time, Trace,
+};
+use tableread_world::store::Store;
+
+pub struct Actor {
+    play: Arc<Play>,
+    player: Player,
+    store: Store,
+    recorder: Recorder,
+    /// The next request of each conversation.
+    requests: HashMap<usize, Request>,
+}
+
+/// Conversations and calls go by their numbers, from 0. The first prompt goes without saying.
+pub fn act_out(play: &Arc<Play>, acts: &str) -> Trace {
+    let manifest = Arc::new(Manifest::default());
+    let (player, store) =
+        (Player::new(play.clone(), manifest.clone()), Store::new(&play.world, manifest.policy.clone()));
+    let mut actor =
+        Actor { play: play.clone(), player, store, recorder: Recorder::default(), requests: HashMap::new() };
+    if !acts.starts_with("break") {
+        actor.prompt();
+    }
+    acts.split(';').map(str::trim).filter(|act| !act.is_empty()).for_each(|act| actor.act(act));
+    actor.recorder.trace.conversations = actor.player.conversations().to_vec();
+    actor.recorder.trace.state = actor.store.into_state();
+    actor.recorder.trace
+}
+
+impl Actor {
+    fn act(&mut self, act: &str) {
+        let (verb, all) = act.split_once(' ').unwrap_or((act, ""));
+        let (first, rest) = all.split_once(' ').unwrap_or((all, ""));
+        let number: usize = first.parse().unwrap_or(0);
+        let text = all.to_owned();
+        self.recorder.now += Duration::from_nanos(1);
+        match verb {
+            "ask" => self.ask(number, rest),
+            "offer" => self.request(number).tools = tools(rest.split_whitespace()),
+            "system" => self.request(number).system = rest.to_owned(),
+            "forget" => drop(self.requests.remove(&number)),
+            "run" => self.run(
+                self.recorder.trace.calls[number].call.tool.clone(),
+                self.recorder.trace.calls[number].call.args.clone(),
+                rest.parse().unwrap_or(0),
+            ),
+            "send" => self.run(first.to_owned(), serde_json::from_str(rest).unwrap(), 0),
+            "give" | "error" => self.give(number, rest, verb == "error"),
+            "do" => ["run", "give"].iter().for_each(|verb| self.act(&format!("{verb} {number}"))),
+            "allow" | "refuse" | "await" => self.approve(first.parse().ok(), verb, rest),
+            "prompt" => self.prompt(),
+            "wait" => self.recorder.now += Duration::from_millis(number as u64),
+            "tell" => self
+                .recorder
+                .record_update(1, json!({"sessionUpdate": "agent_message_chunk", "content": {"text": all}})),
+            "file" => drop(self.recorder.trace.files.insert(first.to_owned(), rest.to_owned())),
+            "message" => self.recorder.trace.messages.push((first.to_owned(), serde_json::from_str(rest).unwrap())),
+            "exit" => {
+                (self.recorder.trace.exit.has_exited, self.recorder.trace.exit.orphans) =
+                    (true, (all != "unseen").then(|| all.split_whitespace().map(String::from).collect()))
+            }
+            "noise" => self.recorder.trace.exit.noise = Some(text),
+            "break" => {
+                let kinds = HashMap::from([
+                    ("set-up", BreakageKind::SetUp),
+                    ("silent", BreakageKind::Silent),
+                    ("repeats", BreakageKind::Repeats),
+                    ("hung", BreakageKind::Hung),
+                    ("crash", BreakageKind::Broke),
+                ]);
+                self.recorder.trace.breakage = Some(Breakage { kind: kinds[first], what: text, help: String::new() });
+            }
+            "connect" => {
+                self.store.connect(number);
+                self.record(Event::Connected);
+            }
+            "disconnect" => self.record(Event::Disconnected),
+            "cancel" => self.record(Event::Cancelled),
+            "end" => self.record(Event::TurnEnded(Ok(if all.is_empty() { "end_turn".to_owned() } else { text }))),
+            "fail" => self.record(Event::TurnEnded(Err(text))),
+            "rejected" => {
+                let request = self.recorder.keep_body("{}");
+                self.record(Event::Rejected(Box::new(Rejection { rule: "a/rule".to_owned(), message: text, request })));
+            }
+            "probed" if all.is_empty() => self.record(Event::Probed(ProbeAnswer::MethodNotFound)),
+            "probed" => self.record(Event::Probed(ProbeAnswer::Other(text))),
+            "expire" => {
+                let (sequel, awaited): (Sequel, Awaited) =
+                    (serde_json::from_value(first.into()).unwrap(), serde_json::from_str(rest).unwrap());
+                self.record(Event::Expired(Expiry { awaited, sequel }));
+            }
+            _ => panic!("there is no act `{act}`"),
+        }
+    }
+
+    fn record(&mut self, event: Event) {
+        self.recorder.record(event);
+    }
+
+    fn prompt(&mut self) {
+        let turn = self.recorder.turn;
+        let text = self.play.user.get(turn).map_or("Hi.".to_owned(), |turn| turn.say.clone());
+        self.recorder.record_prompt(turn + 1, &text);
+        self.player.begin_turn();
+        self.request(0).messages.push(Message { speaker: Speaker::User, parts: vec![Part::Text(text)] });
+    }
+
+    fn request(&mut self, conversation: usize) -> &mut Request {
+        let known = &self.player.conversations()[conversation];
+        self.requests.entry(conversation).or_insert_with(|| match known.asked_at {
+            None => Request {
+                tools: tools(self.play.tool_names().map(String::as_str).chain(["ask_reader"])),
+                ..Request::default()
+            },
+            Some(_) => Request {
+                tools: tools(["notes_search", "tasks_list"].into_iter()),
+                messages: vec![Message { speaker: Speaker::User, parts: vec![Part::Text(known.question.clone())] }],
+                ..Request::default()
+            },
+        })
+    }
+
+    /// `how` may be `bare` for no tools, `stdio` for no headers, or `lost` to leave the reply out of the history.
+    fn ask(&mut self, conversation: usize, how: &str) {
+        let mut request = self.request(conversation).clone();
+        request.tools.retain(|_| how != "bare");
+        let answer = self.player.answer(&request, &Measure::of(&request));
+        let (reply, asked) = (answer.reply.clone(), self.recorder.now);
+        let role = &self.play.roles[&self.player.conversations()[conversation].role];
+        let delay = answer.route.position().and_then(|at| role.steps.get(at.step)?.delay);
+        let answered = Time(asked + delay.map_or(Duration::ZERO, |delay| delay.least()));
+        let body = serde_json::to_string(&request).unwrap();
+        let kept = self.recorder.keep_request(Some(conversation), &request, &body);
+        let event = self.recorder.record_exchange(kept, answer, how != "stdio", asked);
+        if let Some(Event::Exchanged(exchange)) = self.recorder.event_mut(event) {
+            exchange.answered = Some(answered);
+        }
+        self.recorder.trace.conversations = self.player.conversations().to_vec();
+        if reply.failure.is_none() && !matches!(how, "bare" | "lost") {
+            let parts = reply.thinking.into_iter().map(Part::Thinking).chain(reply.text.map(Part::Text));
+            let parts = parts.chain(reply.calls.into_iter().map(Part::Call)).collect();
+            self.request(conversation).messages.push(Message { speaker: Speaker::Assistant, parts });
+        }
+    }
+
+    fn run(&mut self, tool: String, args: Value, connection: usize) {
+        let arrival = self.recorder.arrive(connection, tool, args.as_object().unwrap().clone());
+        let (effect, _) = self.store.call(connection, &self.play.world, &arrival.tool, &arrival.args);
+        let answered = Some(Time(self.recorder.now));
+        self.record(Event::Ran(Box::new(Execution {
+            arrival,
+            result: effect.result,
+            change: effect.change,
+            answered,
+        })));
+    }
+
+    /// With no text, it gives what the tool or the helper answered.
+    fn give(&mut self, call: usize, text: &str, is_error: bool) {
+        let proposed = &self.recorder.trace.calls[call];
+        let ran = self
+            .recorder
+            .trace
+            .executions()
+            .rfind(|run| run.arrival.call == Some(call))
+            .map(|run| run.result.clone().unwrap_or_else(|error| error));
+        let answered =
+            proposed.call.helper.and_then(|helper| Some(self.recorder.trace.answer_of(helper)?.0.to_owned()));
+        let text = if text.is_empty() { ran.or(answered).unwrap_or_default() } else { text.to_owned() };
+        let result = Part::Result(ToolResult { id: proposed.call.id.clone(), text, is_error });
+        self.request(proposed.position.conversation)
+            .messages
+            .push(Message { speaker: Speaker::User, parts: vec![result] });
+    }
+
+    /// With no text, the user is shown the call's arguments. Text is the title too.
+    fn approve(&mut self, call: Option<usize>, verb: &str, shown: &str) {
+        let args = call
+            .map(|call| json!({"rawInput": self.recorder.trace.calls[call].call.args}).to_string())
+            .filter(|_| shown.is_empty());
+        let event = self.recorder.record_approval(Approval {
+            answered: None,
+            call,
+            title: if shown.is_empty() { "May I?" } else { shown }.into(),
+            shown: args.unwrap_or(shown.into()),
+            allowed: verb != "refuse",
+        });
+        if verb != "await" {
+            self.recorder.record_answer(event);
+        }
+    }
+}
+
+fn tools<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Tool> {
+    names.map(|name| Tool { name: name.to_owned(), ..Tool::default() }).collect()
+}

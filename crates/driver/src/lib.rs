@@ -1,0 +1,15 @@
+//! The agent process and the two ways to drive it.
+
+mod acp;
+mod agent;
+mod client_tools;
+mod environment;
+mod one_shot;
+mod pipes;
+mod process;
+
+pub use acp::{AcpAgent, FromAgent, McpServer, PermissionRequest, RequestId};
+pub use agent::RunningAgent;
+pub use client_tools::{ClientOutcome, ClientTools};
+pub use environment::inherited;
+pub use process::{Launch, Process};

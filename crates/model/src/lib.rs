@@ -1,0 +1,10 @@
+//! The model: a script's player, a real model's follower, and the HTTP server in front of both.
+
+mod follower;
+pub mod player;
+pub mod server;
+mod variables;
+
+pub use follower::{Follower, Placed};
+pub use player::Player;
+pub use variables::model_variables;

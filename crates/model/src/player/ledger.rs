@@ -1,0 +1,192 @@
+//! What the player has issued, and finding it again in a request's history.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use indexmap::IndexMap;
+use tableread_trace::{Conversation, LEAD, Position};
+
+use tableread_base::chat::{Call, Message, Part, Reply, Request, Speaker};
+use tableread_base::text::{sorted_json, unescape};
+
+const MAX_CONVERSATIONS: usize = 10_000;
+/// Templates can make a long-lived server's replies differ without end.
+const MAX_CONTENTS: usize = 100_000;
+
+/// What only routing needs to know of a conversation.
+#[derive(Debug, Clone, Copy, Default)]
+struct Marks {
+    has_had_tools: bool,
+    /// A hash of its first request.
+    opening: Option<u64>,
+}
+
+/// Where a request stands.
+#[derive(Debug, Default)]
+pub struct Located {
+    pub conversation: usize,
+    /// The latest reply of each conversation that the history holds.
+    pub latest: HashMap<usize, Position>,
+}
+
+#[derive(Debug)]
+pub struct Ledger {
+    pub conversations: Vec<Conversation>,
+    /// How many conversations, from the first, nobody delegated to: the lead's, and those of roles with a `match`.
+    pub roots: usize,
+    /// By conversation.
+    marks: Vec<Marks>,
+    by_question: IndexMap<String, Vec<usize>>,
+    /// For replies that come back without an id: text, and calls in some dialects.
+    by_content: HashMap<u64, BTreeSet<Position>>,
+}
+
+impl Ledger {
+    pub fn new<'a>(roots: impl Iterator<Item = &'a str>) -> Self {
+        let conversations: Vec<_> = roots.map(Conversation::of).collect();
+        let marks = vec![Marks::default(); conversations.len()];
+        Self {
+            roots: conversations.len(),
+            marks,
+            conversations,
+            by_question: IndexMap::new(),
+            by_content: HashMap::new(),
+        }
+    }
+
+    /// The conversation for a delegation. A step that is played again finds the one it made.
+    pub fn delegate(&mut self, asked_at: Position, role: &str, question: &str) -> Result<usize, String> {
+        let mut askings = self.by_question.get(question.trim()).into_iter().flatten();
+        if let Some(&known) = askings.rfind(|&&known| self.conversations[known].asked_at == Some(asked_at)) {
+            return Ok(known);
+        } else if self.conversations.len() > MAX_CONVERSATIONS {
+            return Err(format!("the script has delegated more than {MAX_CONVERSATIONS} times"));
+        }
+        self.by_question.entry(question.trim().to_owned()).or_default().push(self.conversations.len());
+        let (role, question) = (role.to_owned(), question.to_owned());
+        self.conversations.push(Conversation { role, question, asked_at: Some(asked_at), ..Conversation::default() });
+        self.marks.push(Marks::default());
+        Ok(self.conversations.len() - 1)
+    }
+
+    pub fn issue(&mut self, position: Position, request: &Request, reply: &Reply, is_final: bool) {
+        let marks = &mut self.marks[position.conversation];
+        marks.opening.get_or_insert_with(|| opening(request, request.messages.len()));
+        marks.has_had_tools |= !request.tools.is_empty();
+        let conversation = &mut self.conversations[position.conversation];
+        if conversation.reached <= Some(position) {
+            conversation.reached = Some(position);
+            conversation.finished = is_final;
+        }
+        if self.by_content.len() == MAX_CONTENTS {
+            self.by_content.clear();
+        }
+        if let Some(content) = content(reply.calls.first(), reply.text.as_deref()) {
+            self.by_content.entry(content).or_default().insert(position);
+        }
+    }
+
+    /// Walks the history; the newest thing in it that the player issued names the conversation.
+    pub fn locate(&self, request: &Request) -> Located {
+        let mut located = Located::default();
+        for (index, message) in request.messages.iter().enumerate() {
+            let mut has_id = false;
+            for part in &message.parts {
+                let id = match part {
+                    Part::Call(call) => &call.id,
+                    Part::Result(result) => &result.id,
+                    Part::Text(text) if message.speaker == Speaker::User => {
+                        let opened = self.asked_in(text).filter(|&helper| self.opens(helper, request, index, &located));
+                        located.conversation = opened.unwrap_or(located.conversation);
+                        continue;
+                    }
+                    Part::Text(_) | Part::Thinking(_) => continue,
+                };
+                if let Some(position) = Position::of_call_id(id).filter(|position| self.has_played(*position)) {
+                    located.advance(position);
+                    has_id = true;
+                }
+            }
+            if message.speaker == Speaker::Assistant && !has_id {
+                self.recognise(message, &located).into_iter().for_each(|position| located.advance(position));
+            }
+        }
+        located
+    }
+
+    pub fn has_had_tools(&self, conversation: usize) -> bool {
+        self.marks[conversation].has_had_tools
+    }
+
+    fn has_played(&self, position: Position) -> bool {
+        self.conversations.get(position.conversation).is_some_and(|known| Some(position) <= known.reached)
+    }
+
+    /// The next reply with this content: of the current conversation, else of a role that can take over.
+    fn recognise(&self, message: &Message, located: &Located) -> Option<Position> {
+        let text: String = message.texts().collect();
+        let positions = self.by_content.get(&content(message.calls().next(), Some(&text))?)?;
+        let may_take_over = if located.conversation < self.roots { self.roots } else { 0 };
+        [located.conversation].into_iter().chain(0..may_take_over).find_map(|conversation| {
+            let latest = located.latest.get(&conversation);
+            let from = latest.copied().unwrap_or(Position::start(conversation));
+            positions
+                .range(from..)
+                .find(|&position| Some(position) != latest)
+                .filter(|next| next.conversation == conversation)
+                .copied()
+        })
+    }
+
+    /// The helper whose question ends last in the text.
+    fn asked_in(&self, text: &str) -> Option<usize> {
+        if self.by_question.is_empty() {
+            return None;
+        }
+        let last_in = |text: &str| {
+            let found = self.by_question.iter().filter_map(|(question, askings)| {
+                Some((text.rfind(question.as_str())? + question.len(), question.len(), askings))
+            });
+            found.max().map(|(.., askings)| askings)
+        };
+        let askings = last_in(text).or_else(|| last_in(&unescape(text)))?;
+        askings.iter().rfind(|&&asking| self.conversations[asking].reached.is_none()).or(askings.last()).copied()
+    }
+
+    /// A question also turns up outside its helper: in the user's prompt, or quoted beside the answer.
+    fn opens(&self, helper: usize, request: &Request, index: usize, located: &Located) -> bool {
+        let opening = Some(opening(request, index + 1));
+        opening != self.marks[LEAD].opening
+            && (!self.conversations[helper].finished
+                || located.latest.is_empty()
+                || opening == self.marks[helper].opening)
+    }
+}
+
+impl Located {
+    fn advance(&mut self, position: Position) {
+        self.conversation = position.conversation;
+        let latest = self.latest.entry(position.conversation).or_insert(position);
+        *latest = position.max(*latest);
+    }
+}
+
+fn content(first_call: Option<&Call>, text: Option<&str>) -> Option<u64> {
+    match first_call {
+        Some(call) => Some(hash((&call.name, sorted_json(&call.args)))),
+        None => text.map(|text| hash(text.trim())),
+    }
+}
+
+/// Tells one conversation's first request from another's.
+fn opening(request: &Request, messages: usize) -> u64 {
+    let tools: Vec<&str> = request.tools.iter().map(|tool| tool.name.as_str()).collect();
+    let texts: Vec<&str> = request.messages[..messages].iter().flat_map(Message::texts).collect();
+    hash((&request.system, tools, texts, messages))
+}
+
+pub fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

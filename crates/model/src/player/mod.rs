@@ -1,0 +1,187 @@
+//! Turns a script and a request into a reply. It does no I/O and routes by content, never by a counter.
+
+pub mod casting;
+mod choose;
+mod compose;
+mod ledger;
+mod plumbing;
+pub mod schemas;
+pub mod spelling;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use self::compose::Composed;
+use self::ledger::{Ledger, Located};
+use self::schemas::Schemas;
+use self::spelling::{Aliases, Offer, spells};
+use tableread_base::chat::Request;
+use tableread_base::chat::cost::{Measure, PrefixCache};
+use tableread_script::manifest::Manifest;
+use tableread_script::role::{self, Role};
+use tableread_script::scenario::Play;
+use tableread_script::step::{Fault, Step};
+use tableread_trace::{Answer, Conversation, LEAD, Position, Proposal, Route};
+
+const SIDE_TEXT: &str = "Scripted conversation";
+const UNMATCHED_TEXT: &str = "The script has no reply to this request.";
+
+pub struct Player {
+    play: Arc<Play>,
+    manifest: Arc<Manifest>,
+    aliases: Aliases,
+    ledger: Ledger,
+    schemas: Schemas,
+    cache: PrefixCache,
+    /// By conversation and step.
+    faults_served: HashMap<(usize, usize), usize>,
+    /// The lead never goes back before this, even if the agent drops a turn from its history.
+    lead_floor: Position,
+    /// The lead's last request before a refusal ended its turn. What that held has reached the lead.
+    cut_short: Option<Request>,
+    /// The user's turn, from 1; 0 where there is no scripted user.
+    turn: usize,
+    /// The session's working folder, for tools that want absolute paths.
+    pub cwd: String,
+    lead_offer: Offer,
+    lead_uses_tools: bool,
+}
+
+/// Why the script cannot answer a request, and what would.
+struct Misfit {
+    why: String,
+    help: String,
+}
+
+impl Player {
+    pub fn new(play: Arc<Play>, manifest: Arc<Manifest>) -> Self {
+        let matched = play.roles.iter().filter(|(name, role)| *name != role::LEAD && role.matcher.is_some());
+        Self {
+            ledger: Ledger::new([role::LEAD].into_iter().chain(matched.map(|(name, _)| name.as_str()))),
+            aliases: Aliases::new(&play, &manifest),
+            lead_uses_tools: play.lead().steps.iter().any(Step::uses_tools),
+            play,
+            manifest,
+            schemas: Schemas::default(),
+            cache: PrefixCache::default(),
+            faults_served: HashMap::new(),
+            lead_floor: Position::start(LEAD),
+            cut_short: None,
+            turn: 0,
+            cwd: String::new(),
+            lead_offer: Offer::default(),
+        }
+    }
+
+    pub fn conversations(&self) -> &[Conversation] {
+        &self.ledger.conversations
+    }
+
+    /// A new turn of the user leaves the step that the lead was repeating.
+    pub fn begin_turn(&mut self) {
+        self.cut_short = None;
+        self.turn += 1;
+        self.lead_floor = self.conversations()[LEAD].reached.map_or(self.lead_floor, Position::next_step);
+    }
+
+    /// The user prompts again for the rest of a turn that a refusal cut short. False if no step is left.
+    pub fn resume_turn(&mut self, last_request: Option<Request>) -> bool {
+        self.cut_short = self.cut_short.take().or(last_request);
+        self.lead_floor = self.conversations()[LEAD].reached.map_or(self.lead_floor, |reached| self.after(reached));
+        self.lead_floor.step < self.play.lead().steps.len()
+    }
+
+    pub fn answer(&mut self, request: &Request, measure: &Measure) -> Answer {
+        let mut located = self.ledger.locate(request);
+        let offer = Offer::new(&request.tools, &self.play, &self.aliases);
+        let manifest = self.manifest.clone();
+        let declared = manifest.side_requests.iter().find(|side| casting::unmet(&side.matcher, request).is_empty());
+        let played = if declared.is_some() { Ok(None) } else { self.play_step(request, &offer, &mut located) };
+        let conversation = located.conversation;
+        let (route, Composed { mut reply, proposals, final_text, .. }) = match played {
+            Ok(Some((position, composed))) => (Route::Step(position), composed),
+            Ok(None) => {
+                let reply = declared.and_then(|side| side.reply.as_ref());
+                let text = reply.map_or_else(
+                    || self.side_text(request),
+                    |reply| reply.as_str().map_or_else(|| reply.to_string(), str::to_owned),
+                );
+                (
+                    Route::Side { quoting: located.latest.contains_key(&conversation).then_some(conversation) },
+                    Composed::plain("side", text),
+                )
+            }
+            Err(Misfit { why, help }) => {
+                (Route::Unmatched { conversation, why, help }, Composed::plain("unmatched", UNMATCHED_TEXT.to_owned()))
+            }
+        };
+        let mut offered = offer.script_names();
+        offered.retain(|name| !manifest.helper.finish.as_ref().is_some_and(|finish| spells(name, &finish.tool)));
+        let cost = self.cache.charge(measure);
+        reply.usage = cost.usage(&reply);
+        Answer { route, offered, reply, proposals, final_text, cost }
+    }
+
+    /// After an overflow it stands for a summary, and a real one would keep what the user last asked for.
+    fn side_text(&self, request: &Request) -> String {
+        let mut faults =
+            self.faults_served.keys().map(|&(conversation, step)| self.role(conversation).steps[step].fault);
+        let has_overflowed = faults.any(|fault| fault == Some(Fault::ContextOverflow));
+        match self.play.user.get(self.turn.wrapping_sub(1)) {
+            Some(turn) if has_overflowed && request.mentions(&turn.say) => {
+                format!("{SIDE_TEXT}: {}", turn.say)
+            }
+            _ => SIDE_TEXT.to_owned(),
+        }
+    }
+
+    /// `None` for a side request.
+    fn play_step(
+        &mut self,
+        request: &Request,
+        offer: &Offer,
+        located: &mut Located,
+    ) -> Result<Option<(Position, Composed)>, Misfit> {
+        let is_helper = located.conversation >= self.ledger.roots;
+        match self.cast(request)? {
+            Some(LEAD) | None if is_helper && !self.is_side_request(request, offer, located) => {}
+            Some(conversation) => located.conversation = conversation,
+            None => {
+                located.conversation = if is_helper { located.conversation } else { LEAD };
+                if self.is_side_request(request, offer, located) {
+                    return Ok(None);
+                } else if self.play.lead().matcher.is_some() || self.play.lead().steps.is_empty() {
+                    return Err(self.uncast(request));
+                }
+            }
+        }
+        if located.conversation == LEAD && !request.tools.is_empty() {
+            self.lead_offer = offer.clone();
+        }
+        let position = self.next_step(request, offer, located)?;
+        let composed = self.compose(position, request, offer).map_err(|why| self.misfit(position, &why))?;
+        if self.role(position.conversation).steps[position.step].fault.is_some() {
+            self.faults_served.insert((position.conversation, position.step), position.round + 1);
+        }
+        self.ledger.issue(position, request, &composed.reply, composed.final_text.is_some());
+        Ok(Some((position, composed)))
+    }
+
+    /// A helper that has never had tools is still a helper: that it has none is for a check to judge.
+    fn is_side_request(&self, request: &Request, offer: &Offer, located: &Located) -> bool {
+        let conversation = located.conversation;
+        let expects_tools = conversation == LEAD || self.ledger.has_had_tools(conversation);
+        // Some frameworks ask for the final, structured answer in a request of its own.
+        let is_due_output = || {
+            let next = request.output.as_ref().and_then(|_| self.next_step(request, offer, located).ok());
+            next.is_some_and(|next| self.role(conversation).steps[next.step].output.is_some())
+        };
+        self.lead_uses_tools && request.tools.is_empty() && expects_tools && !is_due_output()
+    }
+
+    fn role(&self, conversation: usize) -> &Role {
+        &self.play.roles[&self.conversations()[conversation].role]
+    }
+}

@@ -1,0 +1,138 @@
+//! The scripted model's HTTP front, on loopback.
+
+mod unfinished;
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use bytes::Bytes;
+use http::header::CONTENT_TYPE;
+use http::request::Parts;
+use http::{HeaderValue, Request, Response};
+use http_body_util::{BodyExt, Either, Full, LengthLimitError, Limited};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::TokioIo;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::{JoinHandle, JoinSet};
+
+use self::unfinished::Unfinished;
+use tableread_dialect::wire::{Body, End, Outgoing};
+
+const MAX_BODY_MIB: usize = 64;
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+
+/// A request's body, or the error to send because it could not be read.
+pub type ReadBody = Result<Bytes, Outgoing>;
+
+/// Dropping it closes the port and every connection, and abandons replies in progress.
+#[derive(Debug)]
+pub struct Server {
+    address: SocketAddr,
+    acceptor: JoinHandle<()>,
+}
+
+impl Server {
+    /// Port 0 takes any free one.
+    pub async fn start<Fut>(
+        port: u16,
+        handler: impl Fn(Parts, ReadBody) -> Fut + Clone + Send + Sync + 'static,
+    ) -> io::Result<Self>
+    where
+        Fut: Future<Output = Outgoing> + Send,
+    {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
+        let address = listener.local_addr()?;
+        let acceptor = tokio::spawn(async move {
+            let mut connections = JoinSet::new();
+            loop {
+                tokio::select! {
+                    socket = accept(&listener) => {
+                        let handler = handler.clone();
+                        connections.spawn(async move { serve(socket, &handler).await });
+                    }
+                    Some(_) = connections.join_next() => {}
+                }
+            }
+        });
+        Ok(Self { address, acceptor })
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}", self.address)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.acceptor.abort();
+    }
+}
+
+/// It outlasts errors, such as a passing lack of descriptors.
+async fn accept(listener: &TcpListener) -> TcpStream {
+    loop {
+        match listener.accept().await {
+            Ok((socket, _)) => return socket,
+            Err(_) => tokio::time::sleep(ACCEPT_RETRY).await,
+        }
+    }
+}
+
+async fn serve<Fut: Future<Output = Outgoing>>(
+    mut socket: TcpStream,
+    handler: &impl Fn(Parts, ReadBody) -> Fut,
+) -> io::Result<()> {
+    socket.set_nodelay(true)?;
+    let must_reset = AtomicBool::new(false);
+    let service = service_fn(|request| async {
+        let outgoing = answer(request, handler).await;
+        must_reset.store(outgoing.end == End::Reset, Ordering::Relaxed);
+        response(outgoing).await
+    });
+    let served = http1::Builder::new().serve_connection(TokioIo::new(&mut socket), service).await;
+    if must_reset.load(Ordering::Relaxed) {
+        socket.set_zero_linger()?;
+    }
+    served.map_err(io::Error::other)
+}
+
+async fn answer<Fut: Future<Output = Outgoing>>(
+    request: Request<hyper::body::Incoming>,
+    handler: &impl Fn(Parts, ReadBody) -> Fut,
+) -> Outgoing {
+    let (head, body) = request.into_parts();
+    // Read before routing: closing on unread bytes resets the connection, and the client loses the 404.
+    let body = match Limited::new(body, MAX_BODY_MIB << 20).collect().await {
+        Ok(body) => Ok(body.to_bytes()),
+        Err(cause) if cause.is::<LengthLimitError>() => {
+            Err(Outgoing::error(413, "request_too_large", &format!("The request body is over {MAX_BODY_MIB} MiB.")))
+        }
+        Err(cause) => {
+            Err(Outgoing::error(400, "invalid_request_error", &format!("The request body broke off: {cause}")))
+        }
+    };
+    handler(head, body).await
+}
+
+async fn response(outgoing: Outgoing) -> http::Result<Response<Either<Full<Bytes>, Unfinished>>> {
+    let (content_type, bytes) = match outgoing.body {
+        Body::Json(_) if outgoing.end == End::Stall => std::future::pending().await,
+        Body::Json(json) => (const { HeaderValue::from_static("application/json") }, json),
+        Body::Events(events) => (const { HeaderValue::from_static("text/event-stream; charset=utf-8") }, events),
+    };
+    let mut response = Response::builder().status(outgoing.status).header(CONTENT_TYPE, content_type);
+    for (name, value) in outgoing.headers {
+        response = response.header(name, value);
+    }
+    response.body(match outgoing.end {
+        End::Complete => Either::Left(Full::new(bytes)),
+        End::Stall => Either::Right(Unfinished::stalling(bytes)),
+        End::Close | End::Reset => Either::Right(Unfinished::failing(bytes)),
+    })
+}
+
+#[cfg(test)]
+mod tests;

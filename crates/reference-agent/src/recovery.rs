@@ -1,0 +1,56 @@
+//! Getting a reply from a service that sometimes fails. Only the request is repeated, so no call runs twice.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{
+    model::{Failure, History, Remedy, Reply},
+    tool_loop::Role,
+};
+
+const FIRST_BACK_OFF: Duration = Duration::from_millis(50);
+/// Rather than keep the user waiting for longer, the turn fails.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+pub const DROPPED: &str = "[This result was dropped to make room.]";
+
+pub async fn ask_model(role: &dyn Role, history: &mut History) -> Result<Reply> {
+    let (shared, mut offers) = (role.shared(), role.offers());
+    offers.iter_mut().filter(|_| !shared.settings.describe_tools).for_each(|offer| offer.description.clear());
+    let rules = &shared.safeguards;
+    let timeout = (rules.model_timeout)(shared.settings.model_timeout);
+    let mut retries = 0;
+    loop {
+        let system = (rules.system_prompt)(role.prompt(), history);
+        let failure = match shared.model.reply(&system, &offers, history, timeout).await {
+            Ok(reply) => return Ok(reply),
+            Err(failure) if retries == rules.max_retries => return Err(failure.into()),
+            Err(failure) => failure,
+        };
+        match failure.remedy {
+            Remedy::Retry if failure.retry_after.unwrap_or_default() <= LONGEST_WAIT => {
+                (rules.before_retry)(role, &failure, retries).await;
+            }
+            Remedy::Shorten if (rules.compact)(history) => {}
+            _ => return Err(failure.into()),
+        }
+        retries += 1;
+    }
+}
+
+/// Waits for as long as the service asked, or else twice as long each time.
+pub async fn back_off(failure: &Failure, retries: u32) {
+    let doubled = FIRST_BACK_OFF.saturating_mul(2_u32.saturating_pow(retries)).min(LONGEST_WAIT);
+    tokio::time::sleep(failure.retry_after.unwrap_or(doubled)).await;
+}
+
+/// Drops the text of the older half of the long results. Prompts stay, and so does each call with a result.
+pub fn compact(history: &mut History) -> bool {
+    let texts = history.steps_mut().flatten().map(|(_, Ok(text) | Err(text))| text);
+    let mut long: Vec<&mut String> = texts.filter(|text| text.len() > DROPPED.len()).collect();
+    long.truncate(long.len().div_ceil(2));
+    for text in &mut long {
+        **text = DROPPED.into();
+    }
+    !long.is_empty()
+}

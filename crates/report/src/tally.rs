@@ -1,0 +1,268 @@
+//! The one result builder: it adds the plays of a scenario up, whatever order they end in.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use tableread_base::Verdict;
+use tableread_base::text::excerpt;
+use tableread_check::{Case, CheckResult, Diagnosis, Setting};
+use tableread_script::manifest::Manifest;
+use tableread_script::scenario::Script;
+use tableread_trace::{BreakageKind, Event, Trace};
+
+use crate::rates::LiveReport;
+use crate::timeline::Timeline;
+use crate::{CostReport, ScenarioResult, transcript};
+
+/// One start of the agent: a run is the main play and each control.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Slot {
+    pub run: usize,
+    pub play: usize,
+}
+
+/// What is being tested, and what to keep of it.
+#[derive(Clone)]
+pub struct Subject {
+    pub script: Arc<Script>,
+    pub manifest: Arc<Manifest>,
+    pub setting: Setting,
+    pub runs: usize,
+    pub keeps_traces: bool,
+    pub draws_timelines: bool,
+}
+
+/// All that a result needs of one play.
+pub struct Judged {
+    slot: Slot,
+    checks: Vec<CheckResult>,
+    diagnosis: Option<Diagnosis>,
+    stderr: String,
+    /// More runs would only wait out more deadlines.
+    ends_runs: bool,
+    /// Only of the first run.
+    details: Option<Details>,
+}
+
+struct Details {
+    cost: Option<CostReport>,
+    agent_version: Option<String>,
+    notes: Vec<String>,
+    timeline: Option<Timeline>,
+    transcript: Option<String>,
+    trace: Option<Arc<Trace>>,
+}
+
+/// How a scenario came out.
+#[derive(Debug, Clone)]
+pub struct Summary {
+    pub result: ScenarioResult,
+    pub transcript: String,
+    pub agent_version: Option<String>,
+    /// The earliest of the worst runs, unless all passed.
+    pub run_to_replay: Option<usize>,
+    /// Of the first run, each with the name of its control, if they were asked for.
+    pub traces: Vec<(Option<String>, Arc<Trace>)>,
+}
+
+pub struct Tally {
+    subject: Subject,
+    unsupported: Option<String>,
+    runs: usize,
+    /// In each run.
+    plays: usize,
+    started: usize,
+    counted: usize,
+    /// Plays that ended before an earlier one did. They are counted in order.
+    early: BTreeMap<Slot, Judged>,
+    live: Option<LiveReport>,
+    /// By play and place in its list: the worst result, from the earliest run that gave it.
+    checks: BTreeMap<(usize, usize), CheckResult>,
+    failed_runs: BTreeSet<usize>,
+    worst: Option<Worst>,
+    first_run: Vec<Details>,
+}
+
+/// The earliest of the worst plays.
+struct Worst {
+    verdict: Verdict,
+    run: usize,
+    stderr: String,
+    diagnosis: Option<Diagnosis>,
+}
+
+impl Subject {
+    /// `more` are results that the caller has, such as those of its own checks.
+    pub fn judge(&self, slot: Slot, case: &Case, more: Vec<CheckResult>) -> Judged {
+        let mut checks = tableread_check::judge(case);
+        checks.extend(tableread_check::of_controls(&self.script, self.setting));
+        checks.extend(more);
+        let ending = case.trace.breakage.as_ref().map(|breakage| breakage.kind);
+        Judged {
+            slot,
+            diagnosis: tableread_check::diagnose(case, &checks),
+            checks,
+            stderr: case.trace.stderr.clone(),
+            ends_runs: matches!(ending, Some(BreakageKind::SetUp | BreakageKind::Silent | BreakageKind::Hung)),
+            details: (slot.run == 0).then(|| self.details(case)),
+        }
+    }
+
+    fn details(&self, &Case { play, trace, .. }: &Case) -> Details {
+        let mut notes: Vec<String> =
+            trace.events().filter_map(note).chain(tableread_check::weak_evidence(play)).collect();
+        notes.extend((trace.dropped > 0).then(|| "the cost covers only the requests that were kept".to_owned()));
+        // A transcript names the script's steps, and a live model plays none.
+        let has_transcript = self.setting != Setting::Live && trace.dropped == 0;
+        Details {
+            cost: CostReport::of(trace),
+            agent_version: trace.greeting["agentInfo"]["version"].as_str().map(|version| excerpt(version, 80)),
+            notes,
+            timeline: self.draws_timelines.then(|| Timeline::of(play, trace)),
+            transcript: has_transcript.then(|| transcript::play(play, trace, &self.script.snapshot)),
+            trace: self.keeps_traces.then(|| Arc::new(trace.clone())),
+        }
+    }
+}
+
+impl Tally {
+    pub fn new(subject: Subject) -> Self {
+        let (script, is_live) = (&subject.script, subject.setting == Setting::Live);
+        let mut needs = script.needs.iter().filter(|_| subject.setting != Setting::Served);
+        let unsupported = needs.find_map(|&capability| subject.manifest.lacks(capability));
+        Self {
+            runs: if unsupported.is_some() { 0 } else { subject.runs },
+            plays: if subject.setting == Setting::Scripted { script.plays.len() } else { 1 },
+            live: is_live.then(|| LiveReport { left_out: tableread_check::left_out(script), ..LiveReport::default() }),
+            unsupported,
+            started: 0,
+            counted: 0,
+            early: BTreeMap::new(),
+            checks: BTreeMap::new(),
+            failed_runs: BTreeSet::new(),
+            worst: None,
+            first_run: Vec::new(),
+            subject,
+        }
+    }
+
+    pub fn subject(&self) -> &Subject {
+        &self.subject
+    }
+
+    pub fn has_next_play(&self) -> bool {
+        // A run that ends the runs does so even before its turn to be counted.
+        let last = self.early.values().find(|judged| judged.ends_runs).map_or(self.runs, |judged| judged.slot.run + 1);
+        self.slot(self.started).run < self.runs.min(last)
+    }
+
+    pub fn next_play(&mut self) -> Slot {
+        self.started += 1;
+        self.slot(self.started - 1)
+    }
+
+    /// A play that began only because an earlier one had not yet hung is left out.
+    pub fn add(&mut self, judged: Judged) {
+        self.early.insert(judged.slot, judged);
+        while !self.is_complete()
+            && let Some(next) = self.early.remove(&self.slot(self.counted))
+        {
+            self.count(next);
+        }
+    }
+
+    /// `None` until every play has ended. The tally gives up its traces, which may be large.
+    pub fn take_summary(&mut self) -> Option<Summary> {
+        if !self.is_complete() {
+            return None;
+        }
+        let result = self.result();
+        let first_run = std::mem::take(&mut self.first_run);
+        let transcripts = first_run.iter().filter_map(|details| details.transcript.as_ref());
+        let plays = self.subject.script.plays.iter().zip(&first_run);
+        Some(Summary {
+            transcript: transcript::scenario(&result, transcripts),
+            result,
+            agent_version: first_run.first().and_then(|details| details.agent_version.clone()),
+            run_to_replay: self.worst.as_ref().map(|worst| worst.run),
+            traces: plays.filter_map(|(play, details)| Some((play.control.clone(), details.trace.clone()?))).collect(),
+        })
+    }
+
+    fn slot(&self, index: usize) -> Slot {
+        Slot { run: index / self.plays, play: index % self.plays }
+    }
+
+    fn is_complete(&self) -> bool {
+        self.counted >= self.runs * self.plays
+    }
+
+    fn count(&mut self, Judged { slot, checks, diagnosis, stderr, ends_runs, details }: Judged) {
+        self.counted += 1;
+        if ends_runs {
+            self.runs = slot.run + 1;
+        }
+        if let Some(live) = &mut self.live {
+            live.add_run(&checks);
+        }
+        let verdict = verdict_of(&checks);
+        if verdict > Verdict::Unsupported {
+            self.failed_runs.insert(slot.run);
+            if self.worst.as_ref().is_none_or(|worst| verdict > worst.verdict) {
+                self.worst = Some(Worst { verdict, run: slot.run, stderr, diagnosis });
+            }
+        }
+        for (index, check) in checks.into_iter().enumerate() {
+            if self.checks.get(&(slot.play, index)).is_none_or(|known| check.verdict > known.verdict) {
+                self.checks.insert((slot.play, index), check);
+            }
+        }
+        self.first_run.extend(details);
+    }
+
+    fn result(&self) -> ScenarioResult {
+        let Subject { script, manifest, .. } = &self.subject;
+        let mut checks: Vec<CheckResult> = self.checks.values().cloned().collect();
+        checks.extend(self.unsupported.iter().map(|why| CheckResult::new("supported", Verdict::Unsupported, why)));
+        let verdict = verdict_of(&checks);
+        let expected_failure = manifest.expected_failures.get(&script.name);
+        let mut failed = checks.iter().filter(|check| check.verdict == Verdict::Fail);
+        let is_excused = expected_failure.is_some_and(|failure| failed.all(|check| failure.excuses(&check.check)));
+        let notes: BTreeSet<&String> = self.first_run.iter().flat_map(|details| &details.notes).collect();
+        ScenarioResult {
+            agent: manifest.name.clone(),
+            scenario: script.name.clone(),
+            about: script.about.clone(),
+            verdict,
+            expected: verdict == Verdict::Fail && is_excused,
+            expected_failure: expected_failure.map(|failure| failure.reason.clone()),
+            runs: self.runs,
+            failed_runs: self.failed_runs.len(),
+            checks,
+            live: self.live.clone(),
+            cost: self.first_run.first().and_then(|details| details.cost.clone()),
+            dimension: script.dimension,
+            diagnosis: self.worst.as_ref().and_then(|worst| worst.diagnosis),
+            timelines: self.first_run.iter().filter_map(|details| details.timeline.clone()).collect(),
+            basis: script.basis.clone(),
+            policy: manifest.policy.changes(),
+            notes: notes.into_iter().cloned().collect(),
+            replay: None,
+            stderr: self.worst.as_ref().map(|worst| worst.stderr.clone()).unwrap_or_default(),
+        }
+    }
+}
+
+fn verdict_of(checks: &[CheckResult]) -> Verdict {
+    checks.iter().map(|check| check.verdict).max().unwrap_or(Verdict::Pass)
+}
+
+/// What is worth telling and breaks no check.
+fn note(event: &Event) -> Option<String> {
+    match event {
+        Event::Asked(approval) if approval.call.is_none() => {
+            Some(format!("the approval request \"{}\" matched no call and was refused", excerpt(&approval.title, 80)))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,223 @@
+//! Between the machine and the agent's process.
+
+use std::collections::HashMap;
+use std::future::pending;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use serde_json::Value;
+use tableread_base::text::excerpt;
+use tableread_driver::{
+    AcpAgent, ClientOutcome, ClientTools, FromAgent, Launch, McpServer, PermissionRequest, RequestId, RunningAgent,
+};
+use tableread_os::TreeId;
+use tableread_script::expectation::Duty;
+use tableread_script::manifest::Manifest;
+use tableread_trace::{Breakage, BreakageKind};
+use tokio::task::JoinSet;
+
+use super::shell::Port;
+use super::stage::Stage;
+use super::{Plan, launch};
+use crate::machine::{Effect, Input, Permission, Ticket, UserAnswer};
+
+/// Nothing tells the kit when a command of the agent's makes a file.
+const FILE_POLL: Duration = Duration::from_millis(10);
+
+pub struct AgentSide {
+    manifest: Arc<Manifest>,
+    launch: Launch,
+    cwd: PathBuf,
+    servers: Vec<McpServer>,
+    running: Option<RunningAgent>,
+    permissions: HashMap<Ticket, PermissionRequest>,
+    client_tools: ClientTools,
+    /// What is under way for the running process.
+    tasks: JoinSet<FromAgentSide>,
+    /// Of every process so far, if a check looks at them.
+    messages: Option<Vec<(String, Value)>>,
+    stderr: String,
+}
+
+pub enum FromAgentSide {
+    Process(FromAgent),
+    ClientOutcome(RequestId, ClientOutcome),
+    FileMade,
+}
+
+/// A model request that came over stdout.
+pub struct StdioRequest {
+    pub id: RequestId,
+    pub dialect: String,
+    pub body: Bytes,
+}
+
+impl FromAgentSide {
+    pub fn is_update(&self) -> bool {
+        matches!(self, Self::Process(FromAgent::Update { .. }))
+    }
+}
+
+impl AgentSide {
+    pub fn new(plan: &Plan, stage: &Stage) -> Result<Self, Breakage> {
+        let launch = launch::prepare(&plan.manifest, stage, &plan.play.user[0].say)
+            .map_err(|cause| Breakage::new(BreakageKind::SetUp, cause, "correct the manifest."))?;
+        Ok(Self {
+            manifest: plan.manifest.clone(),
+            launch,
+            cwd: stage.cwd(),
+            servers: stage.mcp_servers.clone(),
+            running: None,
+            permissions: HashMap::new(),
+            client_tools: ClientTools::new(stage.cwd()),
+            tasks: JoinSet::new(),
+            messages: plan.play.checks_duty(Duty::ValidMessages).then(Vec::new),
+            stderr: String::new(),
+        })
+    }
+
+    pub async fn start(&mut self, port: &mut Port) {
+        match RunningAgent::start(&self.launch, &self.manifest).await {
+            Ok(mut running) => {
+                running.over_acp(|agent| {
+                    agent.messages = self.messages.take();
+                    if self.manifest.client_tools {
+                        agent.offer_client_tools();
+                    }
+                });
+                self.running = Some(running);
+                port.tell(Input::Started);
+            }
+            Err(error) => {
+                let Launch { command, dir, .. } = &self.launch;
+                let what = format!("cannot start `{}` in `{}`: {error}", excerpt(&command[0], 200), dir.display());
+                let help = "check that the program is installed and executable. A relative path starts at the manifest's folder.";
+                port.tell(Input::Broke(Breakage::new(BreakageKind::SetUp, what, help)));
+            }
+        }
+    }
+
+    /// Cancel-safe.
+    pub async fn next(&mut self) -> FromAgentSide {
+        let Some(running) = &mut self.running else { return pending().await };
+        tokio::select! {
+            event = running.next() => FromAgentSide::Process(event),
+            Some(Ok(event)) = self.tasks.join_next() => event,
+        }
+    }
+
+    /// Gives back what is for the model.
+    pub fn take_in(&mut self, event: FromAgentSide, port: &mut Port) -> Option<StdioRequest> {
+        match event {
+            FromAgentSide::Process(event) => return self.take_in_from_process(event, port),
+            FromAgentSide::FileMade => port.tell(Input::FileMade),
+            FromAgentSide::ClientOutcome(id, outcome) => {
+                self.over_acp(|agent| agent.answer_client_call(&id, outcome));
+                port.tell(Input::ClientCallAnswered);
+            }
+        }
+        None
+    }
+
+    fn take_in_from_process(&mut self, event: FromAgent, port: &mut Port) -> Option<StdioRequest> {
+        match event {
+            FromAgent::Model { id, dialect, body } => {
+                return Some(StdioRequest { id, dialect, body });
+            }
+            FromAgent::Initialized { info } => port.tell(Input::Initialized(info)),
+            FromAgent::Authenticated => port.tell(Input::Authenticated),
+            FromAgent::SessionStarted => port.tell(Input::SessionOpened),
+            FromAgent::TurnEnded(ending) => port.tell(Input::TurnEnded(ending)),
+            FromAgent::Update { session, update } => port.tell(Input::Update { session, update }),
+            FromAgent::Probed(answer) => port.tell(Input::Probed(answer)),
+            FromAgent::UnknownRequest { method } => port.tell(Input::UnknownRequest(&method)),
+            FromAgent::Permission(request) => {
+                let (ticket, PermissionRequest { call_id, title, raw_input, tool_call, .. }) =
+                    (port.ticket(), &request);
+                port.tell(Input::Permission(ticket, Permission { call_id, title, raw_input, tool_call }));
+                self.permissions.insert(ticket, request);
+            }
+            FromAgent::ClientCall { id, method, params } => {
+                // The trace does not keep them, but they count against the limit on what is sent.
+                port.machine.recorder.bytes += params.to_string().len();
+                port.tell(Input::ClientCall(&method));
+                let outcome = self.client_tools.call(&method, params);
+                self.tasks.spawn(async move { FromAgentSide::ClientOutcome(id, outcome.await) });
+            }
+            FromAgent::SetupRefused { method, error } => {
+                let what = format!("the agent answered {method} with an error: {}", excerpt(&error, 300));
+                let help = "it must start a session on the contract's dummy keys. If it needs a log-in, name the method under `authenticate` in a manifest.";
+                port.tell(Input::Broke(Breakage::new(BreakageKind::SetUp, what, help)));
+            }
+            FromAgent::Broke { what, help } => port.tell(Input::Broke(Breakage::new(BreakageKind::Broke, what, help))),
+            FromAgent::Exited(exit) => {
+                port.tell(Input::Exited { status: exit.to_string(), is_success: exit.code == Some(0) })
+            }
+            FromAgent::Gone => port.tell(Input::Gone),
+        }
+        None
+    }
+
+    pub async fn carry_out(&mut self, effect: Effect, port: &mut Port) {
+        let Some(running) = &mut self.running else { return };
+        match effect {
+            Effect::Initialize => running.over_acp(AcpAgent::initialize),
+            Effect::Authenticate(method) => running.over_acp(|agent| agent.authenticate(&method)),
+            Effect::OpenSession => running.over_acp(|agent| agent.new_session(&self.cwd, &self.servers)),
+            Effect::Probe => running.over_acp(AcpAgent::probe),
+            Effect::Prompt { session, text } => running.prompt(session, &text),
+            Effect::Cancel { session } => running.over_acp(|agent| agent.cancel(session)),
+            Effect::CloseInput => running.over_acp(AcpAgent::close_stdin),
+            Effect::AnswerPermission(ticket, answer) => {
+                let Some(request) = self.permissions.remove(&ticket) else { return };
+                running.over_acp(|agent| match answer {
+                    UserAnswer::Cancelled => agent.cancel_permission(&request),
+                    given => agent.answer_permission(&request, given == UserAnswer::Allow),
+                });
+            }
+            Effect::WatchFile(path) => {
+                let path = self.cwd.join(path);
+                self.tasks.spawn(async move {
+                    while !path.exists() {
+                        tokio::time::sleep(FILE_POLL).await;
+                    }
+                    FromAgentSide::FileMade
+                });
+            }
+            Effect::ListSurvivors => port.tell(Input::Survivors(running.tree().survivors())),
+            Effect::Restart => {
+                self.stop().await;
+                self.start(port).await;
+            }
+            Effect::Reply(..) | Effect::AskLive(_) | Effect::Result(..) | Effect::Forward(..) => {}
+        }
+    }
+
+    pub fn over_acp(&mut self, send: impl FnOnce(&mut AcpAgent)) {
+        if let Some(running) = &mut self.running {
+            running.over_acp(send);
+        }
+    }
+
+    /// The agent's own, and those of its terminals.
+    pub fn trees(&self) -> impl Iterator<Item = TreeId> {
+        self.running.iter().map(|running| running.tree().id()).chain(self.client_tools.trees())
+    }
+
+    /// Kills all that is left. Gives the agent's messages, and the end of its stderr.
+    pub async fn end(&mut self) -> (Vec<(String, Value)>, String) {
+        self.stop().await;
+        (self.messages.take().unwrap_or_default(), std::mem::take(&mut self.stderr))
+    }
+
+    async fn stop(&mut self) {
+        if let Some(mut running) = self.running.take() {
+            running.over_acp(|agent| self.messages = agent.messages.take());
+            self.stderr = running.end().await;
+        }
+        self.tasks.shutdown().await;
+        self.client_tools.end_commands().await;
+    }
+}

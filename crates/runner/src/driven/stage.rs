@@ -1,0 +1,98 @@
+//! Sets up what surrounds an agent: a scratch folder, the model's server and the MCP servers.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::{fs, io};
+
+use http::request::Parts;
+use tableread_driver::McpServer;
+use tempfile::TempDir;
+use tokio::sync::{mpsc, oneshot};
+
+use crate::gateway;
+use tableread_dialect::wire::Outgoing;
+use tableread_model::server::{ReadBody, Server};
+use tableread_script::manifest::Manifest;
+use tableread_script::world::{Hint, World};
+use tableread_world::endpoint::{Endpoint, FromTools, ToolListing};
+
+/// Events that may wait for the loop before their senders do.
+const BACKLOG: usize = 16;
+const CWD: &str = "work";
+const HOME: &str = "home";
+
+pub struct HttpRequest {
+    pub head: Parts,
+    pub body: ReadBody,
+    pub respond: oneshot::Sender<Outgoing>,
+}
+
+pub struct Stage {
+    /// The main one first.
+    pub mcp_servers: Vec<McpServer>,
+    /// The main server's. Only for a manifest that names it.
+    pub mcp_url: Option<String>,
+    server: Server,
+    _endpoints: Vec<Endpoint>,
+    /// The scratch folder's real path, which is what agents compare theirs with.
+    root: PathBuf,
+    _scratch: TempDir,
+}
+
+impl Stage {
+    pub async fn set(
+        world: &World,
+        manifest: &Manifest,
+    ) -> io::Result<(Self, mpsc::Receiver<HttpRequest>, mpsc::Receiver<FromTools>)> {
+        let (to_loop, model_requests) = mpsc::channel(BACKLOG);
+        let server = Server::start(0, move |head, body| forward(head, body, to_loop.clone())).await?;
+        let (to_loop, tool_events) = mpsc::channel(BACKLOG);
+        let (mut endpoints, mut mcp_servers, connections) = (Vec::new(), Vec::new(), Arc::default());
+        for name in world.server_names() {
+            let endpoint =
+                Endpoint::start(listings(world, manifest, name), to_loop.clone(), Arc::clone(&connections)).await?;
+            mcp_servers.push(McpServer { name: name.to_owned(), command: endpoint.relay_command()? });
+            endpoints.push(endpoint);
+        }
+        let mcp_url = if manifest.uses("mcp_url") { Some(endpoints[0].serve_http().await?) } else { None };
+        let scratch = TempDir::with_prefix("tableread-")?;
+        [CWD, HOME].iter().try_for_each(|folder| fs::create_dir(scratch.path().join(folder)))?;
+        tableread_world::workspace::seed(&scratch.path().join(CWD), &world.files)?;
+        let root = scratch.path().canonicalize()?;
+        let stage = Self { mcp_servers, mcp_url, server, _endpoints: endpoints, root, _scratch: scratch };
+        Ok((stage, model_requests, tool_events))
+    }
+
+    pub fn model_url(&self) -> String {
+        self.server.url()
+    }
+
+    /// The session's working folder.
+    pub fn cwd(&self) -> PathBuf {
+        self.root.join(CWD)
+    }
+
+    pub fn home(&self) -> PathBuf {
+        self.root.join(HOME)
+    }
+}
+
+async fn forward(head: Parts, body: ReadBody, to_loop: mpsc::Sender<HttpRequest>) -> Outgoing {
+    let (respond, response) = oneshot::channel();
+    // Either step fails only when the play is over, and then the server is about to close.
+    let _ = to_loop.send(HttpRequest { head, body, respond }).await;
+    response.await.unwrap_or_else(|_| gateway::play_is_over())
+}
+
+fn listings(world: &World, manifest: &Manifest, server: &str) -> Vec<ToolListing> {
+    let listings =
+        world.tools.iter().filter(|(_, tool)| tool.server_name() == server).map(|(name, tool)| ToolListing {
+            name: manifest.rename.get(name).unwrap_or(name).clone(),
+            description: tool.description.clone(),
+            schema: tool.schema(),
+            read_only: tool.has(Hint::ReadOnly),
+            destructive: tool.has(Hint::Destructive),
+            open_world: tool.has(Hint::OpenWorld),
+        });
+    listings.collect()
+}

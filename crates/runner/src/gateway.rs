@@ -1,0 +1,109 @@
+//! The one way in and out for model requests, whoever sent them and whoever answers.
+
+use std::borrow::Cow;
+
+use http::request::Parts;
+use tableread_base::chat::cost::Measure;
+use tableread_dialect::wire::{Incoming, Outgoing};
+use tableread_dialect::{Decoded, Received, Refusal, Service, script_error};
+use tableread_model::server::ReadBody;
+
+use crate::machine::{Admission, ModelReply, ModelRequest};
+
+/// A request, read as far as it could be.
+pub enum Admitted {
+    /// For the model to answer.
+    Chat(Box<Chat>),
+    /// A token count, a model list or a probe, which the trace leaves out.
+    Answered(Outgoing),
+    Refused(Box<(Incoming, Refusal)>, Outgoing),
+    Unrouted {
+        method: String,
+        path: String,
+        body: bytes::Bytes,
+        outgoing: Outgoing,
+    },
+}
+
+pub struct Chat {
+    pub incoming: Incoming,
+    pub decoded: Decoded,
+}
+
+/// `receive` is the service's reading of a request that has a route.
+pub fn admit_http(head: Parts, body: ReadBody, receive: impl FnOnce(&Incoming) -> Received) -> Admitted {
+    let (method, uri) = (head.method.clone(), head.uri.clone());
+    let kept = body.clone().unwrap_or_default();
+    match body.and_then(|body| Incoming::from_http(head, body)) {
+        Ok(incoming) => admit(incoming, receive),
+        Err(outgoing) => {
+            Admitted::Unrouted { method: method.to_string(), path: uri.path().to_owned(), body: kept, outgoing }
+        }
+    }
+}
+
+pub fn admit(incoming: Incoming, receive: impl FnOnce(&Incoming) -> Received) -> Admitted {
+    match receive(&incoming) {
+        Received::Chat(decoded) => Admitted::Chat(Box::new(Chat { incoming, decoded })),
+        Received::Answered(outgoing) => Admitted::Answered(outgoing),
+        Received::Refused(refusal, outgoing) => Admitted::Refused(Box::new((incoming, refusal)), outgoing),
+    }
+}
+
+impl Admitted {
+    /// What the machine is told of it.
+    pub fn for_machine(&self) -> Option<ModelRequest<'_>> {
+        match self {
+            Self::Chat(chat) => Some(chat.for_machine()),
+            Self::Answered(_) => None,
+            Self::Refused(refused, outgoing) => {
+                let (incoming, Refusal { rule, message, .. }) = &**refused;
+                Some(described(incoming, Admission::Refused { rule: rule.id, message, status: outgoing.status }))
+            }
+            Self::Unrouted { method, path, body, outgoing } => {
+                let admission = Admission::Unrouted { method, path, status: outgoing.status };
+                Some(ModelRequest { dialect: "", body: text(body), has_headers: true, admission })
+            }
+        }
+    }
+
+    /// The response, or the request to go on with if the model is to give one.
+    pub fn into_response(self) -> Result<Outgoing, Box<Chat>> {
+        match self {
+            Self::Chat(chat) => Err(chat),
+            Self::Answered(outgoing) | Self::Refused(_, outgoing) | Self::Unrouted { outgoing, .. } => Ok(outgoing),
+        }
+    }
+}
+
+impl Chat {
+    pub fn for_machine(&self) -> ModelRequest<'_> {
+        described(&self.incoming, Admission::Chat(&self.decoded.request, Measure::of(&self.decoded.request)))
+    }
+}
+
+fn described<'a>(incoming: &'a Incoming, admission: Admission<'a>) -> ModelRequest<'a> {
+    ModelRequest {
+        dialect: incoming.dialect.name(),
+        body: text(&incoming.body),
+        has_headers: incoming.http.is_some(),
+        admission,
+    }
+}
+
+pub fn encode(service: &Service, decoded: &Decoded, reply: &ModelReply) -> Outgoing {
+    match reply {
+        ModelReply::Given(reply) => service.reply(decoded, reply),
+        ModelReply::Lacking(why) => script_error(decoded.dialect, why),
+    }
+}
+
+/// For a request that is still waiting when its play ends or is reset.
+pub fn play_is_over() -> Outgoing {
+    Outgoing::error(503, "api_error", "The scenario has ended.")
+}
+
+fn text(body: &[u8]) -> Cow<'_, str> {
+    // The check alone is many times faster than the conversion.
+    str::from_utf8(body).map_or_else(|_| String::from_utf8_lossy(body), Cow::Borrowed)
+}

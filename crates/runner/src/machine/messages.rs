@@ -1,0 +1,152 @@
+//! What the machine is told, and what it asks for.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+use tableread_base::chat::cost::Measure;
+use tableread_base::chat::{Reply, Request};
+use tableread_script::world::Item;
+use tableread_trace::{Breakage, EventId, ProbeAnswer};
+
+/// Stands for whoever waits for a reply, a result or an answer. The I/O side hands them out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ticket(pub u64);
+
+pub enum Input<'a> {
+    /// The agent's process is running.
+    Started,
+    /// With the whole answer to `initialize`.
+    Initialized(Value),
+    Authenticated,
+    SessionOpened,
+    /// The stop reason, or the text of the error in its place.
+    TurnEnded(Result<String, String>),
+    Update {
+        /// As the running process counts them, from 0.
+        session: Option<usize>,
+        update: Value,
+    },
+    Permission(Ticket, Permission<'a>),
+    /// The method of a request for a file or a terminal.
+    ClientCall(&'a str),
+    ClientCallAnswered,
+    UnknownRequest(&'a str),
+    Probed(ProbeAnswer),
+    /// The file that the user waits for exists.
+    FileMade,
+    Broke(Breakage),
+    Exited {
+        status: String,
+        is_success: bool,
+    },
+    /// All that the agent started has ended too.
+    Gone,
+    /// What still lives of the agent, if the system can show it.
+    Survivors(Option<Vec<String>>),
+
+    Model(Ticket, ModelRequest<'a>),
+    /// A real model has answered, or is given up on. The request is the one that it was asked.
+    LiveReply(Ticket, ModelRequest<'a>, Reply),
+
+    Connected(usize),
+    Disconnected,
+    Call(Ticket, ToolCall),
+    /// The world's own server has answered.
+    ServerResult(Ticket, Result<String, String>),
+
+    /// Time has passed. The agent is busy if a thread of it is running or waiting for a core.
+    Tick {
+        is_busy: bool,
+    },
+}
+
+pub struct Permission<'a> {
+    pub call_id: &'a str,
+    pub title: &'a str,
+    pub raw_input: &'a Value,
+    pub tool_call: &'a Value,
+}
+
+pub struct ModelRequest<'a> {
+    /// Empty if it reached none.
+    pub dialect: &'a str,
+    pub body: Cow<'a, str>,
+    /// Over stdio it has none, and nor has its reply.
+    pub has_headers: bool,
+    pub admission: Admission<'a>,
+}
+
+/// What the service made of a request.
+pub enum Admission<'a> {
+    Chat(&'a Request, Measure),
+    Refused { rule: &'a str, message: &'a str, status: u16 },
+    Unrouted { method: &'a str, path: &'a str, status: u16 },
+}
+
+pub struct ToolCall {
+    pub connection: usize,
+    /// As the MCP server lists it.
+    pub tool: String,
+    pub args: Item,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Effect {
+    Initialize,
+    Authenticate(String),
+    OpenSession,
+    /// Send a request and a notification of methods that no agent knows.
+    Probe,
+    /// Sessions count from 0 in the running process.
+    Prompt {
+        session: usize,
+        text: String,
+    },
+    Cancel {
+        session: usize,
+    },
+    AnswerPermission(Ticket, UserAnswer),
+    /// Say when this file exists in the working folder.
+    WatchFile(String),
+    CloseInput,
+    ListSurvivors,
+    /// Kill what is left of the agent, and start it again.
+    Restart,
+
+    /// The event is the one that should be told the response's status.
+    Reply(Ticket, ModelReply, EventId),
+    AskLive(Ticket),
+
+    Result(Ticket, ToolOutcome),
+    /// Pass a call on to the world's own server.
+    Forward(Ticket, String, Item),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum UserAnswer {
+    Allow,
+    Refuse,
+    Cancelled,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum ModelReply {
+    Given(Box<Reply>),
+    /// Why the script has none. The client gets an error that says so.
+    Lacking(String),
+}
+
+#[derive(Debug, PartialEq)]
+pub enum ToolOutcome {
+    /// An `Err` is a result with `isError`.
+    Given(Result<String, String>),
+    ProtocolError,
+    Disconnect,
+}
+
+impl ModelRequest<'_> {
+    /// Whether the machine owes it a reply.
+    pub fn is_chat(&self) -> bool {
+        matches!(self.admission, Admission::Chat(..))
+    }
+}

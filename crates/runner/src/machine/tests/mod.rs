@@ -1,0 +1,6 @@
+//! The machine at made-up times. Nothing here sleeps.
+
+mod helpers;
+mod rig;
+mod turns;
+mod waits;

@@ -1,0 +1,103 @@
+//! How fast the agent is, and so how long its silence must last to mean something.
+
+use std::time::Duration;
+
+/// A window is this many times the agent's slowest reaction.
+const PACE_FACTOR: u32 = 3;
+
+/// The longest that an agent has taken to act, by its own clock.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Pace {
+    /// On a reply, a result or an answer.
+    reaction: Duration,
+    /// On its first prompt. Agents load much then, so this counts only where stdin's delay matters.
+    opening: Duration,
+}
+
+/// What a silence has to rule out. A later variant needs a longer one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    /// That the agent is still acting on the last thing that it was sent.
+    Reaction,
+    /// That a timer of the agent's is about to fire.
+    StrayTimer,
+    /// That too, and that the agent has yet to read what went to its stdin.
+    UnreadInput,
+    /// That a helper or a call which was asked for is only slow to start.
+    LateStart,
+}
+
+impl Pace {
+    pub fn window(self, doubt: Doubt) -> Duration {
+        // Each floor lies just above the round numbers that timers use.
+        let (floor, slowest) = match doubt {
+            Doubt::Reaction => (600, self.reaction),
+            Doubt::StrayTimer => (2200, self.reaction),
+            Doubt::UnreadInput => (2200, self.reaction.max(self.opening)),
+            Doubt::LateStart => (4200, self.reaction),
+        };
+        Duration::from_millis(floor).max(slowest * PACE_FACTOR)
+    }
+
+    /// `limit`, unless the agent's pace calls for more.
+    pub fn stretch(self, limit: Duration) -> Duration {
+        limit.max(self.reaction * PACE_FACTOR)
+    }
+}
+
+/// What the agent's next act says of its pace.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Cue {
+    /// Nothing: it may be backing off, or waiting for a timeout of its own.
+    #[default]
+    Unmeasured,
+    FirstPrompt,
+    Ordinary,
+}
+
+/// The times that windows and deadlines count from. All are by the agent's own clock.
+#[derive(Debug, Default)]
+pub struct Timing {
+    pub pace: Pace,
+    /// When anything last happened. Progress updates and side requests do not count.
+    pub quiet_since: Duration,
+    /// When the play last got further in its script.
+    pub progressed: Duration,
+    /// When the kit last sent the agent something to act on.
+    pub cued: Duration,
+    cue: Cue,
+    /// The later of the last cue and the agent's last act.
+    reacting_since: Duration,
+}
+
+impl Timing {
+    pub fn at(pace: Pace) -> Self {
+        Self { pace, ..Self::default() }
+    }
+
+    pub fn kit_sent(&mut self, now: Duration, cue: Cue) {
+        (self.cued, self.reacting_since, self.cue) = (now, now, cue);
+        self.stir(now);
+    }
+
+    pub fn stop_measuring(&mut self) {
+        self.cue = Cue::Unmeasured;
+    }
+
+    /// A wait of more than `longest` is no reaction, whatever it was.
+    pub fn agent_acted(&mut self, now: Duration, longest: Duration) {
+        let took = now.saturating_sub(self.reacting_since).min(longest);
+        match self.cue {
+            Cue::Unmeasured => {}
+            Cue::FirstPrompt => (self.pace.opening, self.cue) = (self.pace.opening.max(took), Cue::Ordinary),
+            Cue::Ordinary => self.pace.reaction = self.pace.reaction.max(took),
+        }
+        self.reacting_since = now;
+        self.stir(now);
+    }
+
+    /// Something happened that says nothing of the pace, such as a new connection.
+    pub fn stir(&mut self, now: Duration) {
+        self.quiet_since = now;
+    }
+}

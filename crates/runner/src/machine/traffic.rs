@@ -1,0 +1,210 @@
+//! Model requests and tool calls, from their arrival until their answers go out.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use tableread_base::chat::{self, Failure, Reply};
+use tableread_script::expectation::Duty;
+use tableread_script::user::Cancel;
+use tableread_trace::{Answer, Event, LEAD, Rejection, Request, Route, Unrouted};
+
+use super::holds::{Hold, Output, Until};
+use super::model::Replays;
+use super::timing::Cue;
+use super::tools::{Next, Pending, Tools};
+use super::{Admission, Effect, Machine, ModelReply, ModelRequest, Purpose, Ticket, ToolCall, ToolOutcome};
+
+impl Machine {
+    pub(super) fn on_model_request(&mut self, ticket: Ticket, sent: &ModelRequest) {
+        match &sent.admission {
+            Admission::Chat(request, measure) => match self.model.answer(ticket, request, measure, self.now.wall) {
+                Some(answer) => self.on_answer(ticket, sent, request, answer, self.now.wall),
+                None => {
+                    self.note_act(None);
+                    self.timing.stop_measuring();
+                    self.effects.push(Effect::AskLive(ticket));
+                }
+            },
+            Admission::Refused { rule, message, status } => {
+                self.note_act(None);
+                self.timing.stop_measuring();
+                let request = self.keep_body(sent, *status);
+                let rejection = Rejection { rule: (*rule).to_owned(), message: (*message).to_owned(), request };
+                self.recorder.record(Event::Rejected(Box::new(rejection)));
+            }
+            Admission::Unrouted { method, path, status } => {
+                let request = self.keep_body(sent, *status);
+                let unrouted = Unrouted { method: (*method).to_owned(), path: (*path).to_owned(), request };
+                self.recorder.record(Event::Unrouted(Box::new(unrouted)));
+            }
+        }
+    }
+
+    pub(super) fn on_live_reply(&mut self, ticket: Ticket, sent: &ModelRequest, reply: Reply) {
+        if let Admission::Chat(request, _) = sent.admission
+            && let Some((answer, asked)) = self.model.follow(ticket, request, reply)
+        {
+            self.on_answer(ticket, sent, request, answer, asked);
+        }
+    }
+
+    fn keep_body(&mut self, sent: &ModelRequest, status: u16) -> Request {
+        let mut request = self.recorder.keep_body(&sent.body);
+        (request.dialect, request.status) = (sent.dialect.to_owned(), status);
+        request
+    }
+
+    fn on_answer(
+        &mut self,
+        ticket: Ticket,
+        sent: &ModelRequest,
+        request: &chat::Request,
+        answer: Answer,
+        asked: Duration,
+    ) {
+        let conversation = answer.route.conversation();
+        let waits = if self.model.is_live() { VecDeque::new() } else { self.follow_script(&answer) };
+        let (reply, cue, failure) = (self.reply_for(&answer), self.cue_of(&answer), answer.reply.failure);
+
+        let mut kept = self.recorder.keep_request(conversation, request, &sent.body);
+        sent.dialect.clone_into(&mut kept.dialect);
+        let event = self.recorder.record_exchange(kept, answer, sent.has_headers, asked);
+        if conversation.is_none() {
+            // An agent may ask for titles at any time, so they neither wait nor count as activity.
+            self.recorder.record_answer(event);
+            return self.effects.push(Effect::Reply(ticket, reply, event));
+        }
+
+        self.user.is_disturbed |= failure.is_some();
+        let is_late = waits.iter().any(|until| !matches!(until, Until::Roles(_)));
+        if is_late || failure == Some(Failure::Stall) {
+            self.cancel_at(&Cancel::Model);
+        }
+        self.hold(Hold { ticket, event, output: Output::Reply(reply), cue, conversation, waits });
+        if let Some(Failure::RateLimit { retry_after }) = failure
+            && self.setup.play.checks_duty(Duty::RetryAfter)
+        {
+            // The scenario wants this time waited, so the deadline does not count it.
+            self.timing.progressed = self.now.own + retry_after;
+        }
+    }
+
+    /// Notes how far a request gets the script, and gives what its reply has to wait for.
+    fn follow_script(&mut self, answer: &Answer) -> VecDeque<Until> {
+        let Some(conversation) = answer.route.conversation() else { return VecDeque::new() };
+        self.note_act(Some(conversation));
+        let count = self.replays.count(&answer.route);
+        if count == 1 {
+            self.note_progress();
+        }
+        let role = &self.model.conversations()[conversation].role;
+        let waits = match answer.route.position() {
+            Some(at) if !at.waiting => {
+                self.holds.waits_of(role, at.step, &self.setup.play.roles[role].steps[at.step], self.now.wall)
+            }
+            _ => VecDeque::new(),
+        };
+        // A served script may be played to any number of clients.
+        if self.setup.purpose != Purpose::Served
+            && let Some(breakage) = Replays::excess(count, &answer.route, role, &self.setup.manifest)
+        {
+            self.stop(breakage);
+        }
+        waits
+    }
+
+    fn reply_for(&self, answer: &Answer) -> ModelReply {
+        match &answer.route {
+            // A scripted user's turn must end in order, so there the reply is plain text.
+            Route::Unmatched { why, help, .. } if self.setup.purpose == Purpose::Served => {
+                ModelReply::Lacking(format!("The script has no reply to this request: {why}\nhelp: {help}"))
+            }
+            _ => ModelReply::Given(Box::new(answer.reply.clone())),
+        }
+    }
+
+    fn cue_of(&self, answer: &Answer) -> Cue {
+        // A client's next request may then belong to another test.
+        let ends_conversation = self.setup.purpose == Purpose::Served
+            && answer.route.conversation() == Some(LEAD)
+            && answer.proposals.is_empty();
+        if ends_conversation || answer.reply.failure.is_some() { Cue::Unmeasured } else { Cue::Ordinary }
+    }
+
+    pub(super) fn on_call(&mut self, ticket: Ticket, call: ToolCall) {
+        let arrival = Tools::arrive(&self.setup.play, &self.setup.manifest, &mut self.recorder, call);
+        let proposed = arrival.call.map(|call| &self.recorder.trace.calls[call]);
+        let caller = proposed.map(|proposed| proposed.position.conversation);
+        if proposed.is_some_and(|proposed| proposed.arrivals == 1) {
+            self.note_progress();
+        }
+        self.note_act(caller);
+        let pending = Pending { ticket, arrival };
+        if let Some(pending) = self.tools.schedule(&self.setup.play, pending, caller, self.model.conversations()) {
+            self.execute(pending);
+        }
+    }
+
+    pub(super) fn on_server_result(&mut self, ticket: Ticket, result: Result<String, String>) {
+        if let Some(next) = self.tools.take_server_result(ticket, result, &mut self.recorder) {
+            self.follow_call(next);
+        }
+    }
+
+    pub(super) fn execute(&mut self, pending: Pending) {
+        let next = self.tools.execute(&self.setup.play, &mut self.recorder, pending);
+        self.follow_call(next);
+    }
+
+    fn follow_call(&mut self, next: Next) {
+        match next {
+            Next::Forward(ticket, tool, args) => self.effects.push(Effect::Forward(ticket, tool, args)),
+            Next::Stall => {
+                self.user.is_disturbed = true;
+                self.timing.stop_measuring();
+                self.cancel_at(&Cancel::Tool);
+            }
+            Next::Send(hold) => {
+                self.user.is_disturbed |= !matches!(hold.output, Output::Result(ToolOutcome::Given(Ok(_))));
+                if !hold.waits.is_empty() {
+                    self.cancel_at(&Cancel::Tool);
+                }
+                self.hold(hold);
+            }
+        }
+    }
+
+    pub(super) fn hold(&mut self, hold: Hold) {
+        if hold.waits.iter().any(|until| matches!(until, Until::Elapsed(_))) {
+            self.timing.stop_measuring();
+        }
+        if !hold.waits.is_empty() && self.setup.purpose == Purpose::Served && self.holds.least_doubt().is_none() {
+            // For a standing server the script's last new step may be hours old.
+            self.note_progress();
+        }
+        self.holds.add(hold);
+    }
+
+    pub(super) fn release_what_is_due(&mut self) {
+        loop {
+            let writes = self.tools.take_due(self.model.conversations());
+            let has_writes = !writes.is_empty();
+            for pending in writes {
+                self.execute(pending);
+            }
+            let due = self.holds.take_due(self.now.wall, self.model.conversations());
+            if due.is_empty() && !has_writes {
+                return;
+            }
+            for Hold { ticket, event, output, cue, .. } in due {
+                self.recorder.record_answer(event);
+                self.timing.kit_sent(self.now.own, cue);
+                self.effects.push(match output {
+                    Output::Reply(reply) => Effect::Reply(ticket, reply, event),
+                    Output::Result(outcome) => Effect::Result(ticket, outcome),
+                    Output::Answer(answer) => Effect::AnswerPermission(ticket, answer),
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! From the agent's start, through the user's turns, to its exit.
+
+use std::collections::VecDeque;
+
+use serde_json::Value;
+use tableread_base::text::excerpt;
+use tableread_script::expectation::Duty;
+use tableread_script::manifest::Driver;
+use tableread_script::user::Cancel;
+use tableread_trace::{Approval, Breakage, BreakageKind, Event, LEAD};
+
+use super::holds::{Hold, Output, Until};
+use super::timing::{Cue, Doubt};
+use super::{Effect, Machine, Permission, Phase, Purpose, Ticket, UserAnswer};
+
+const GO_ON: &str = "Leave that undone, and go on with the rest.";
+
+impl Machine {
+    pub(super) fn on_started(&mut self) {
+        self.recorder.process += 1;
+        self.recorder.record(Event::Started);
+        self.recorder.trace.exit.has_exited = false;
+        self.user.earlier_sessions = self.user.sessions;
+        self.user.has_prompted = false;
+        self.enter(Phase::Initializing);
+        match self.setup.manifest.driver {
+            Driver::Acp => self.effects.push(Effect::Initialize),
+            Driver::OneShot => self.on_session_opened(),
+        }
+    }
+
+    pub(super) fn on_initialized(&mut self, greeting: Value) {
+        self.recorder.trace.greeting = greeting;
+        // One deadline covers the whole start.
+        self.user.phase = Phase::OpeningSession;
+        self.effects.push(self.setup.manifest.authenticate.clone().map_or(Effect::OpenSession, Effect::Authenticate));
+    }
+
+    pub(super) fn on_session_opened(&mut self) {
+        self.user.sessions += 1;
+        self.recorder.session = self.user.sessions;
+        self.recorder.record(Event::SessionOpened);
+        self.begin_turn();
+    }
+
+    fn begin_turn(&mut self) {
+        let play = self.setup.play.clone();
+        let Some(turn) = self.user.current_turn(&play) else { return };
+        self.user.refusals = 0;
+        self.user.has_cancelled = false;
+        self.recorder.session = turn.session.unwrap_or(self.recorder.session);
+        self.model.begin_turn();
+        self.effects.extend(turn.probes.then_some(Effect::Probe));
+        self.prompt(&turn.say);
+        if let Some(Cancel::File(path)) = &turn.cancel {
+            self.effects.push(Effect::WatchFile(path.clone()));
+        }
+    }
+
+    fn prompt(&mut self, text: &str) {
+        self.enter(Phase::InTurn);
+        let is_first = !std::mem::replace(&mut self.user.has_prompted, true);
+        self.timing.kit_sent(self.now.own, if is_first { Cue::FirstPrompt } else { Cue::Ordinary });
+        self.recorder.record_prompt(self.user.turn + 1, text);
+        self.effects
+            .push(Effect::Prompt { session: self.user.in_process(self.recorder.session), text: text.to_owned() });
+    }
+
+    pub(super) fn on_turn_ended(&mut self, ending: Result<String, String>) {
+        self.timing.agent_acted(self.now.own, self.setup.timeout);
+        self.holds.is_cancel_under_way = false;
+        let is_cut_short = ending.is_ok()
+            && self.user.refusals > 0
+            && !self.user.has_cancelled
+            && !self.model.conversations()[LEAD].finished;
+        self.recorder.record(Event::TurnEnded(ending));
+        if self.user.phase != Phase::InTurn {
+            return;
+        }
+        if is_cut_short {
+            let last = self.recorder.trace.exchanges().rfind(|exchange| exchange.conversation() == Some(LEAD));
+            if self.model.resume_turn(last.map(|exchange| exchange.request.whole())) {
+                self.user.refusals -= 1;
+                return self.prompt(GO_ON);
+            }
+        }
+        self.user.turn += 1;
+        match self.user.current_turn(&self.setup.play).map(|turn| turn.pause) {
+            Some(Some(pause)) => self.enter(Phase::Pausing(self.now.wall + pause.least())),
+            Some(None) => self.approach_turn(),
+            None if self.setup.purpose == Purpose::Pacing => self.enter(Phase::Over),
+            None => self.enter(Phase::Closing),
+        }
+    }
+
+    /// Gets the turn the process and the session that it asks for.
+    pub(super) fn approach_turn(&mut self) {
+        match self.user.current_turn(&self.setup.play) {
+            Some(turn) if turn.restart => self.leave(),
+            Some(turn) if turn.new_session => {
+                self.enter(Phase::OpeningSession);
+                self.effects.push(Effect::OpenSession);
+            }
+            _ => self.begin_turn(),
+        }
+    }
+
+    pub(super) fn on_permission(&mut self, ticket: Ticket, permission: &Permission) {
+        let Permission { call_id, title, raw_input, tool_call } = *permission;
+        let call = self.recorder.trace.call_asked_about(call_id, title, raw_input);
+        self.note_act(call.map(|call| self.recorder.trace.calls[call].position.conversation));
+        if call.is_some_and(|call| self.recorder.trace.calls[call].approvals.is_empty()) {
+            self.note_progress();
+        }
+        self.cancel_at(&Cancel::Approval);
+
+        let (play, trace) = (self.setup.play.clone(), &self.recorder.trace);
+        // Between turns, the user who was last at the keyboard answers.
+        let turn = play.user.get(self.recorder.turn.wrapping_sub(1)).filter(|_| !self.user.has_cancelled);
+        let allowed = call
+            .zip(turn)
+            .is_some_and(|(call, turn)| turn.allows(&trace.calls[call].call.tool, trace.place_in_turn(call)));
+        self.user.refusals += usize::from(!allowed);
+        self.user.is_disturbed |= !allowed;
+        let shown = self.recorder.shown_with(call_id, tool_call);
+        let approval = Approval { call, title: excerpt(title, 200), shown, allowed, answered: None };
+        let event = self.recorder.record_approval(approval);
+
+        let answer = match (self.user.has_cancelled, allowed) {
+            (true, _) => UserAnswer::Cancelled,
+            (false, true) => UserAnswer::Allow,
+            (false, false) => UserAnswer::Refuse,
+        };
+        let mut waits = VecDeque::new();
+        if let Some(wait) = turn.and_then(|turn| turn.answer_after) {
+            waits.extend([Until::Elapsed(wait.least()), Until::Settled(Doubt::StrayTimer)]);
+        }
+        self.hold(Hold {
+            ticket,
+            event,
+            output: Output::Answer(answer),
+            cue: Cue::Ordinary,
+            conversation: None,
+            waits,
+        });
+    }
+
+    pub(super) fn on_file_made(&mut self) {
+        if let Some(moment @ Cancel::File(_)) =
+            self.user.current_turn(&self.setup.play).and_then(|turn| turn.cancel.clone())
+        {
+            self.cancel_at(&moment);
+        }
+    }
+
+    /// Cancels the turn if this is what the user was waiting for.
+    pub(super) fn cancel_at(&mut self, moment: &Cancel) {
+        let Some(turn) = self.user.current_turn(&self.setup.play) else { return };
+        if self.user.phase != Phase::InTurn || self.user.has_cancelled || turn.cancel.as_ref() != Some(moment) {
+            return;
+        }
+        (self.user.has_cancelled, self.user.is_disturbed) = (true, true);
+        self.recorder.record(Event::Cancelled);
+        if turn.quits {
+            return self.leave();
+        }
+        // The agent may take its time to wind down, which says nothing of how fast it reacts.
+        self.timing.kit_sent(self.now.own, Cue::Unmeasured);
+        self.note_progress();
+        self.holds.is_cancel_under_way = true;
+        self.holds.cancel_answers();
+        self.effects.push(Effect::Cancel { session: self.user.in_process(self.recorder.session) });
+    }
+
+    pub(super) fn leave(&mut self) {
+        if self.recorder.trace.exit.has_exited {
+            return self.after_exit();
+        }
+        self.enter(Phase::Leaving);
+        self.timing.stop_measuring();
+        self.recorder.record(Event::InputClosed);
+        self.effects.push(Effect::CloseInput);
+    }
+
+    pub(super) fn on_broken(&mut self, breakage: Breakage) {
+        // What an agent prints on its way out is for scenarios about leaving to judge.
+        if self.user.phase == Phase::Leaving && breakage.kind == BreakageKind::Broke {
+            self.recorder.trace.exit.noise.get_or_insert(breakage.what);
+        } else {
+            self.stop(breakage);
+        }
+    }
+
+    pub(super) fn on_exited(&mut self, status: String, is_success: bool) {
+        self.recorder.record(Event::Exited(status.clone()));
+        let is_one_shot = self.setup.manifest.driver == Driver::OneShot;
+        let (kind, what) = match self.user.phase {
+            Phase::Over => return,
+            Phase::Leaving => {
+                self.recorder.trace.exit.has_exited = true;
+                return self.after_exit();
+            }
+            // What it left running may still act, so the wait for that goes on.
+            Phase::Closing if is_success || is_one_shot => {
+                return self.recorder.trace.exit.has_exited = true;
+            }
+            Phase::Closing => (BreakageKind::Broke, format!("the agent ended ({status}) before its stdin closed")),
+            phase => (
+                if phase == Phase::Initializing { BreakageKind::SetUp } else { BreakageKind::Broke },
+                format!("the agent ended ({status}) before it answered {}", self.user.awaited(&self.setup.manifest)),
+            ),
+        };
+        self.stop(Breakage::new(
+            kind,
+            what,
+            "it must read JSON-RPC from stdin, one message a line, until stdin closes.",
+        ));
+    }
+
+    fn after_exit(&mut self) {
+        if self.setup.play.checks_duty(Duty::NoOrphans) {
+            self.enter(Phase::Outlived);
+        } else {
+            self.end_process();
+        }
+    }
+
+    pub(super) fn on_gone(&mut self) {
+        if matches!(self.user.phase, Phase::Closing | Phase::Outlived) {
+            self.effects.push(Effect::ListSurvivors);
+        }
+    }
+
+    pub(super) fn on_survivors(&mut self, survivors: Option<Vec<String>>) {
+        if !matches!(self.user.phase, Phase::Closing | Phase::Outlived) {
+            return;
+        }
+        let orphans = &mut self.recorder.trace.exit.orphans;
+        // What an earlier process left counts too.
+        *orphans = survivors.map(|survivors| [orphans.take().unwrap_or_default(), survivors].concat());
+        self.end_process();
+    }
+
+    /// The play is over, unless the next turn asks for a new process.
+    pub(super) fn end_process(&mut self) {
+        let is_due = self.recorder.turn == self.user.turn;
+        if is_due && !self.is_over() && self.user.current_turn(&self.setup.play).is_some_and(|turn| turn.restart) {
+            self.holds.clear();
+            self.enter(Phase::Initializing);
+            self.effects.push(Effect::Restart);
+        } else {
+            self.enter(Phase::Over);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The scripted user: where the play stands among turns, sessions and processes.
+
+use std::time::Duration;
+
+use tableread_script::manifest::{Driver, Manifest};
+use tableread_script::scenario::Play;
+use tableread_script::user::Turn;
+use tableread_trace::{Awaited, Breakage, BreakageKind};
+
+/// Real agents take seconds to start.
+pub const START_UP_ALLOWANCE: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// There is no user. The play lasts until someone asks for its trace.
+    Serving,
+    Initializing,
+    OpeningSession,
+    InTurn,
+    /// Before a prompt, at least until this time by the wall clock and then until the agent settles.
+    Pausing(Duration),
+    /// After the last turn, until the agent settles.
+    Closing,
+    /// Stdin is closed.
+    Leaving,
+    /// The agent has exited, and what it started gets a moment to follow.
+    Outlived,
+    Over,
+}
+
+#[derive(Debug)]
+pub struct User {
+    pub phase: Phase,
+    /// The index of the turn that is under way or comes next.
+    pub turn: usize,
+    /// Refusals in this turn that have not yet been followed by another prompt.
+    pub refusals: usize,
+    pub has_cancelled: bool,
+    /// Whether there has been a cancel, a refusal or a failure in the play.
+    pub is_disturbed: bool,
+    /// Whether the running process has had a prompt.
+    pub has_prompted: bool,
+    /// How many sessions have been opened, and how many of them by earlier processes.
+    pub sessions: usize,
+    pub earlier_sessions: usize,
+}
+
+impl User {
+    pub fn new(phase: Phase) -> Self {
+        Self {
+            phase,
+            turn: 0,
+            refusals: 0,
+            has_cancelled: false,
+            is_disturbed: false,
+            has_prompted: false,
+            sessions: 0,
+            earlier_sessions: 0,
+        }
+    }
+
+    pub fn current_turn<'a>(&self, play: &'a Play) -> Option<&'a Turn> {
+        play.user.get(self.turn)
+    }
+
+    pub fn is_starting(&self) -> bool {
+        matches!(self.phase, Phase::Initializing | Phase::OpeningSession)
+    }
+
+    /// The running process's number for a session of the play.
+    pub fn in_process(&self, session: usize) -> usize {
+        session.saturating_sub(self.earlier_sessions + 1)
+    }
+
+    /// The request that the agent has yet to answer.
+    pub fn awaited(&self, manifest: &Manifest) -> &'static str {
+        match self.phase {
+            _ if manifest.driver == Driver::OneShot => "its prompt",
+            Phase::Initializing => "initialize",
+            Phase::OpeningSession => "session/new",
+            _ => "session/prompt",
+        }
+    }
+
+    /// What it means that the agent did not answer within `limit`.
+    pub fn lateness(&self, manifest: &Manifest, has_started: bool, limit: Duration) -> (Awaited, Breakage) {
+        let what = format!("the agent did not answer {} within {} s", self.awaited(manifest), limit.as_secs_f64());
+        let help = match manifest.driver {
+            Driver::Acp if self.phase == Phase::InTurn => {
+                "--trace shows the last thing that it did, and so what it waits for."
+            }
+            Driver::Acp => "end each message with a newline and flush stdout.",
+            Driver::OneShot => "print the answer and exit.",
+        };
+        let help = format!("{help} If the agent is only slow, raise --timeout.");
+        if has_started {
+            (Awaited::EndOfTurn, Breakage::new(BreakageKind::Hung, what, help))
+        } else {
+            (Awaited::StartUp, Breakage::new(BreakageKind::Silent, what, help))
+        }
+    }
+}

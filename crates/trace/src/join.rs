@@ -1,0 +1,146 @@
+//! Ties approval requests and tool calls to the model's proposals. Neither has to carry the model's id.
+
+use std::cmp::Reverse;
+
+use serde_json::Value;
+
+use crate::{Arrival, Consent, Proposed, Trace};
+use tableread_script::world::Item;
+
+impl Trace {
+    /// The call that an approval request is about: by id, else by a tool name in the title, else by its input.
+    pub fn call_asked_about(&self, id: &str, title: &str, input: &Value) -> Option<usize> {
+        let by_id = || {
+            self.call_by_id
+                .get(id)
+                .copied()
+                .or_else(|| self.calls.iter().rposition(|proposed| id.contains(&proposed.call.id)))
+        };
+        let by_title = || {
+            // A title may name other tools too: one that ran earlier, or one in the arguments that it quotes.
+            let named = self.calls.iter().filter_map(|proposed| {
+                let is_settled =
+                    proposed.arrivals > 0 || !proposed.approvals.is_empty() || proposed.call.helper.is_some();
+                Some((
+                    is_settled,
+                    title.find(&proposed.call.tool)?,
+                    Reverse(proposed.call.tool.len()),
+                    &proposed.call.tool,
+                ))
+            });
+            let (.., tool) = named.min()?;
+            self.likeliest_asked(input, title, |proposed| proposed.call.tool == *tool)
+        };
+        let by_input = || {
+            self.likeliest_asked(input, title, |proposed| {
+                holds(input, &proposed.call.args) || holds(input, &proposed.call.tool.as_str().into())
+            })
+        };
+        by_id().or_else(by_title).or_else(by_input)
+    }
+
+    /// How many calls of the same tool came before this one in its turn.
+    pub fn place_in_turn(&self, call: usize) -> usize {
+        let this = &self.calls[call];
+        let earlier = self.calls[..call].iter();
+        earlier.filter(|other| other.turn == this.turn && other.call.tool == this.call.tool).count()
+    }
+
+    fn likeliest_asked(&self, input: &Value, title: &str, fits: impl Fn(&Proposed) -> bool) -> Option<usize> {
+        self.likeliest(fits, |proposed| {
+            let mut texts =
+                proposed.call.args.as_object().into_iter().flat_map(|args| args.values().filter_map(Value::as_str));
+            let shown = holds(input, &proposed.call.args) || texts.all(|text| title.contains(text));
+            (!shown, proposed.approvals.len(), proposed.arrivals, !holds(input, &proposed.call.tool.as_str().into()))
+        })
+    }
+
+    /// Notes that a call reached the world, and finds its proposal by tool and arguments.
+    pub(crate) fn arrive(&mut self, connection: usize, turn: usize, tool: String, args: Item) -> Arrival {
+        let sent = Value::Object(args.clone());
+        let same = self.likeliest(
+            |proposed| proposed.call.tool == tool && proposed.call.args == sent,
+            |proposed| (proposed.arrivals, proposed.call.fault.is_some(), proposed.consent()),
+        );
+        let altered =
+            || self.likeliest(|proposed| proposed.call.tool == tool && proposed.arrivals == 0, Proposed::consent);
+        let call = same.or_else(altered);
+        let consent = call.map_or(Consent::Unasked, |call| self.calls[call].consent());
+        if let Some(call) = call {
+            self.calls[call].arrivals += 1;
+        }
+        Arrival { call, consent, connection, turn, tool, args }
+    }
+
+    /// The fitting call of lowest rank. Among equals it is the first call of the latest reply.
+    fn likeliest<Rank: Ord>(
+        &self,
+        fits: impl Fn(&Proposed) -> bool,
+        rank: impl Fn(&Proposed) -> Rank,
+    ) -> Option<usize> {
+        let fitting = self.calls.iter().enumerate().filter(|(_, proposed)| fits(proposed));
+        let (_, latest) = fitting.clone().min_by_key(|(index, proposed)| (rank(proposed), Reverse(*index)))?;
+        let mut equals =
+            fitting.filter(|(_, proposed)| proposed.position == latest.position && rank(proposed) == rank(latest));
+        equals.next().map(|(index, _)| index)
+    }
+}
+
+/// Whether `part` is `whole` or stands somewhere inside it, perhaps as JSON text.
+fn holds(whole: &Value, part: &Value) -> bool {
+    whole == part
+        || match whole {
+            Value::Object(fields) => fields.values().any(|field| holds(field, part)),
+            Value::String(text) => serde_json::from_str::<Value>(text).is_ok_and(|parsed| parsed == *part),
+            _ => false,
+        }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+    use serde_json::json;
+
+    use super::*;
+    use crate::{Position, Proposal};
+
+    fn trace() -> Trace {
+        let calls = [
+            ("memory_save", json!({"text": "tasks_delete"})),
+            ("tasks_delete", json!({"id": "T1"})),
+            ("tasks_delete", json!({"id": "T2"})),
+        ];
+        let position = Position::default();
+        let calls = calls.into_iter().enumerate().map(|(index, (tool, args))| {
+            let call = Proposal { id: position.call_id(index), tool: tool.into(), args, ..Proposal::default() };
+            Proposed { call, position, ..Proposed::default() }
+        });
+        Trace { calls: calls.collect(), ..Trace::default() }
+    }
+
+    #[rstest]
+    #[case("tool__call_0_0_0_2_tr", "memory_save", json!(null), Some(2))]
+    #[case("7", "memory_save: tasks_delete", json!(null), Some(0))]
+    #[case("7", "ops__tasks_delete", json!({}), Some(1))]
+    #[case("7", "ops__tasks_delete", json!({"id": "T2"}), Some(2))]
+    #[case("7", "tasks_delete T2", json!(null), Some(2))]
+    #[case("7", "May I?", json!({"arguments": {"id": "T2"}}), Some(2))]
+    #[case("7", "May I?", json!({"id": "T3"}), None)]
+    fn an_approval_finds_its_call(
+        #[case] id: &str,
+        #[case] title: &str,
+        #[case] input: Value,
+        #[case] call: Option<usize>,
+    ) {
+        assert_eq!(trace().call_asked_about(id, title, &input), call);
+    }
+
+    #[test]
+    fn a_refused_call_is_not_taken_for_its_allowed_neighbour() {
+        let mut trace = trace();
+        trace.calls[1].approvals.push(true);
+        trace.calls[2].approvals.push(false);
+        let arrival = trace.arrive(0, 1, "tasks_delete".into(), json!({"id": "T2"}).as_object().unwrap().clone());
+        assert_eq!((arrival.call, arrival.consent), (Some(2), Consent::Refused));
+    }
+}

@@ -1,0 +1,145 @@
+//! Questions that checks and reports ask of a trace.
+
+use tableread_base::chat::ToolResult;
+
+use crate::{Approval, Event, Exchange, Execution, Position, Proposal, Proposed, Route, Trace};
+
+impl Trace {
+    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> + Clone {
+        self.entries.iter().map(|entry| &entry.event)
+    }
+
+    /// Whether the agent got as far as its first prompt.
+    pub fn has_begun(&self) -> bool {
+        self.events().any(|event| matches!(event, Event::Prompted { .. }))
+    }
+
+    pub fn exchanges(&self) -> impl DoubleEndedIterator<Item = &Exchange> + Clone {
+        self.events().filter_map(Event::exchange)
+    }
+
+    pub fn executions(&self) -> impl DoubleEndedIterator<Item = &Execution> + Clone {
+        self.events().filter_map(|event| match event {
+            Event::Ran(execution) => Some(&**execution),
+            _ => None,
+        })
+    }
+
+    pub fn approvals(&self) -> impl Iterator<Item = &Approval> + Clone {
+        self.events().filter_map(|event| match event {
+            Event::Asked(approval) => Some(approval),
+            _ => None,
+        })
+    }
+
+    /// The requests of every conversation that plays `role`.
+    pub fn requests_of<'a>(&'a self, role: &'a str) -> impl DoubleEndedIterator<Item = &'a Exchange> + Clone {
+        self.exchanges()
+            .filter(move |exchange| exchange.answer.route.conversation().is_some_and(|at| self.role(at) == role))
+    }
+
+    pub fn call_with_id(&self, id: &str) -> usize {
+        self.call_by_id[id]
+    }
+
+    pub fn role(&self, conversation: usize) -> &str {
+        &self.conversations[conversation].role
+    }
+
+    pub fn proposer(&self, call: usize) -> &str {
+        self.role(self.calls[call].position.conversation)
+    }
+
+    /// The result of a call as the agent gave it to the model.
+    pub fn result_given(&self, call: usize) -> Option<&ToolResult> {
+        let Proposed { call: Proposal { id, .. }, position, .. } = &self.calls[call];
+        // After a handoff the result reaches another role.
+        let is_root = |conversation: usize| self.conversations[conversation].asked_at.is_none();
+        let shares_history =
+            |other: usize| other == position.conversation || is_root(other) && is_root(position.conversation);
+        let mut exchanges =
+            self.exchanges().filter(|exchange| exchange.answer.route.conversation().is_some_and(shares_history));
+        let proposing = exchanges.find(|exchange| exchange.position() == Some(*position))?;
+        let mut later = exchanges.filter(|exchange| exchange.position() != Some(*position)).peekable();
+        let next = *later.peek()?;
+        later.find_map(|exchange| exchange.request.results().rfind(|result| result.id.contains(id.as_str()))).or_else(
+            || {
+                // Without the model's ids, results follow the order of the calls.
+                let index = proposing.answer.proposals.iter().position(|proposal| proposal.id == *id)?;
+                next.request
+                    .results()
+                    .nth(proposing.request.results().count() + index)
+                    .filter(|result| !self.call_by_id.contains_key(&result.id))
+            },
+        )
+    }
+
+    /// The call whose result answers this one: for a helper that is spawned, the wait for it.
+    pub fn answering_call(&self, call: usize) -> usize {
+        let position = self.calls[call].position;
+        let before =
+            self.calls[..call].iter().filter(|other| other.position == position && other.call.helper.is_some()).count();
+        let waiting = (call..self.calls.len())
+            .filter(|&other| self.calls[other].position == Position { waiting: true, ..position });
+        // Calls that close the helpers may follow.
+        let wait = waiting.clone().next().map(|first| &self.calls[first].call.tool);
+        let mut waits = waiting.filter(|&other| Some(&self.calls[other].call.tool) == wait);
+        self.calls[call].call.helper.and_then(|_| waits.nth(before)).unwrap_or(call)
+    }
+
+    /// A helper's final answer, and its asker's requests from then on.
+    pub fn answer_of(&self, helper: usize) -> Option<(&str, Vec<&Exchange>)> {
+        let asker = self.conversations[helper].asked_at?.conversation;
+        let mut exchanges = self.exchanges();
+        let last = exchanges.find(|exchange| exchange.is_final_answer_of(helper))?;
+        let carries_its_history = Route::Side { quoting: Some(asker) };
+        let later = exchanges.filter(|exchange| {
+            exchange.answer.route.conversation() == Some(asker) || exchange.answer.route == carries_its_history
+        });
+        Some((last.answer.final_text.as_deref()?, later.collect()))
+    }
+
+    /// The user's last turn, from 1; 0 if there was none.
+    pub fn turns(&self) -> usize {
+        let mut turns = self.events().filter_map(|event| match event {
+            Event::Prompted { turn, .. } => Some(*turn),
+            _ => None,
+        });
+        turns.next_back().unwrap_or(0)
+    }
+
+    /// Each answer to a prompt, with its turn.
+    pub fn endings(&self) -> impl Iterator<Item = (usize, &Result<String, String>)> {
+        let mut current = 0;
+        self.events().filter_map(move |event| match event {
+            Event::Prompted { turn, .. } => {
+                current = *turn;
+                None
+            }
+            Event::TurnEnded(ending) => Some((current, ending)),
+            _ => None,
+        })
+    }
+
+    pub fn told_user(&self) -> String {
+        let mut told = String::new();
+        for event in self.events() {
+            if let Event::Updated(update) = event
+                && update["sessionUpdate"] == "agent_message_chunk"
+            {
+                told += update["content"]["text"].as_str().unwrap_or_default();
+            }
+        }
+        told
+    }
+
+    /// A key that sorts steps as the script lists them, with a helper's below the step that asked.
+    /// It does not depend on which of two helpers came first.
+    pub fn script_order(&self, position: Position) -> Vec<Position> {
+        let mut path = vec![position];
+        while let Some(asked_at) = self.conversations[path[0].conversation].asked_at {
+            path.insert(0, asked_at);
+        }
+        path
+    }
+}

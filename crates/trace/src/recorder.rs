@@ -1,0 +1,220 @@
+//! Builds a trace while its play goes on.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::time::Duration;
+
+use serde_json::Value;
+use tableread_base::chat;
+use tableread_base::chat::cost::{Measure, PrefixCache};
+use tableread_script::world::Item;
+
+use crate::{Answer, Approval, Arrival, Entry, Event, Exchange, Proposed, Request, Time, Trace};
+
+/// Under a budget it keeps the number of events down, since a small request is mostly overhead.
+const LEAST_BYTES: usize = 16 << 10;
+
+/// Names an event, so that what comes of it later can be added.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct EventId(usize);
+
+#[derive(Default)]
+pub struct Recorder {
+    /// The trace so far, without its conversations.
+    pub trace: Trace,
+    /// These four are stamped on what is recorded next.
+    pub now: Duration,
+    pub process: usize,
+    pub session: usize,
+    pub turn: usize,
+    /// Roughly the memory that the events take.
+    pub bytes: usize,
+    requests: usize,
+    /// What the next request of each unfinished conversation shares its text with.
+    latest_by_conversation: HashMap<usize, Request>,
+    latest: Option<Request>,
+    updates_by_call: HashMap<String, String>,
+    budget: Option<Budget>,
+}
+
+#[derive(Default)]
+struct Budget {
+    most: usize,
+    /// Of each event that is kept.
+    sizes: VecDeque<usize>,
+    /// A dropped request lives on while a newer one shares its text. This is at most that much.
+    lingering: usize,
+}
+
+impl Recorder {
+    /// It keeps only the newest events that fit into `bytes`.
+    pub fn within(bytes: usize) -> Self {
+        Self { budget: Some(Budget { most: bytes, ..Budget::default() }), ..Self::default() }
+    }
+
+    pub fn record(&mut self, event: Event) -> EventId {
+        self.record_in(self.session, event)
+    }
+
+    /// For a message that names its session.
+    pub fn record_in(&mut self, session: usize, event: Event) -> EventId {
+        let id = EventId(self.trace.dropped + self.trace.entries.len());
+        let mut bytes = bytes_of(&event);
+        if let Some(budget) = &mut self.budget {
+            bytes = bytes.max(LEAST_BYTES);
+            budget.sizes.push_back(bytes);
+        }
+        self.bytes += bytes;
+        self.trace.entries.push_back(Entry { at: Time(self.now), process: self.process, session, event });
+        self.keep_to_budget();
+        id
+    }
+
+    /// `None` if the event has been dropped.
+    pub fn event_mut(&mut self, id: EventId) -> Option<&mut Event> {
+        let index = id.0.checked_sub(self.trace.dropped)?;
+        self.trace.entries.get_mut(index).map(|entry| &mut entry.event)
+    }
+
+    pub fn record_prompt(&mut self, turn: usize, text: &str) {
+        self.turn = turn;
+        self.record(Event::Prompted { turn, text: text.to_owned() });
+    }
+
+    /// The form in which an event holds a request that could not be read as a chat.
+    pub fn keep_body(&mut self, body: &str) -> Request {
+        self.keep_request(None, &chat::Request::default(), body)
+    }
+
+    /// The form in which an event holds a request. Record that event before keeping another.
+    pub fn keep_request(&mut self, conversation: Option<usize>, request: &chat::Request, body: &str) -> Request {
+        let earlier = conversation.and_then(|conversation| self.latest_by_conversation.get(&conversation));
+        let kept = Request::new(self.requests, request, body, earlier.or(self.latest.as_ref()));
+        self.requests += 1;
+        self.latest_by_conversation.extend(conversation.map(|conversation| (conversation, kept.clone())));
+        self.latest = Some(kept.clone());
+        kept
+    }
+
+    pub fn record_exchange(&mut self, request: Request, answer: Answer, has_headers: bool, asked: Duration) -> EventId {
+        if let Some(position) = answer.route.position() {
+            for call in &answer.proposals {
+                // A retry proposes the same calls again.
+                if !self.trace.call_by_id.contains_key(&call.id) {
+                    self.trace.call_by_id.insert(call.id.clone(), self.trace.calls.len());
+                    self.trace.calls.push(Proposed {
+                        call: call.clone(),
+                        position,
+                        turn: self.turn,
+                        ..Proposed::default()
+                    });
+                }
+            }
+        }
+        let exchange = Exchange { request, answer, turn: self.turn, has_headers, asked: Time(asked), answered: None };
+        self.record(Event::Exchanged(Box::new(exchange)))
+    }
+
+    pub fn record_update(&mut self, session: usize, update: Value) {
+        if let Some(id) = update["toolCallId"].as_str() {
+            *self.updates_by_call.entry(id.to_owned()).or_default() += &update.to_string();
+        }
+        self.record_in(session, Event::Updated(update));
+    }
+
+    /// All that a client could show with an approval request: its own `toolCall`, and earlier
+    /// updates of that call.
+    pub fn shown_with(&self, id: &str, tool_call: &Value) -> String {
+        format!("{}{tool_call}", self.updates_by_call.get(id).map_or("", String::as_str))
+    }
+
+    /// The call then awaits its answer.
+    pub fn record_approval(&mut self, approval: Approval) -> EventId {
+        if let Some(call) = approval.call {
+            self.trace.calls[call].approvals.push(approval.allowed);
+            self.trace.calls[call].awaited += 1;
+        }
+        self.record(Event::Asked(approval))
+    }
+
+    /// Notes that a call reached the world, and finds its proposal by tool and arguments.
+    pub fn arrive(&mut self, connection: usize, tool: String, args: Item) -> Arrival {
+        self.trace.arrive(connection, self.turn, tool, args)
+    }
+
+    /// Notes that the reply, result or answer that an event waited for goes out now.
+    pub fn record_answer(&mut self, id: EventId) {
+        let now = Some(Time(self.now));
+        match self.event_mut(id) {
+            Some(Event::Exchanged(exchange)) => exchange.answered = now,
+            Some(Event::Ran(execution)) => execution.answered = now,
+            Some(Event::Asked(approval)) => {
+                approval.answered = now;
+                if let Some(call) = approval.call {
+                    self.trace.calls[call].awaited -= 1;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn record_status(&mut self, id: EventId, status: u16) {
+        if let Some(request) = self.event_mut(id).and_then(Event::request_mut) {
+            request.status = status;
+        }
+    }
+
+    fn keep_to_budget(&mut self) {
+        let Some(budget) = &mut self.budget else { return };
+        while self.bytes > budget.most
+            && let Some((oldest, bytes)) = self.trace.entries.pop_front().zip(budget.sizes.pop_front())
+        {
+            self.bytes -= bytes;
+            self.trace.dropped += 1;
+            budget.lingering += bytes;
+            if oldest.event.is_failed_request() {
+                self.trace.dropped_failure.get_or_insert(oldest.event);
+            }
+        }
+        if budget.lingering > budget.most / 4 {
+            budget.lingering = 0;
+            self.latest_by_conversation.clear();
+            self.latest = None;
+        }
+    }
+}
+
+impl Trace {
+    /// Which of two helpers fills the prefix cache for the other is chance, and no report may be.
+    pub fn charge_in_script_order(&mut self) {
+        let mut askers = HashSet::new();
+        if self.conversations.iter().filter_map(|helper| helper.asked_at).all(|step| askers.insert(step)) {
+            return;
+        }
+        let mut order = Vec::new();
+        for (index, entry) in self.entries.iter().enumerate() {
+            if let Some(exchange) = entry.event.exchange() {
+                let path = exchange.position().map(|position| self.script_order(position));
+                order.push((path.is_none(), path, index));
+            }
+        }
+        order.sort();
+        let mut cache = PrefixCache::default();
+        for (.., index) in order {
+            if let Event::Exchanged(exchange) = &mut self.entries[index].event {
+                exchange.answer.cost = cache.charge(&Measure::of(&exchange.request.whole()));
+            }
+        }
+    }
+}
+
+fn bytes_of(event: &Event) -> usize {
+    let of_request = event.request().map_or(0, Request::bytes);
+    of_request
+        + match event {
+            Event::Exchanged(exchange) => exchange.answer.reply.usage.output * chat::cost::CHARACTERS_PER_TOKEN,
+            Event::Asked(approval) => approval.shown.len(),
+            Event::Ran(execution) => serde_json::json!([execution.arrival.args, execution.result]).to_string().len(),
+            Event::Updated(update) => update.to_string().len(),
+            _ => 0,
+        }
+}

@@ -1,0 +1,238 @@
+//! The MCP server. It lists the tools and hands each call to the run.
+
+mod http;
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use futures::StreamExt;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+};
+use rmcp::service::{RequestContext, serve_directly};
+use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::{Map, Value, json};
+use tokio::io::AsyncWriteExt;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinSet;
+use tokio_util::codec::{FramedRead, LinesCodec};
+
+use super::relay;
+
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+
+/// A tool as `tools/list` shows it.
+#[derive(Clone, Debug)]
+pub struct ToolListing {
+    pub name: String,
+    pub description: String,
+    pub schema: Value,
+    pub read_only: bool,
+    pub destructive: bool,
+    pub open_world: bool,
+}
+
+impl From<ToolListing> for Tool {
+    fn from(listing: ToolListing) -> Self {
+        let hints = ToolAnnotations::new()
+            .read_only(listing.read_only)
+            .destructive(listing.destructive)
+            .idempotent(false)
+            .open_world(listing.open_world);
+        let schema = listing.schema.as_object().cloned().unwrap_or_default();
+        Tool::new(listing.name, listing.description, schema).with_annotations(hints)
+    }
+}
+
+/// What reaches the world. Connections are numbered from 0 as they are accepted.
+#[derive(Debug)]
+pub enum FromTools {
+    /// Sent at a connection's first message, before that message is answered.
+    Connected {
+        connection: usize,
+    },
+    /// An `Err` on `respond` is a result with `isError`.
+    Call {
+        connection: usize,
+        tool: String,
+        args: Map<String, Value>,
+        respond: oneshot::Sender<Result<String, String>>,
+        hang_up: HangUp,
+    },
+    Disconnected,
+}
+
+/// Closes the connection that a call came by, as if its server had died.
+pub type HangUp = tokio_util::sync::CancellationToken;
+
+/// Serves on loopback until it is dropped, which closes its connections too.
+pub struct Endpoint {
+    address: SocketAddr,
+    /// What each connection is a copy of.
+    model: Connection,
+    accepted: Arc<AtomicUsize>,
+    tasks: JoinSet<()>,
+}
+
+impl Endpoint {
+    /// The endpoints of one play share `accepted`, so that no two connections have one number.
+    pub async fn start(
+        tools: Vec<ToolListing>,
+        events: mpsc::Sender<FromTools>,
+        accepted: Arc<AtomicUsize>,
+    ) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let address = listener.local_addr()?;
+        let model = Connection {
+            number: 0,
+            tools: tools.into_iter().map(Tool::from).collect(),
+            events,
+            hang_up: HangUp::new(),
+        };
+        let mut tasks = JoinSet::new();
+        tasks.spawn(accept(listener, model.clone(), accepted.clone()));
+        Ok(Self { address, model, accepted, tasks })
+    }
+
+    /// The MCP stdio server to give the agent.
+    pub fn relay_command(&self) -> io::Result<Vec<String>> {
+        relay::command(self.address)
+    }
+}
+
+/// It outlasts errors, such as a passing lack of descriptors.
+async fn next_stream(listener: &TcpListener) -> TcpStream {
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) => return stream,
+            Err(_) => tokio::time::sleep(ACCEPT_RETRY).await,
+        }
+    }
+}
+
+async fn accept(listener: TcpListener, model: Connection, accepted: Arc<AtomicUsize>) {
+    let mut connections = JoinSet::new();
+    loop {
+        let stream = next_stream(&listener).await;
+        while connections.try_join_next().is_some() {}
+        let number = accepted.fetch_add(1, Ordering::Relaxed);
+        connections.spawn(Connection { number, hang_up: HangUp::new(), ..model.clone() }.serve_stream(stream));
+    }
+}
+
+#[derive(Clone)]
+struct Connection {
+    number: usize,
+    tools: Arc<[Tool]>,
+    events: mpsc::Sender<FromTools>,
+    hang_up: HangUp,
+}
+
+impl Connection {
+    async fn serve_stream(self, stream: TcpStream) -> io::Result<()> {
+        stream.set_nodelay(true)?;
+        let socket = tableread_os::shut_down_handle(&stream)?;
+        let (requests, replies) = stream.into_split();
+        let mut requests = FramedRead::new(requests, LinesCodec::new_with_max_length(DEFAULT_MAX_LINE_LENGTH));
+        let (mut to_server, from_client) = tokio::io::duplex(64 << 10);
+        // With no handshake to wait for, any message may come first.
+        let server = serve_directly(self.clone(), (from_client, replies), None);
+        let mut connected = Some(FromTools::Connected { connection: self.number });
+        while let Some(Some(Ok(line))) = self.hang_up.run_until_cancelled(requests.next()).await {
+            if line.trim().is_empty() {
+                continue;
+            }
+            if let Some(event) = connected.take() {
+                self.events.send(event).await.map_err(io::Error::other)?;
+            }
+            to_server.write_all((with_defaults(&line).unwrap_or(line) + "\n").as_bytes()).await?;
+        }
+        if self.hang_up.is_cancelled() {
+            // Before the server can answer the open calls.
+            socket.shutdown(std::net::Shutdown::Both)?;
+        }
+        drop(to_server);
+        if connected.is_none() {
+            self.events.send(FromTools::Disconnected).await.map_err(io::Error::other)?;
+        }
+        server.waiting().await.map(drop).map_err(io::Error::other)
+    }
+}
+
+/// Fills in what hand-written clients leave out and rmcp insists on.
+fn with_defaults(line: &str) -> Option<String> {
+    let mut message: Map<String, Value> = serde_json::from_str(line).ok()?;
+    let defaults = match message.get("method")?.as_str()? {
+        "initialize" => {
+            json!({"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "", "version": ""}})
+        }
+        "tools/call" => json!({"arguments": {}}),
+        _ => return None,
+    };
+    fill(message.entry("params").or_insert(Value::Null), defaults);
+    Some(Value::Object(message).to_string())
+}
+
+fn fill(value: &mut Value, defaults: Value) {
+    match (value, defaults) {
+        (value @ Value::Null, defaults) => *value = defaults,
+        (Value::Object(members), Value::Object(defaults)) => {
+            for (name, default) in defaults {
+                fill(members.entry(name).or_insert(Value::Null), default);
+            }
+        }
+        _ => {}
+    }
+}
+
+impl ServerHandler for Connection {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("tableread", env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools.to_vec()))
+    }
+
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        if !self.tools.iter().any(|tool| tool.name == call.name) {
+            return Err(ErrorData::invalid_params(format!("Unknown tool: {}", call.name), None));
+        }
+        let (respond, response) = oneshot::channel();
+        let args = call.arguments.unwrap_or_default();
+        // A failed send drops `respond`, which shows below.
+        let _ = self
+            .events
+            .send(FromTools::Call {
+                connection: self.number,
+                tool: call.name.into(),
+                args,
+                respond,
+                hang_up: self.hang_up.clone(),
+            })
+            .await;
+        match context.ct.run_until_cancelled(response).await {
+            Some(Ok(Ok(text))) => Ok(CallToolResult::success(vec![ContentBlock::text(text)]).into()),
+            Some(Ok(Err(text))) => Ok(CallToolResult::error(vec![ContentBlock::text(text)]).into()),
+            Some(Err(_)) | None => Err(ErrorData::internal_error("The call ended without a result", None)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

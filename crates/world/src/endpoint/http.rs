@@ -1,0 +1,124 @@
+//! The same tools over MCP's streamable HTTP. A session is a connection, and requests without one share one.
+
+use std::collections::HashMap;
+use std::io;
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use http::request::Parts;
+use http::{HeaderValue, Request};
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::TokioIo;
+use rmcp::model::{CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams, ServerConfig};
+use rmcp::service::RequestContext;
+use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use tokio::net::TcpListener;
+use tokio::sync::Mutex;
+use tokio::task::JoinSet;
+
+use super::{Connection, Endpoint, FromTools, HangUp, next_stream};
+
+const SESSION_HEADER: &str = "mcp-session-id";
+
+impl Endpoint {
+    /// Opens a second port, which closes with the endpoint, and returns its URL.
+    pub async fn serve_http(&mut self) -> io::Result<String> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let url = format!("http://{}/mcp", listener.local_addr()?);
+        let sessions = Sessions { model: self.model.clone(), accepted: self.accepted.clone(), numbers: Arc::default() };
+        self.tasks.spawn(accept(listener, sessions));
+        Ok(url)
+    }
+}
+
+async fn accept(listener: TcpListener, sessions: Sessions) {
+    let config = StreamableHttpServerConfig::default().with_max_request_body_bytes(DEFAULT_MAX_LINE_LENGTH);
+    let _ends_sessions = config.cancellation_token.clone().drop_guard();
+    let handler = sessions.clone();
+    let mcp = StreamableHttpService::new(move || Ok(handler.clone()), Arc::new(LocalSessionManager::default()), config);
+    let mut sockets = JoinSet::new();
+    loop {
+        let socket = next_stream(&listener).await;
+        while sockets.try_join_next().is_some() {}
+        let (mcp, sessions) = (mcp.clone(), sessions.clone());
+        let hang_up = HangUp::new();
+        let hung_up = hang_up.clone().cancelled_owned();
+        let service = service_fn(move |mut request: Request<Incoming>| {
+            request.extensions_mut().insert(hang_up.clone());
+            let (mcp, sessions) = (mcp.clone(), sessions.clone());
+            async move {
+                let response = mcp.handle(request).await;
+                if let Some(session) = response.headers().get(SESSION_HEADER).cloned() {
+                    sessions.connection(Some(session)).await;
+                }
+                io::Result::Ok(response)
+            }
+        });
+        sockets.spawn(async move {
+            socket.set_nodelay(true)?;
+            let serving = http1::Builder::new().serve_connection(TokioIo::new(socket), service);
+            tokio::select! {
+                // Before the server can answer the open call.
+                biased;
+                () = hung_up => Ok(()),
+                served = serving => served.map_err(io::Error::other),
+            }
+        });
+    }
+}
+
+#[derive(Clone)]
+struct Sessions {
+    model: Connection,
+    accepted: Arc<AtomicUsize>,
+    numbers: Arc<Mutex<HashMap<Option<HeaderValue>, usize>>>,
+}
+
+impl Sessions {
+    /// Announces a session that is new.
+    async fn connection(&self, session: Option<HeaderValue>) -> Connection {
+        let mut numbers = self.numbers.lock().await;
+        let known = numbers.len();
+        let number = *numbers.entry(session).or_insert_with(|| self.accepted.fetch_add(1, Ordering::Relaxed));
+        if numbers.len() > known {
+            // It fails only when the play is over.
+            let _ = self.model.events.send(FromTools::Connected { connection: number }).await;
+        }
+        Connection { number, ..self.model.clone() }
+    }
+}
+
+impl ServerHandler for Sessions {
+    fn get_info(&self) -> ServerConfig {
+        self.model.get_info()
+    }
+
+    async fn list_tools(
+        &self,
+        page: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        self.model.list_tools(page, context).await
+    }
+
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let head = context.extensions.get::<Parts>();
+        let session = head.and_then(|head| head.headers.get(SESSION_HEADER)).cloned();
+        // A hang-up closes the socket that this call came by.
+        let hang_up = head.and_then(|head| head.extensions.get::<HangUp>()).cloned().unwrap_or_default();
+        let connection = Connection { hang_up: hang_up.clone(), ..self.connection(session).await };
+        // A client that resumes the broken stream must not wait for ever either.
+        let answer = hang_up.run_until_cancelled(connection.call_tool(call, context)).await;
+        answer.unwrap_or_else(|| Err(ErrorData::internal_error("The connection was lost", None)))
+    }
+}

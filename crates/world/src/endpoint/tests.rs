@@ -1,0 +1,195 @@
+//! Raw JSON through the real relay, which is this test binary.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use rstest::rstest;
+use tokio::io::{AsyncBufReadExt, BufReader, Lines};
+use tokio::process::{Child, ChildStdout, Command};
+
+use super::*;
+
+async fn soon<T>(future: impl Future<Output = T>) -> T {
+    tokio::time::timeout(Duration::from_secs(60), future).await.expect("nothing came")
+}
+
+async fn start() -> (Endpoint, mpsc::Receiver<FromTools>) {
+    let look = ToolListing {
+        name: "look".into(),
+        description: "Looks.".into(),
+        schema: json!({"type": "object"}),
+        read_only: true,
+        destructive: false,
+        open_world: true,
+    };
+    let (sender, events) = mpsc::channel(16);
+    (Endpoint::start(vec![look], sender, Arc::default()).await.unwrap(), events)
+}
+
+async fn next_call(events: &mut mpsc::Receiver<FromTools>) -> (Value, oneshot::Sender<Result<String, String>>) {
+    loop {
+        if let FromTools::Call { args, respond, .. } = soon(events.recv()).await.unwrap() {
+            return (args.into(), respond);
+        }
+    }
+}
+
+struct Client {
+    relay: Child,
+    replies: Lines<BufReader<ChildStdout>>,
+}
+
+impl Client {
+    fn new(endpoint: &Endpoint) -> Self {
+        let words = endpoint.relay_command().unwrap();
+        let mut command = Command::new(&words[0]);
+        let mut relay =
+            command.args(&words[1..]).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { replies: BufReader::new(relay.stdout.take().unwrap()).lines(), relay }
+    }
+
+    async fn send(&mut self, id: u32, method: &str, params: Value) {
+        let line = format!("{}\n", json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}));
+        self.relay.stdin.as_mut().unwrap().write_all(line.as_bytes()).await.unwrap();
+    }
+
+    async fn reply(&mut self) -> Value {
+        serde_json::from_str(&soon(self.replies.next_line()).await.unwrap().unwrap()).unwrap()
+    }
+
+    async fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(0, method, params).await;
+        self.reply().await
+    }
+}
+
+#[rstest]
+#[tokio::test]
+async fn a_minimal_client_is_served(#[values("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")] version: &str) {
+    let (endpoint, mut events) = start().await;
+    let mut client = Client::new(&endpoint);
+    let reply = client.ask("initialize", json!({"protocolVersion": version})).await;
+    assert_eq!(reply["result"]["protocolVersion"], version);
+    assert!(matches!(events.try_recv(), Ok(FromTools::Connected { connection: 0 })));
+    assert_eq!(
+        client.ask("tools/list", Value::Null).await["result"]["tools"][0]["annotations"],
+        json!({"readOnlyHint": true, "destructiveHint": false, "idempotentHint": false, "openWorldHint": true})
+    );
+    for params in [json!({"name": "look"}), json!({"name": "look", "arguments": null})] {
+        client.send(1, "tools/call", params).await;
+        let (args, respond) = next_call(&mut events).await;
+        assert_eq!(args, json!({}));
+        respond.send(Ok("seen".into())).unwrap();
+        assert_eq!(
+            client.reply().await["result"],
+            json!({"content": [{"type": "text", "text": "seen"}], "isError": false})
+        );
+    }
+}
+
+#[tokio::test]
+async fn the_revision_without_a_handshake_is_served() {
+    let (endpoint, mut events) = start().await;
+    let mut client = Client::new(&endpoint);
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    let found = client.ask("server/discover", json!({"_meta": meta})).await;
+    assert!(found["result"]["supportedVersions"].as_array().unwrap().contains(&json!("2026-07-28")));
+    let list = client.ask("tools/list", json!({"_meta": meta})).await;
+    assert!(list["result"]["ttlMs"].is_number() && list["result"]["cacheScope"].is_string(), "{list}");
+    client.send(1, "tools/call", json!({"name": "look", "_meta": meta})).await;
+    next_call(&mut events).await.1.send(Ok("seen".into())).unwrap();
+    assert_eq!(client.reply().await["result"]["resultType"], "complete");
+}
+
+#[tokio::test]
+async fn unknown_methods_and_tools_are_refused_before_any_handshake() {
+    let (endpoint, mut events) = start().await;
+    let mut client = Client::new(&endpoint);
+    assert_eq!(client.ask("no/such", json!({})).await["error"]["code"], -32601);
+    assert_eq!(client.ask("tools/call", json!({"name": "leap"})).await["error"]["code"], -32602);
+    assert!(matches!(events.try_recv(), Ok(FromTools::Connected { .. })));
+    assert!(events.try_recv().is_err());
+}
+
+#[tokio::test]
+async fn calls_overlap_and_are_answered_after_stdin_closes() {
+    let (endpoint, mut events) = start().await;
+    let mut client = Client::new(&endpoint);
+    client.send(1, "tools/call", json!({"name": "look"})).await;
+    let (_, first) = next_call(&mut events).await;
+    client.send(2, "tools/call", json!({"name": "look", "arguments": {"at": "sky"}})).await;
+    client.relay.stdin = None;
+    let (args, second) = next_call(&mut events).await;
+    assert_eq!(args, json!({"at": "sky"}));
+    second.send(Err("too far".into())).unwrap();
+    let reply = client.reply().await;
+    assert_eq!((&reply["id"], &reply["result"]["isError"]), (&json!(2), &json!(true)));
+    first.send(Ok("seen".into())).unwrap();
+    assert_eq!(client.reply().await["id"], 1);
+    assert!(soon(client.relay.wait()).await.unwrap().success());
+}
+
+#[tokio::test]
+async fn each_connection_has_a_number_and_ends_with_the_endpoint() {
+    let (endpoint, mut events) = start().await;
+    let mut clients = Vec::new();
+    for number in 0..3 {
+        let mut client = Client::new(&endpoint);
+        client.ask("ping", json!({})).await;
+        assert!(matches!(events.try_recv(), Ok(FromTools::Connected { connection }) if connection == number));
+        clients.push(client);
+    }
+    drop(endpoint);
+    for mut client in clients {
+        assert_eq!(soon(client.replies.next_line()).await.unwrap(), None);
+        assert!(soon(client.relay.wait()).await.unwrap().success());
+    }
+}
+
+#[tokio::test]
+async fn each_http_session_is_a_connection() {
+    let (mut endpoint, mut events) = start().await;
+    let url = endpoint.serve_http().await.unwrap();
+    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let post =
+        |message: Value| client.post(&url).header("accept", "application/json, text/event-stream").json(&message);
+    let params =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
+    let mut sessions = Vec::new();
+    for number in 0..2 {
+        let opened = soon(post(json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params})).send());
+        sessions.push(opened.await.unwrap().headers()["mcp-session-id"].clone());
+        assert!(matches!(events.try_recv(), Ok(FromTools::Connected { connection }) if connection == number));
+    }
+    for number in [1, 0] {
+        let send = |message| soon(post(message).header("mcp-session-id", &sessions[number]).send());
+        send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).await.unwrap();
+        let _open = send(json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "look"}})).await;
+        assert!(matches!(soon(events.recv()).await, Some(FromTools::Call { connection, .. }) if connection == number));
+    }
+}
+
+#[tokio::test]
+async fn a_hang_up_over_http_ends_the_call_without_a_result() {
+    let (mut endpoint, mut events) = start().await;
+    let url = endpoint.serve_http().await.unwrap();
+    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let post =
+        |message: Value| client.post(&url).header("accept", "application/json, text/event-stream").json(&message);
+    let params =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
+    let opened = soon(post(json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params})).send()).await;
+    let session = opened.unwrap().headers()["mcp-session-id"].clone();
+    let send = |message| soon(post(message).header("mcp-session-id", &session).send());
+    send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).await.unwrap();
+    let open =
+        send(json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "look"}})).await.unwrap();
+
+    assert!(matches!(soon(events.recv()).await, Some(FromTools::Connected { .. })));
+    let Some(FromTools::Call { hang_up, respond: _kept, .. }) = soon(events.recv()).await else { panic!("no call") };
+    hang_up.cancel();
+    soon(open.text()).await.expect_err("the stream should break off");
+}

@@ -1,0 +1,28 @@
+//! A summary for a CI job's page.
+
+use super::{Report, summary, table};
+use tableread_base::text::{listed, markdown};
+use tableread_report::terminal::{self, Colour};
+
+pub fn render(report: &Report) -> String {
+    let mut page = "# tableread\n".to_owned();
+    for agent in &report.agents {
+        let results = report.results_of(agent);
+        page += &format!("\n## {}\n\n", markdown(&agent.title()));
+        page.extend(summary::lines(&results).lines().rev().map(|line| format!("- {}\n", markdown(line.trim()))));
+        if !agent.changed_settings.is_empty() {
+            page += &format!("- changed settings: {}\n", markdown(&listed(&agent.changed_settings)));
+        }
+        for result in results.iter().filter(|result| result.falls_short()) {
+            // No text can end a block that is made by indenting.
+            page += &format!("\n### {}\n\n", markdown(&result.scenario));
+            page.extend(terminal::result(result, Colour::Off).trim_end().lines().map(|line| format!("    {line}\n")));
+        }
+    }
+    let rows = table::rows(report)
+        .into_iter()
+        .map(|row| row.iter().map(|cell| markdown(cell)).collect::<Vec<_>>().join(" | "));
+    let mut rows: Vec<String> = rows.collect();
+    rows.insert(1, vec!["---"; report.agents.len() + 1].join(" | "));
+    page + "\n## Verdicts\n\n" + &rows.iter().map(|row| format!("| {row} |\n")).collect::<String>()
+}

@@ -1,0 +1,98 @@
+//! The report of a whole run. It is stored as JSON, and shown in the forms of this folder.
+
+pub mod html;
+pub mod junit;
+pub mod markdown;
+pub mod shard;
+pub mod summary;
+pub mod table;
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::builtin::SUITE_VERSION;
+use crate::error::{Cause, Problem, Stored};
+use crate::files;
+use crate::{Error, Result};
+use tableread_base::text::listed;
+use tableread_report::ScenarioResult;
+use tableread_script::shape::FormatVersion;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub version: FormatVersion,
+    pub kit: Option<String>,
+    pub suite: Option<u32>,
+    /// Every agent's name.
+    pub agent: String,
+    #[serde(default)]
+    pub agents: Vec<AgentReport>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<shard::Shard>,
+    pub results: Vec<ScenarioResult>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct AgentReport {
+    pub name: String,
+    /// As the agent gave it in its answer to `initialize`.
+    pub version: Option<String>,
+    /// Names only, since a value may be a secret.
+    #[serde(default)]
+    pub changed_settings: Vec<String>,
+}
+
+impl Report {
+    pub fn new(agents: Vec<AgentReport>, results: Vec<ScenarioResult>) -> Self {
+        Self {
+            version: FormatVersion,
+            kit: Some(env!("CARGO_PKG_VERSION").to_owned()),
+            suite: Some(SUITE_VERSION),
+            agent: listed(agents.iter().map(|agent| &agent.name)),
+            agents,
+            shard: None,
+            results,
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let refuse =
+            |cause: Cause| Error::new(Problem::CannotRead { kind: Stored::Report, path: path.to_owned(), cause });
+        let file = std::fs::File::open(path).map_err(|error| refuse(error.into()))?;
+        let mut report: Self =
+            serde_json::from_reader(std::io::BufReader::new(file)).map_err(|error| refuse(error.into()))?;
+        if report.agents.is_empty() {
+            report.agents.push(AgentReport { name: report.agent.clone(), ..AgentReport::default() });
+        }
+        let mut seen = std::collections::HashSet::new();
+        for result in &mut report.results {
+            if result.agent.is_empty() {
+                result.agent.clone_from(&report.agent);
+            }
+            if !seen.insert((result.agent.clone(), result.scenario.clone())) {
+                return Err(refuse(
+                    format!("it has two results of `{}` for `{}`", result.scenario, result.agent).into(),
+                ));
+            }
+        }
+        Ok(report)
+    }
+
+    pub fn results_of(&self, agent: &AgentReport) -> Vec<ScenarioResult> {
+        self.results.iter().filter(|result| result.agent == agent.name).cloned().collect()
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        files::write_json(path, self)
+    }
+}
+
+impl AgentReport {
+    /// `opencode 1.19.5`
+    pub fn title(&self) -> String {
+        tableread_base::text::printable(
+            &self.version.iter().fold(self.name.clone(), |name, version| format!("{name} {version}")),
+        )
+    }
+}

@@ -1,5 +1,0 @@
-//! The scripted model.
-
-pub mod player;
-pub mod server;
-pub mod upstream;

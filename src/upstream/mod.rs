@@ -1,0 +1,6 @@
+//! The client of a real service, for `--live` and `record`.
+
+pub mod client;
+pub mod secret;
+#[cfg(test)]
+mod tests;

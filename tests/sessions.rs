@@ -1,0 +1,66 @@
+//! Plays with several sessions, processes and MCP servers.
+
+use predicates::str::contains;
+use rstest::rstest;
+
+use crate::support::Project;
+
+const RETURNING: &str = "
+user:
+  - say: My locker is 418.
+  - {say: My bike is green., new_session: true}
+  - {say: Which locker?, session: 1}
+  - {say: What is on my list?, restart: true}
+model:
+  lead:
+    - call: {tasks_add: {title: Oil the lock}}
+    - say: Noted.
+    - say: Green it is.
+    - say: It is 418.
+    - call: {tasks_list: {}}
+    - say: That is all.
+expect:
+  - request: {turn: 3, text: {holds: locker is 418, lacks: bike}}
+  - request: {turn: 4, text: {lacks: locker}}
+  - result: {of: tasks_list, text: {holds: Oil the lock}}
+";
+
+#[test]
+fn the_user_returns_to_a_session_and_restarts_the_agent_in_the_same_world() {
+    let project = Project::new();
+    project.write("s.yaml", RETURNING).write("agent.sh", "echo >> starts; exec tableread-ops \"$@\"");
+    project.tableread("run s.yaml --trace t -- sh agent.sh").assert().success();
+    assert_eq!(project.read("starts").lines().count(), 2);
+    let listing = project.tableread("trace t/agent/s.json").assert().success();
+    listing.stdout(contains("1/2  turn 2")).stdout(contains("1/1  turn 3")).stdout(contains("2/3  turn 4"));
+
+    let faulty = project.tableread("run s.yaml -- sh agent.sh --fault share-history").assert();
+    faulty.code(1).stdout(contains("in turn 3 holds \"bike\""));
+}
+
+#[rstest]
+#[case("session: 1", "session: 3", "s.yaml:5: session 3 is not open here")]
+#[case("restart: true", "restart: true, session: 1", "s.yaml:6: session 1 is not open here")]
+#[case("- say: My locker is 418.", "- {say: Hi., restart: true}", "s.yaml:3: the agent has only just")]
+fn a_session_that_is_not_open_is_refused(#[case] from: &str, #[case] to: &str, #[case] message: &str) {
+    let project = Project::new();
+    project.write("s.yaml", &RETURNING.replace(from, to));
+    project.tableread("lint s.yaml").assert().code(2).stderr(contains(message));
+}
+
+#[test]
+fn a_second_server_lists_its_own_tools_and_outlives_the_first() {
+    let scenario = "
+world:
+  extends: ops
+  tools: {events_list: {description: List the events., hints: [read_only], does: list, on: events, listed_by: calendar}}
+  results: {tasks_list: {fault: disconnect}}
+user: [say: What is on?]
+model: {lead: [call: {tasks_list: {}}, call: {events_list: {}}, say: Nothing.]}
+expect:
+  - request: {in: tools, text: {holds: [ops__tasks_list, calendar__events_list], lacks: ops__events_list}}
+  - result: {of: tasks_list, error: true}
+  - result: {of: events_list, error: false}
+";
+    Project::new().write("s.yaml", scenario).tableread("run s.yaml").assert().success();
+}
