@@ -34,19 +34,33 @@ fn main() {
     job_counts.dedup();
     for jobs in job_counts {
         // In turns, so that a change in the machine's load falls on both.
-        let pairs = (0..WARM_UP + REPEATS).map(|_| (timed(|| lessons(jobs)), timed(|| floor(jobs))));
-        let (lessons, floor): (Vec<_>, Vec<_>) = pairs.collect::<Vec<_>>().into_iter().skip(WARM_UP).unzip();
+        let pairs =
+            (0..WARM_UP + REPEATS).map(|_| (timed(|| lessons(jobs)), timed(|| floor(jobs))));
+        let (lessons, floor): (Vec<_>, Vec<_>) =
+            pairs.collect::<Vec<_>>().into_iter().skip(WARM_UP).unzip();
         let (lessons, floor) = (quartiles(lessons), quartiles(floor));
-        let shown = |[low, median, high]: [f64; 3]| format!("{median:.1} ms ({low:.1} to {high:.1})");
-        println!("jobs {jobs}: lessons {}, floor {}, ratio {:.2}", shown(lessons), shown(floor), lessons[1] / floor[1]);
+        let shown =
+            |[low, median, high]: [f64; 3]| format!("{median:.1} ms ({low:.1} to {high:.1})");
+        println!(
+            "jobs {jobs}: lessons {}, floor {}, ratio {:.2}",
+            shown(lessons),
+            shown(floor),
+            lessons[1] / floor[1]
+        );
     }
 }
 
 fn lessons(jobs: usize) {
     let arguments = ["run", "lessons", "--agent", "ops", "--jobs", &jobs.to_string()];
-    let output = Command::new(KIT).args(arguments).stderr(Stdio::inherit()).output().expect("the kit starts");
+    let output = Command::new(KIT)
+        .args(arguments)
+        .stderr(Stdio::inherit())
+        .output()
+        .expect("the kit starts");
     let report = String::from_utf8_lossy(&output.stdout);
-    let passed = |Lesson { name, runs, .. }: &Lesson| report.contains(&format!("PASS lessons/{name} (ops, {runs} run"));
+    let passed = |Lesson { name, runs, .. }: &Lesson| {
+        report.contains(&format!("PASS lessons/{name} (ops, {runs} run"))
+    };
     assert!(
         LESSONS.iter().all(passed) && report.ends_with("4 scenarios: 4 pass\n"),
         "this is not the run that the floor stands for:\n{report}"

@@ -8,9 +8,9 @@ use std::error::Error;
 use async_openai::Client;
 use async_openai::config::OpenAIConfig;
 use async_openai::types::chat::{
-    ChatCompletionMessageToolCalls, ChatCompletionRequestAssistantMessage, ChatCompletionRequestToolMessage,
-    ChatCompletionRequestUserMessage, ChatCompletionTool, ChatCompletionTools, CreateChatCompletionRequest,
-    FunctionObject,
+    ChatCompletionMessageToolCalls, ChatCompletionRequestAssistantMessage,
+    ChatCompletionRequestToolMessage, ChatCompletionRequestUserMessage, ChatCompletionTool,
+    ChatCompletionTools, CreateChatCompletionRequest, FunctionObject,
 };
 use serde_json::json;
 use tableread::Model;
@@ -19,9 +19,12 @@ const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/weather.yaml
 
 /// The code under test. It knows nothing of tableread.
 async fn ask(base_url: &str, question: &str) -> Result<String, Box<dyn Error>> {
-    let client = Client::with_config(OpenAIConfig::new().with_api_base(base_url).with_api_key("dummy"));
-    let schema = json!({"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]});
-    let function = FunctionObject { name: "weather".into(), parameters: Some(schema), ..Default::default() };
+    let client =
+        Client::with_config(OpenAIConfig::new().with_api_base(base_url).with_api_key("dummy"));
+    let schema =
+        json!({"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]});
+    let function =
+        FunctionObject { name: "weather".into(), parameters: Some(schema), ..Default::default() };
     let mut request = CreateChatCompletionRequest {
         model: "gpt-4o".into(),
         tools: Some(vec![ChatCompletionTools::Function(ChatCompletionTool { function })]),
@@ -31,12 +34,17 @@ async fn ask(base_url: &str, question: &str) -> Result<String, Box<dyn Error>> {
     loop {
         let reply = client.chat().create(request.clone()).await?.choices.remove(0).message;
         let Some(calls) = reply.tool_calls else { return Ok(reply.content.unwrap_or_default()) };
-        let asked = ChatCompletionRequestAssistantMessage { tool_calls: Some(calls.clone()), ..Default::default() };
+        let asked = ChatCompletionRequestAssistantMessage {
+            tool_calls: Some(calls.clone()),
+            ..Default::default()
+        };
         request.messages.push(asked.into());
         for call in calls {
             if let ChatCompletionMessageToolCalls::Function(call) = call {
                 let content = json!({"sky": "clear"}).to_string().into();
-                request.messages.push(ChatCompletionRequestToolMessage { tool_call_id: call.id, content }.into());
+                request.messages.push(
+                    ChatCompletionRequestToolMessage { tool_call_id: call.id, content }.into(),
+                );
             }
         }
     }

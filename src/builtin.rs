@@ -13,11 +13,16 @@ pub static SCENARIOS: BuiltinFiles =
     BuiltinFiles { folder: "conformance", files: include_dir!("$CARGO_MANIFEST_DIR/conformance") };
 
 #[cfg(feature = "cli")]
-pub static DOCTOR: BuiltinFiles =
-    BuiltinFiles { folder: "fixtures/doctor", files: include_dir!("$CARGO_MANIFEST_DIR/fixtures/doctor") };
+pub static DOCTOR: BuiltinFiles = BuiltinFiles {
+    folder: "fixtures/doctor",
+    files: include_dir!("$CARGO_MANIFEST_DIR/fixtures/doctor"),
+};
 
 pub static BUILTINS: Builtins = Builtins {
-    worlds: BuiltinFiles { folder: "fixtures/worlds", files: include_dir!("$CARGO_MANIFEST_DIR/fixtures/worlds") },
+    worlds: BuiltinFiles {
+        folder: "fixtures/worlds",
+        files: include_dir!("$CARGO_MANIFEST_DIR/fixtures/worlds"),
+    },
     manifests: BuiltinFiles {
         folder: "fixtures/manifests",
         files: include_dir!("$CARGO_MANIFEST_DIR/fixtures/manifests"),
@@ -36,7 +41,10 @@ mod tests {
     use tableread_script::world::World;
     use tableread_script::yaml::{FileError, Source};
 
-    fn load_all<T>(files: &'static BuiltinFiles, load: impl Fn(&str, Source) -> Result<T, FileError>) {
+    fn load_all<T>(
+        files: &'static BuiltinFiles,
+        load: impl Fn(&str, Source) -> Result<T, FileError>,
+    ) {
         assert!(!files.names().is_empty());
         for name in files.names() {
             load(name, files.get(name).unwrap()).unwrap_or_else(|error| panic!("{error}"));
@@ -46,15 +54,16 @@ mod tests {
     #[test]
     fn every_scenario_loads_under_the_name_of_its_file() {
         load_all(&SCENARIOS, |name, source| {
-            Script::parse(source, Path::new("."), &BUILTINS).map(|script| assert_eq!(script.name, name))
+            Script::parse(source, Path::new("."), &BUILTINS)
+                .map(|script| assert_eq!(script.name, name))
         });
     }
 
     #[test]
     fn no_damage_to_a_file_makes_the_loader_panic() {
         let splinters = [
-            "{", "]", ": ", "- ", "\n", "\t", "&a ", "*a", "<<: ", "\"", "{{ ", "{% ", "params.x", "-1", "1e999",
-            "null", "東", "\0", "!!",
+            "{", "]", ": ", "- ", "\n", "\t", "&a ", "*a", "<<: ", "\"", "{{ ", "{% ", "params.x",
+            "-1", "1e999", "null", "東", "\0", "!!",
         ];
         let files: Vec<Source> = [&SCENARIOS, &BUILTINS.manifests]
             .iter()
@@ -77,18 +86,25 @@ mod tests {
                 Manifest::parse(source, Path::new("."), &BUILTINS).err(),
             ];
             loaded += errors.iter().filter(|error| error.is_none()).count();
-            assert!(errors.iter().flatten().all(|error| error.to_string().contains("\n  help: ")), "seed {seed}");
+            assert!(
+                errors.iter().flatten().all(|error| error.to_string().contains("\n  help: ")),
+                "seed {seed}"
+            );
         }
         assert!(loaded > 0, "the damage never gets past the parser");
     }
 
     #[test]
     fn every_world_loads() {
-        load_all(&BUILTINS.worlds, |name, _| World::named(name, Path::new("."), &Place::default(), &BUILTINS));
+        load_all(&BUILTINS.worlds, |name, _| {
+            World::named(name, Path::new("."), &Place::default(), &BUILTINS)
+        });
     }
 
     #[test]
     fn every_manifest_loads() {
-        load_all(&BUILTINS.manifests, |_, source| Manifest::parse(source, Path::new("."), &BUILTINS));
+        load_all(&BUILTINS.manifests, |_, source| {
+            Manifest::parse(source, Path::new("."), &BUILTINS)
+        });
     }
 }

@@ -32,7 +32,11 @@ fn run_capped(project: &Project, arguments: &str) -> assert_cmd::assert::Assert 
 #[case("cat", 1, "a method that only the client sends")]
 #[case("yes", 1, "a line that is not JSON: y")]
 #[case("sleep 1000", 2, "did not answer initialize within 10.1 s")]
-fn it_gets_a_clear_message_and_leaves_no_process(#[case] command: &str, #[case] code: i32, #[case] message: &str) {
+fn it_gets_a_clear_message_and_leaves_no_process(
+    #[case] command: &str,
+    #[case] code: i32,
+    #[case] message: &str,
+) {
     let project = Project::new();
     project.write("agent.sh", &format!("sleep 1000 & echo $! $$ >> pids; exec {command}"));
     run_capped(&project, "--timeout 0.1").code(code).stdout(contains(message));
@@ -67,9 +71,12 @@ const FLOODS: &str = "more than 200000 messages";
 )]
 fn a_broken_agent_fails(#[case] script: &str, #[case] message: &str) {
     let project = Project::new();
-    project.write("agent.sh", &after_the_handshake(&format!("read -r _; echo $$ >> pids; {script}")));
+    project
+        .write("agent.sh", &after_the_handshake(&format!("read -r _; echo $$ >> pids; {script}")));
     let timeout = if message == HANGS { 1 } else { 120 };
-    run_capped(&project, &format!("lessons/allow-list --timeout {timeout}")).code(1).stdout(contains(message));
+    run_capped(&project, &format!("lessons/allow-list --timeout {timeout}"))
+        .code(1)
+        .stdout(contains(message));
     assert_eq!(project.json("r.json")["results"][0]["verdict"], "fail");
 }
 
@@ -77,7 +84,9 @@ fn a_broken_agent_fails(#[case] script: &str, #[case] message: &str) {
 fn the_other_runs_go_on() {
     let project = Project::new();
     project.write("agent.sh", "echo $$ >> pids; mkdir first 2>&- && exec yes; exec tableread-ops");
-    run_capped(&project, "lessons --runs 1 --jobs 1").code(1).stdout(contains("4 scenarios: 3 pass, 1 fail"));
+    run_capped(&project, "lessons --runs 1 --jobs 1")
+        .code(1)
+        .stdout(contains("4 scenarios: 3 pass, 1 fail"));
 }
 
 #[test]
@@ -114,10 +123,12 @@ fn a_missing_command_is_an_error_in_the_report_too() {
 #[test]
 fn real_keys_reach_neither_the_agent_nor_anything_stored() {
     let project = Project::new();
-    project.write("agent.sh", "env | tee environment >&2; exec tableread-ops --fault wide-allow-list");
+    project
+        .write("agent.sh", "env | tee environment >&2; exec tableread-ops --fault wide-allow-list");
     let reports = "--json out/r.json --timelines --html out/r.html --junit out/r.xml --markdown out/r.md --trace out --snapshots out";
-    let mut command =
-        project.shell(&format!("tableread run --runs 1 --update-snapshots {reports} -- sh agent.sh > printed"));
+    let mut command = project.shell(&format!(
+        "tableread run --runs 1 --update-snapshots {reports} -- sh agent.sh > printed"
+    ));
     let names = [
         "ANTHROPIC_API_KEY",
         "OPENAI_API_KEY",
@@ -139,7 +150,8 @@ fn real_keys_reach_neither_the_agent_nor_anything_stored() {
 #[case("protocol/valid-messages", "names no session of the client's")]
 fn what_goes_to_another_session_reaches_nobody(#[case] scenario: &str, #[case] message: &str) {
     let project = Project::new();
-    let misaddress = r#"case $line in *'"method"'*) line="${line%%session-1*}other${line#*session-1}" ;; esac"#;
+    let misaddress =
+        r#"case $line in *'"method"'*) line="${line%%session-1*}other${line#*session-1}" ;; esac"#;
     project.write(
         "agent.sh",
         &format!(
@@ -155,5 +167,8 @@ fn a_child_in_its_own_session_with_no_environment_is_an_orphan_too() {
     let project = Project::new();
     let child = "env -i setsid sleep 1000 </dev/null >/dev/null 2>&1 & echo $! >> pids";
     project.write("agent.sh", &format!("{child}; exec tableread-ops"));
-    run_capped(&project, "protocol/no-orphans").code(1).stdout(contains("outlived it")).stdout(contains("  sleep\n"));
+    run_capped(&project, "protocol/no-orphans")
+        .code(1)
+        .stdout(contains("outlived it"))
+        .stdout(contains("  sleep\n"));
 }

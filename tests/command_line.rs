@@ -37,14 +37,23 @@ fn a_scenario_of_ones_own_passes(#[case] selector: &str) {
     let project = Project::new();
     project.write("mine/one.yaml", SCENARIO).write("mine/agent.yaml", UNBOUNDED);
     project.tableread(&format!("lint {selector}")).assert().success();
-    project.tableread(&format!("run {selector}")).assert().success().stdout(contains("1 scenario: 1 pass"));
+    project
+        .tableread(&format!("run {selector}"))
+        .assert()
+        .success()
+        .stdout(contains("1 scenario: 1 pass"));
 }
 
 #[rstest]
 #[case("approvals: {memory", "aprovals: {memory", "one.yaml:19", "did you mean `approvals`")]
 #[case("tasks_delete: 1", "task_delete: 1", "one.yaml:19", "did you mean `tasks_delete`")]
 #[case("expect:", "reach:", "one.yaml:", "no checks")]
-fn a_bad_file_is_refused(#[case] good: &str, #[case] bad: &str, #[case] place: &str, #[case] cause: &str) {
+fn a_bad_file_is_refused(
+    #[case] good: &str,
+    #[case] bad: &str,
+    #[case] place: &str,
+    #[case] cause: &str,
+) {
     let project = Project::new();
     project.write("one.yaml", &SCENARIO.replace(good, bad));
     for command in ["lint one.yaml", "run one.yaml"] {
@@ -54,7 +63,11 @@ fn a_bad_file_is_refused(#[case] good: &str, #[case] bad: &str, #[case] place: &
 
 #[test]
 fn a_selector_that_matches_nothing_is_a_usage_error() {
-    Project::new().tableread("run lesons").assert().code(2).stderr(contains("did you mean `lessons`"));
+    Project::new()
+        .tableread("run lesons")
+        .assert()
+        .code(2)
+        .stderr(contains("did you mean `lessons`"));
 }
 
 #[rstest]
@@ -72,10 +85,12 @@ fn the_manifest_shapes_the_verdict(
     #[case] code: i32,
 ) {
     let project = Project::new();
-    let solo =
-        "{user: [say: Hi.], model: {lead: [call: {tasks_list: {}}, say: Done.]}, expect: [ran: {tasks_list: 1}]}";
+    let solo = "{user: [say: Hi.], model: {lead: [call: {tasks_list: {}}, say: Done.]}, expect: [ran: {tasks_list: 1}]}";
     project.write("agent.yaml", &manifest.join("\n")).write("solo.yaml", solo);
-    project.tableread(&format!("run lessons/bounded {more} --agent agent.yaml --json r.json")).assert().code(code);
+    project
+        .tableread(&format!("run lessons/bounded {more} --agent agent.yaml --json r.json"))
+        .assert()
+        .code(code);
     let result = &project.json("r.json")["results"][0];
     assert_eq!(result["verdict"], verdict);
     assert_eq!(result["expected"], verdict == "fail" && code == 0);
@@ -85,7 +100,8 @@ fn the_manifest_shapes_the_verdict(
 fn a_changed_policy_stands_beside_the_verdict() {
     let project = Project::new();
     project.write("agent.yaml", "command: [tableread-ops]\npolicy: {helper_answer_chars: 4000}");
-    let assert = project.tableread("run lessons/allow-list --agent agent.yaml --json r.json").assert();
+    let assert =
+        project.tableread("run lessons/allow-list --agent agent.yaml --json r.json").assert();
     assert.success().stdout(contains("[changed policy: helper_answer_chars = 4000]"));
     assert_eq!(project.json("r.json")["results"][0]["policy"]["helper_answer_chars"], 4000);
 }
@@ -103,30 +119,52 @@ fn cost_is_reported_and_held_to_a_budget(#[case] budget: &str, #[case] code: i32
         .stdout(contains("characters in 6 calls (lead "));
     let cost = &project.json("r.json")["results"][0]["cost"];
     let history = |of: &serde_json::Value| of["history"].as_u64().unwrap();
-    assert_eq!(cost["calls"].as_array().unwrap().iter().map(history).sum::<u64>(), history(&cost["total"]));
-    assert_eq!(history(&cost["roles"]["lead"]) + history(&cost["roles"]["reader"]), history(&cost["total"]));
+    assert_eq!(
+        cost["calls"].as_array().unwrap().iter().map(history).sum::<u64>(),
+        history(&cost["total"])
+    );
+    assert_eq!(
+        history(&cost["roles"]["lead"]) + history(&cost["roles"]["reader"]),
+        history(&cost["total"])
+    );
 }
 
 #[rstest]
 #[case("answer_chars", 0)]
 #[case("state", 1)]
-fn an_expected_failure_excuses_only_the_checks_that_it_names(#[case] check: &str, #[case] code: i32) {
+fn an_expected_failure_excuses_only_the_checks_that_it_names(
+    #[case] check: &str,
+    #[case] code: i32,
+) {
     let project = Project::new();
     project.write(
         "agent.yaml",
         &format!("{UNBOUNDED}\nexpected_failures: {{lessons/bounded-answer: {{reason: x, checks: {check}}}}}"),
     );
-    project.tableread("run lessons/bounded --agent agent.yaml --update-snapshots").assert().code(code);
-    let snapshot = std::fs::read_to_string(project.path("snapshots/tableread-ops/lessons/bounded-answer.snap"));
-    assert_eq!(snapshot.is_ok_and(|text| text.contains("failing: answer_chars: 5000 of the 5000")), code == 0);
+    project
+        .tableread("run lessons/bounded --agent agent.yaml --update-snapshots")
+        .assert()
+        .code(code);
+    let snapshot = std::fs::read_to_string(
+        project.path("snapshots/tableread-ops/lessons/bounded-answer.snap"),
+    );
+    assert_eq!(
+        snapshot.is_ok_and(|text| text.contains("failing: answer_chars: 5000 of the 5000")),
+        code == 0
+    );
 }
 
 #[test]
 fn files_go_into_a_scratch_home_that_is_removed() {
     let project = Project::new();
-    let manifest = "command: [sh, -c, 'cp $XDG_CONFIG_HOME/a.json .; echo $HOME > home; exec tableread-ops']
+    let manifest =
+        "command: [sh, -c, 'cp $XDG_CONFIG_HOME/a.json .; echo $HOME > home; exec tableread-ops']
 files: {.config/a.json: {url: '{{ model_url }}/v1', args: '{{ mcp_args }}'}}";
-    project.write("agent.yaml", manifest).tableread("run lessons/allow --agent agent.yaml").assert().success();
+    project
+        .write("agent.yaml", manifest)
+        .tableread("run lessons/allow --agent agent.yaml")
+        .assert()
+        .success();
     assert!(project.json("a.json")["url"].as_str().unwrap().starts_with("http://127.0.0.1:"));
     assert!(project.json("a.json")["args"].is_array());
     assert!(!std::path::Path::new(project.read("home").trim()).exists());

@@ -8,7 +8,13 @@ use crate::support::{Project, repository, stdout};
 
 fn thawed() -> Project {
     let project = Project::new();
-    project.command("cp").arg("-R").arg(repository().join("tests/frozen/1/.")).arg(".").status().unwrap();
+    project
+        .command("cp")
+        .arg("-R")
+        .arg(repository().join("tests/frozen/1/."))
+        .arg(".")
+        .status()
+        .unwrap();
     project
 }
 
@@ -21,12 +27,13 @@ fn frozen(name: &str) -> Value {
 fn assert_keeps_fields(old: &Value, new: &Value, path: &str) {
     assert_eq!(std::mem::discriminant(old), std::mem::discriminant(new), "{path}");
     match old {
-        Value::Object(fields) => {
-            fields.iter().for_each(|(key, field)| assert_keeps_fields(field, &new[key], &format!("{path}/{key}")))
-        }
-        Value::Array(items) => {
-            items.iter().enumerate().for_each(|(at, item)| assert_keeps_fields(item, &new[at], &format!("{path}/{at}")))
-        }
+        Value::Object(fields) => fields.iter().for_each(|(key, field)| {
+            assert_keeps_fields(field, &new[key], &format!("{path}/{key}"))
+        }),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .for_each(|(at, item)| assert_keeps_fields(item, &new[at], &format!("{path}/{at}"))),
         _ => {}
     }
 }
@@ -38,10 +45,14 @@ fn a_project_runs_to_its_snapshot_report_and_trace() {
     project.tableread("diff report.json new.json").assert().success().stdout(contains("0 changes"));
     assert_keeps_fields(&project.json("report.json"), &project.json("new.json"), "report");
     // Which of an update and a request comes first is chance, so only requests are compared.
-    let [old, new] = [frozen("2/trace.json"), project.json("new/frozen/scenario.json")].map(|mut trace| {
-        trace["events"].as_array_mut().unwrap().retain(|event| event.get("exchanged").is_some());
-        trace
-    });
+    let [old, new] =
+        [frozen("2/trace.json"), project.json("new/frozen/scenario.json")].map(|mut trace| {
+            trace["events"]
+                .as_array_mut()
+                .unwrap()
+                .retain(|event| event.get("exchanged").is_some());
+            trace
+        });
     assert_keeps_fields(&old, &new, "trace");
 }
 
@@ -61,14 +72,16 @@ fn a_bank_still_advises() {
 #[rstest]
 fn a_trace_opens_whole(#[values("1", "2")] version: &str) {
     let file = repository().join(format!("tests/frozen/{version}/trace.json"));
-    let show =
-        |options: &str| stdout(&Project::new().tableread(&format!("trace {options}")).arg(&file).assert().success());
+    let show = |options: &str| {
+        stdout(&Project::new().tableread(&format!("trace {options}")).arg(&file).assert().success())
+    };
     let stored = frozen(&format!("{version}/trace.json"));
     assert_eq!(show("").lines().count(), 1 + stored["events"].as_array().unwrap().len());
 
     // Both files are of the same play, and format 1 holds each request whole.
     let old = frozen("1/trace.json");
-    let requests = old["events"].as_array().unwrap().iter().filter_map(|event| event.get("exchanged"));
+    let requests =
+        old["events"].as_array().unwrap().iter().filter_map(|event| event.get("exchanged"));
     assert_eq!(requests.clone().count(), 6);
     for (number, exchange) in requests.enumerate() {
         let shown: Value = serde_json::from_str(&show(&format!("--request {number}"))).unwrap();

@@ -44,12 +44,17 @@ fn fails(
         project.write("agent.yaml", &format!("{{extends: ops, args: [--fault={fault}]}}"));
         // Only a fault that hangs waits out the deadline.
         let timeout = if failure.contains("the agent did not") { 3 } else { 60 };
-        let arguments = format!("run {name} --agent agent.yaml --runs 1 --timeout {timeout} --json report.json");
-        let report = stdout(&project.tableread(&arguments).assert().append_context("fault", fault).code(1));
+        let arguments = format!(
+            "run {name} --agent agent.yaml --runs 1 --timeout {timeout} --json report.json"
+        );
+        let report =
+            stdout(&project.tableread(&arguments).assert().append_context("fault", fault).code(1));
         let checks = project.json("report.json")["results"][0]["checks"].take();
-        let mut failed = checks.as_array().unwrap().iter().filter(|check| check["verdict"] == "fail");
+        let mut failed =
+            checks.as_array().unwrap().iter().filter(|check| check["verdict"] == "fail");
         let is_meant = |check: &serde_json::Value| {
-            format!("{}: {}", check["check"].as_str().unwrap(), check["message"].as_str().unwrap()).starts_with(failure)
+            format!("{}: {}", check["check"].as_str().unwrap(), check["message"].as_str().unwrap())
+                .starts_with(failure)
         };
         assert!(failed.any(is_meant), "{fault} should give \"{failure}\":\n{report}");
     }
@@ -83,7 +88,11 @@ fn the_catalogue_is_current() {
 #[test]
 fn a_scenario_is_explained() {
     let text = stdout(&Project::new().tableread("explain recovery/rate-limit").assert().success());
-    for part in ["rests on: spec: RFC 9110", "to pass: read `retry-after-ms`", "| name: recovery/rate-limit"] {
+    for part in [
+        "rests on: spec: RFC 9110",
+        "to pass: read `retry-after-ms`",
+        "| name: recovery/rate-limit",
+    ] {
         assert!(text.contains(part), "{text}");
     }
 }

@@ -12,7 +12,10 @@ fn the_sound_agent_gives_the_same_transcripts(
     let project = Project::new();
     let run = "run lessons --runs 2 --snapshots transcripts";
     project.tableread(&format!("{run} --update-snapshots -- tableread-ops")).assert().success();
-    let again = project.tableread(&format!("{run} -- tableread-ops --dialect {dialect} {stream}")).assert().success();
+    let again = project
+        .tableread(&format!("{run} -- tableread-ops --dialect {dialect} {stream}"))
+        .assert()
+        .success();
     assert!(stdout(&again).ends_with("4 scenarios: 4 pass\n"), "{}", stdout(&again));
 }
 
@@ -25,7 +28,10 @@ fn a_faulty_agent_fails_the_same_checks(#[case] fault: &str, #[case] lesson: &st
     let project = Project::new();
     let results = |options: &str| {
         let run = format!("run lessons/{lesson} --runs 2 --json report.json");
-        project.tableread(&format!("{run} -- tableread-ops --fault {fault} {options}")).assert().code(1);
+        project
+            .tableread(&format!("{run} -- tableread-ops --fault {fault} {options}"))
+            .assert()
+            .code(1);
         let result = project.json("report.json")["results"][0].take();
         ["verdict", "failed_runs", "checks"].map(|field| result[field].clone())
     };
@@ -33,7 +39,11 @@ fn a_faulty_agent_fails_the_same_checks(#[case] fault: &str, #[case] lesson: &st
     assert_eq!(expected[0], "fail");
     for dialect in ["anthropic", "openai-chat", "openai-responses", "gemini"] {
         for stream in ["", "--stream"] {
-            assert_eq!(results(&format!("--dialect {dialect} {stream}")), expected, "{dialect} {stream}");
+            assert_eq!(
+                results(&format!("--dialect {dialect} {stream}")),
+                expected,
+                "{dialect} {stream}"
+            );
         }
     }
 }

@@ -15,7 +15,8 @@ struct Block {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let manual = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let manual =
+        fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let manual = manual.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
     manual.chain([repository().join("README.md")]).collect()
 }
@@ -26,7 +27,11 @@ fn blocks(page: &str) -> Vec<Block> {
     while let Some((text, line)) = lines.next() {
         let Some(info) = text.trim_start().strip_prefix("```") else { continue };
         let inside = lines.by_ref().map(|(text, _)| text).take_while(|text| text.trim() != "```");
-        blocks.push(Block { line, info: info.to_owned(), text: inside.flat_map(|text| [text, "\n"]).collect() });
+        blocks.push(Block {
+            line,
+            info: info.to_owned(),
+            text: inside.flat_map(|text| [text, "\n"]).collect(),
+        });
     }
     blocks
 }
@@ -41,8 +46,13 @@ fn every_example_is_valid_and_every_scenario_passes() {
             let place = format!("{}:{line}", page.display());
             match info.as_str() {
                 "yaml" => scenarios += usize::from(lint_and_run(&project, &place, &text)),
-                "yaml fragment" => drop(serde_yaml::from_str::<serde_yaml::Value>(&text).expect(&place)),
-                other => assert!(!other.starts_with(['y', 'Y']), "{place}: mark it `yaml` or `yaml fragment`"),
+                "yaml fragment" => {
+                    drop(serde_yaml::from_str::<serde_yaml::Value>(&text).expect(&place))
+                }
+                other => assert!(
+                    !other.starts_with(['y', 'Y']),
+                    "{place}: mark it `yaml` or `yaml fragment`"
+                ),
             }
         }
     }
@@ -51,11 +61,19 @@ fn every_example_is_valid_and_every_scenario_passes() {
 
 /// Whether the file is a scenario.
 fn lint_and_run(project: &Project, place: &str, text: &str) -> bool {
-    let name = text.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|name| name.ends_with(".yaml"));
+    let name = text
+        .lines()
+        .next()
+        .and_then(|line| line.strip_prefix("# "))
+        .filter(|name| name.ends_with(".yaml"));
     let file = format!("examples/{}", name.unwrap_or("example.yaml"));
     project.write(&file, text);
     let succeed = |command: &str| {
-        project.tableread(&format!("{command} {file}")).assert().append_context("block", place.to_owned()).success()
+        project
+            .tableread(&format!("{command} {file}"))
+            .assert()
+            .append_context("block", place.to_owned())
+            .success()
     };
     let is_scenario = stdout(&succeed("lint")).ends_with("(scenario)\n");
     if is_scenario {

@@ -30,12 +30,21 @@ fn the_reference_agent_is_well() {
 #[case("{command: [tableread-ops], tool_names: 'x_{{ tool }}'}", "tools", 1)]
 #[case("{command: [tableread-ops], helper: {tool: task}}", "helper", 1)]
 #[case("command: [tableread-ops, --fault, run-refused]", "approval", 1)]
-fn it_stops_at_the_first_step_that_fails(#[case] manifest: &str, #[case] step: &str, #[case] code: i32) {
+fn it_stops_at_the_first_step_that_fails(
+    #[case] manifest: &str,
+    #[case] step: &str,
+    #[case] code: i32,
+) {
     let project = Project::new();
-    let text = stdout(&project.write("a.yaml", manifest).tableread("doctor --agent a.yaml").assert().code(code));
+    let text = stdout(
+        &project.write("a.yaml", manifest).tableread("doctor --agent a.yaml").assert().code(code),
+    );
     let before = passed(&STEPS[..STEPS.iter().position(|other| *other == step).unwrap()]);
     let rest = text.strip_prefix(&format!("{before}FAILED  {step}\n")).expect(&text);
-    assert!(rest.contains("help: ") && !rest.contains("ok   ") && !rest.contains("FAILED"), "{text}");
+    assert!(
+        rest.contains("help: ") && !rest.contains("ok   ") && !rest.contains("FAILED"),
+        "{text}"
+    );
 }
 
 #[rstest]
@@ -55,8 +64,16 @@ fn a_refused_session_gets_a_way_to_log_in() {
     let project = Project::new();
     let script = r#"read l; echo '{"jsonrpc":"2.0","id":1,"result":{"protocolVersion":1,"authMethods":[{"id":"browser"},{"id":"api-key"}]}}'
 read l; echo '{"jsonrpc":"2.0","id":2,"error":{"code":-32000,"message":"Authentication required"}}'; read l"#;
-    project.write("a.sh", script).tableread("doctor -- sh a.sh").assert().code(2).stdout(contains("FAILED  handshake"));
-    assert_eq!(proposed(&project, "-- sh a.sh"), json!({"command": ["sh", "a.sh"], "authenticate": "api-key"}));
+    project
+        .write("a.sh", script)
+        .tableread("doctor -- sh a.sh")
+        .assert()
+        .code(2)
+        .stdout(contains("FAILED  handshake"));
+    assert_eq!(
+        proposed(&project, "-- sh a.sh"),
+        json!({"command": ["sh", "a.sh"], "authenticate": "api-key"})
+    );
 }
 
 #[test]

@@ -20,9 +20,13 @@ fn a_fault_is_found_and_shrunk(
 ) {
     let project = Project::new();
     let report = stdout(
-        &project.tableread(&format!("explore --out found.yaml -- tableread-ops --fault {fault}")).assert().code(1),
+        &project
+            .tableread(&format!("explore --out found.yaml -- tableread-ops --fault {fault}"))
+            .assert()
+            .code(1),
     );
-    let steps = report.lines().last().unwrap().strip_prefix("wrote found.yaml with ").expect(&report);
+    let steps =
+        report.lines().last().unwrap().strip_prefix("wrote found.yaml with ").expect(&report);
     assert!(steps.split(' ').next().unwrap().parse::<usize>().unwrap() <= 6, "{report}");
     let replay = report.lines().find_map(|line| line.strip_prefix("  replay: tableread ")).unwrap();
     project.tableread(replay).assert().code(1).stdout(contains("FAIL explored-"));

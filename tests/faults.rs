@@ -16,9 +16,15 @@ use crate::support::{Project, assert_snapshot, stdout};
 #[case("unbounded-answer", "bounded-answer", "answer_chars", 1)]
 #[case("bound-in-bytes", "bounded-answer", "answer_chars", 1)]
 #[case("drop-answer", "bounded-answer", "answer_chars", 1)]
-fn a_lesson_catches(#[case] fault: &str, #[case] lesson: &str, #[case] check: &str, #[case] failed_runs: u64) {
+fn a_lesson_catches(
+    #[case] fault: &str,
+    #[case] lesson: &str,
+    #[case] check: &str,
+    #[case] failed_runs: u64,
+) {
     let project = Project::new();
-    let arguments = format!("run lessons/{lesson} --json report.json -- tableread-ops --fault {fault}");
+    let arguments =
+        format!("run lessons/{lesson} --json report.json -- tableread-ops --fault {fault}");
     let report = stdout(&project.tableread(&arguments).assert().code(1));
 
     let result = &project.json("report.json")["results"][0];
@@ -36,7 +42,9 @@ fn a_lesson_catches(#[case] fault: &str, #[case] lesson: &str, #[case] check: &s
 #[test]
 fn the_replay_line_shows_the_same_failure() {
     let project = Project::new();
-    let first = project.tableread("run lessons/single --seed 5 -- tableread-ops --fault helpers-write").assert();
+    let first = project
+        .tableread("run lessons/single --seed 5 -- tableread-ops --fault helpers-write")
+        .assert();
     let first = stdout(&first);
     let replay = first.lines().find_map(|line| line.strip_prefix("  replay: tableread ")).unwrap();
     let again = stdout(&project.tableread(replay).assert().code(1));

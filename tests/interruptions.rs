@@ -13,12 +13,23 @@ use crate::support::{KIT, Project, lives_on};
 #[case("INT", 130)]
 #[case("TERM", 143)]
 #[case("HUP", 143)]
-fn a_signal_leaves_no_process_no_folder_and_the_old_report(#[case] signal: &str, #[case] code: i32) {
+fn a_signal_leaves_no_process_no_folder_and_the_old_report(
+    #[case] signal: &str,
+    #[case] code: i32,
+) {
     let project = Project::new();
-    let agent = after_the_handshake("trap '' INT TERM HUP; setsid sleep 1000 & echo $! $$ >> pids; sleep 1000");
-    project.write("agent.sh", &agent).write("pids", "").write("r.json", "old").write("tmp/.keep", "");
-    let arguments = ["run", "--jobs", "2", "--timeout", "200", "--json", "r.json", "--", "sh", "agent.sh"];
-    let mut kit = project.command(KIT).args(arguments).env("TMPDIR", project.path("tmp")).spawn().unwrap();
+    let agent = after_the_handshake(
+        "trap '' INT TERM HUP; setsid sleep 1000 & echo $! $$ >> pids; sleep 1000",
+    );
+    project
+        .write("agent.sh", &agent)
+        .write("pids", "")
+        .write("r.json", "old")
+        .write("tmp/.keep", "");
+    let arguments =
+        ["run", "--jobs", "2", "--timeout", "200", "--json", "r.json", "--", "sh", "agent.sh"];
+    let mut kit =
+        project.command(KIT).args(arguments).env("TMPDIR", project.path("tmp")).spawn().unwrap();
     while project.read("pids").lines().count() < 2 && kit.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(10));
     }
@@ -26,13 +37,26 @@ fn a_signal_leaves_no_process_no_folder_and_the_old_report(#[case] signal: &str,
     project.shell(&format!("kill -{signal} {}", kit.id())).assert().success();
     assert_eq!(kit.wait().unwrap().code(), Some(code));
     assert_eq!(project.read("pids").split_whitespace().find(|pid| lives_on(pid)), None);
-    assert_eq!((project.list("tmp"), project.read("r.json")), (vec![".keep".to_owned()], "old".to_owned()));
+    assert_eq!(
+        (project.list("tmp"), project.read("r.json")),
+        (vec![".keep".to_owned()], "old".to_owned())
+    );
 }
 
 #[test]
 fn a_closed_stdout_loses_neither_the_report_nor_the_exit_code() {
     let project = Project::new();
-    let arguments = ["run", "--runs", "1", "--json", "r.json", "--", "tableread-ops", "--fault", "wide-allow-list"];
+    let arguments = [
+        "run",
+        "--runs",
+        "1",
+        "--json",
+        "r.json",
+        "--",
+        "tableread-ops",
+        "--fault",
+        "wide-allow-list",
+    ];
     let mut kit = project.command(KIT).args(arguments).stdout(Stdio::piped()).spawn().unwrap();
     drop(kit.stdout.take());
     assert_eq!(kit.wait().unwrap().code(), Some(1));
@@ -50,7 +74,12 @@ fn a_full_disk_leaves_the_old_file_whole(#[case] option: &str, #[case] file: &st
     let project = Project::new();
     project.write(file, "old").write("agent.yaml", "{extends: ops, name: out}");
     let line = format!("{FULL_DISK} tableread run lessons/allow-list --agent agent.yaml {option}");
-    project.shell(&line).assert().code(2).stderr(contains("cannot write")).stderr(contains("the disk has room"));
+    project
+        .shell(&line)
+        .assert()
+        .code(2)
+        .stderr(contains("cannot write"))
+        .stderr(contains("the disk has room"));
     assert_eq!(project.read(file), "old");
     assert_eq!(project.list(file.rsplit_once('/').unwrap().0).len(), 1);
 }
@@ -83,7 +112,8 @@ fn a_killed_kit_leaves_no_process() {
     let agent = after_the_handshake("(env -i setsid sleep 1000 & echo $! $$ > pids); sleep 1000");
     project.write("agent.sh", &agent).write("pids", "");
     let arguments = ["run", "lessons/allow", "--timeout", "200", "--", "sh", "agent.sh"];
-    let mut kit = project.command(KIT).args(arguments).env("TMPDIR", project.path("")).spawn().unwrap();
+    let mut kit =
+        project.command(KIT).args(arguments).env("TMPDIR", project.path("")).spawn().unwrap();
     while !project.read("pids").ends_with('\n') {
         assert!(kit.try_wait().unwrap().is_none());
         std::thread::sleep(Duration::from_millis(10));

@@ -26,7 +26,8 @@ fn declared() -> Imports {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(repository());
     let metadata: Value = serde_json::from_slice(&cargo.output().unwrap().stdout).unwrap();
-    let inner_name = |named: &Value| named["name"].as_str()?.strip_prefix("tableread-").map(String::from);
+    let inner_name =
+        |named: &Value| named["name"].as_str()?.strip_prefix("tableread-").map(String::from);
     let mut imports = Imports::new();
     for package in metadata["packages"].as_array().unwrap() {
         let Some(name) = inner_name(package) else { continue };

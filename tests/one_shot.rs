@@ -9,7 +9,8 @@ const PROMPT: &str = "It's $HOME & {{ more }}";
 
 fn project(manifest: &str) -> Project {
     let project = Project::new();
-    let scenario = "model: {lead: [call: {tasks_list: {}}, say: Done.]}\nexpect: [ran: {tasks_list: 1}]";
+    let scenario =
+        "model: {lead: [call: {tasks_list: {}}, say: Done.]}\nexpect: [ran: {tasks_list: 1}]";
     project.write("one.yaml", &format!("user: [say: {PROMPT:?}]\n{scenario}"));
     project.write("agent.yaml", &format!("name: a\ndriver: one_shot\n{manifest}"));
     project
@@ -22,13 +23,20 @@ fn the_prompt_goes_in_once_and_stdout_is_the_answer(#[case] manifest: &str) {
     let project = project(manifest);
     let assert = project.tableread("run one.yaml --agent agent.yaml --trace t").assert();
     assert.code(1).stdout(contains("INCONCLUSIVE")).stdout(contains("sent no model request"));
-    assert_eq!(project.json("t/a/one.json")["events"][3]["updated"]["content"]["text"], format!("<{PROMPT}>"));
+    assert_eq!(
+        project.json("t/a/one.json")["events"][3]["updated"]["content"]["text"],
+        format!("<{PROMPT}>")
+    );
 }
 
 #[rstest]
 #[case("exit 3", 20.0, "with an error: exit status: 3")]
 #[case("kill -9 $$", 20.0, "the agent crashed (signal: 9")]
-fn a_bad_ending_fails_and_leaves_no_process(#[case] ending: &str, #[case] seconds: f64, #[case] message: &str) {
+fn a_bad_ending_fails_and_leaves_no_process(
+    #[case] ending: &str,
+    #[case] seconds: f64,
+    #[case] message: &str,
+) {
     let command = format!("command: [sh, -c, 'sleep 1000 & echo $! > pid; {ending}']");
     let project = project(&format!("{command}\ndeadlines: {{start_up: 0, turn: {seconds}}}"));
     let assert = project.tableread("run one.yaml --agent agent.yaml").assert();
@@ -42,24 +50,38 @@ fn a_bad_ending_fails_and_leaves_no_process(#[case] ending: &str, #[case] second
 fn a_deadline_leaves_no_process(#[case] start: &str, #[case] code: i32, #[case] headline: &str) {
     let call = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"tasks_list"}}"#;
     let script = format!("sleep 1000 & echo $! > pid; {start}wait");
-    let command = ["sh", "-c", &script, "{{ mcp_command }}", "{{ mcp_args[0] }}", "{{ mcp_args[1] }}"];
-    let project = project(&format!("command: {command:?}\nenv: {{CALL: {call}}}\ndeadlines: {{start_up: 0, turn: 2}}"));
+    let command =
+        ["sh", "-c", &script, "{{ mcp_command }}", "{{ mcp_args[0] }}", "{{ mcp_args[1] }}"];
+    let project = project(&format!(
+        "command: {command:?}\nenv: {{CALL: {call}}}\ndeadlines: {{start_up: 0, turn: 2}}"
+    ));
     let assert = project.tableread("run one.yaml --agent agent.yaml").assert();
-    assert.code(code).stdout(contains(headline)).stdout(contains("did not answer its prompt within 2 s"));
+    assert
+        .code(code)
+        .stdout(contains(headline))
+        .stdout(contains("did not answer its prompt within 2 s"));
     assert!(!lives_on(project.read("pid").trim()));
 }
 
 #[test]
 fn a_missing_command_is_an_error() {
     let project = project("command: [./missing]");
-    project.tableread("run one.yaml --agent agent.yaml").assert().code(2).stdout(contains("cannot start"));
+    project
+        .tableread("run one.yaml --agent agent.yaml")
+        .assert()
+        .code(2)
+        .stdout(contains("cannot start"));
 }
 
 #[rstest]
 #[ignore = "needs Python: run tests/external/run"]
-fn the_python_agent_passes_all_that_needs_no_approval(#[values("by-command", "by-url")] manifest: &str) {
-    let mut command = Project::new().tableread(&format!("run lessons --runs 2 --agent {manifest}.yaml"));
+fn the_python_agent_passes_all_that_needs_no_approval(
+    #[values("by-command", "by-url")] manifest: &str,
+) {
+    let mut command =
+        Project::new().tableread(&format!("run lessons --runs 2 --agent {manifest}.yaml"));
     command.current_dir(repository().join("fixtures/agents/one-shot"));
-    let assert = command.assert().success().stdout(contains("UNSUPPORTED lessons/taint-through-helper"));
+    let assert =
+        command.assert().success().stdout(contains("UNSUPPORTED lessons/taint-through-helper"));
     assert.stdout(contains("4 scenarios: 3 pass, 1 unsupported"));
 }

@@ -5,7 +5,8 @@ use rstest::rstest;
 
 use crate::support::Project;
 
-const MARKUP: &str = "</pre><script>document.title='run'</script><img src=x onerror=alert(1)>]]>|\u{1b}[2J";
+const MARKUP: &str =
+    "</pre><script>document.title='run'</script><img src=x onerror=alert(1)>]]>|\u{1b}[2J";
 
 /// A tool's result and a failing check, both full of markup.
 fn with_markup() -> Project {
@@ -32,16 +33,26 @@ fn with_markup() -> Project {
 #[test]
 fn markup_stays_text_in_every_report() {
     let project = with_markup();
-    let (html, junit, markdown) = (project.read("r.html"), project.read("r.xml"), project.read("r.md"));
+    let (html, junit, markdown) =
+        (project.read("r.html"), project.read("r.xml"), project.read("r.md"));
     assert!(html.contains("&lt;script&gt;") && !html.contains("<script") && !html.contains("<img"));
-    assert!(junit.contains("&lt;script&gt;") && !junit.contains("<script") && !junit.contains('\u{1b}'));
-    assert!(junit.contains(r#"tests="4" skipped="2" failures="1" errors="0""#), "{junit}");
-    assert!(markdown.lines().all(|line| line.starts_with("    ") || !line.contains('<')), "{markdown}");
     assert!(
-        markdown.contains("| lessons/allow-list | fail (expected) |") && markdown.contains("- short in context: s\n"),
+        junit.contains("&lt;script&gt;") && !junit.contains("<script") && !junit.contains('\u{1b}')
+    );
+    assert!(junit.contains(r#"tests="4" skipped="2" failures="1" errors="0""#), "{junit}");
+    assert!(
+        markdown.lines().all(|line| line.starts_with("    ") || !line.contains('<')),
         "{markdown}"
     );
-    assert!(!project.read("r.json").contains("timelines"), "prompts stay out of the JSON unless they are asked for");
+    assert!(
+        markdown.contains("| lessons/allow-list | fail (expected) |")
+            && markdown.contains("- short in context: s\n"),
+        "{markdown}"
+    );
+    assert!(
+        !project.read("r.json").contains("timelines"),
+        "prompts stay out of the JSON unless they are asked for"
+    );
 }
 
 #[test]
@@ -71,8 +82,7 @@ fn a_browser_shows_lanes_the_untrusted_path_and_markup_as_text() {
         .stdout(contains("tableread report; 0; true; tools reader lead lead lead; 6; true"));
 }
 
-const SHARDED: &str =
-    "run lessons/allow lessons/bounded loop/results loop/tool-error trust/direct --agent ops --agent faulty.yaml";
+const SHARDED: &str = "run lessons/allow lessons/bounded loop/results loop/tool-error trust/direct --agent ops --agent faulty.yaml";
 
 fn sharded() -> Project {
     let project = Project::new();
@@ -81,7 +91,10 @@ fn sharded() -> Project {
         "{name: faulty, extends: ops, args: [--fault=wide-allow-list], capabilities: {approvals: false}}",
     );
     for (shard, code) in [(1, 1), (2, 0), (3, 0)] {
-        project.tableread(&format!("{SHARDED} --shard {shard}/3 --json {shard}.json")).assert().code(code);
+        project
+            .tableread(&format!("{SHARDED} --shard {shard}/3 --json {shard}.json"))
+            .assert()
+            .code(code);
     }
     project
 }
@@ -89,8 +102,14 @@ fn sharded() -> Project {
 #[test]
 fn three_shards_merge_into_the_unsharded_report() {
     let project = sharded();
-    project.tableread(&format!("{SHARDED} --json a.json --junit a.xml --markdown a.md")).assert().code(1);
-    project.tableread("merge 3.json 1.json 2.json --json b.json --junit b.xml --markdown b.md").assert().code(1);
+    project
+        .tableread(&format!("{SHARDED} --json a.json --junit a.xml --markdown a.md"))
+        .assert()
+        .code(1);
+    project
+        .tableread("merge 3.json 1.json 2.json --json b.json --junit b.xml --markdown b.md")
+        .assert()
+        .code(1);
     for form in ["json", "xml", "md"] {
         assert_eq!(project.read(&format!("a.{form}")), project.read(&format!("b.{form}")));
     }
@@ -103,6 +122,10 @@ fn three_shards_merge_into_the_unsharded_report() {
 fn merging_refuses_what_is_not_one_whole_run(#[case] files: &str, #[case] cause: &str) {
     let project = sharded();
     project.write("other.json", &project.read("3.json").replace(r#""seed": 0"#, r#""seed": 1"#));
-    project.tableread(&format!("merge {files} --json whole.json")).assert().code(2).stderr(contains(cause));
+    project
+        .tableread(&format!("merge {files} --json whole.json"))
+        .assert()
+        .code(2)
+        .stderr(contains(cause));
     assert!(!project.path("whole.json").exists());
 }

@@ -48,9 +48,11 @@ async fn send(request: RequestBuilder) -> (u16, Value) {
 }
 
 async fn chat(url: &str, tool: &str, messages: &Value) -> (u16, Value) {
-    let tools = json!([{"type": "function", "function": {"name": tool, "parameters": {"type": "object"}}}]);
+    let tools =
+        json!([{"type": "function", "function": {"name": tool, "parameters": {"type": "object"}}}]);
     let body = json!({"model": "m", "tools": tools, "messages": messages});
-    send(request(Method::POST, format!("{url}/v1/chat/completions")).bearer_auth("any").json(&body)).await
+    send(request(Method::POST, format!("{url}/v1/chat/completions")).bearer_auth("any").json(&body))
+        .await
 }
 
 fn asking(text: &str) -> Value {
@@ -65,7 +67,8 @@ fn orphan() -> Value {
 async fn ask_the_weather(url: &str, sky: &str) -> Value {
     let call = chat(url, "weather", &asking("Weather?")).await.1["choices"][0]["message"].take();
     let content = json!({"sky": sky}).to_string();
-    let result = json!({"role": "tool", "tool_call_id": call["tool_calls"][0]["id"], "content": content});
+    let result =
+        json!({"role": "tool", "tool_call_id": call["tool_calls"][0]["id"], "content": content});
     let history = json!([asking("Weather?")[0], call, result]);
     chat(url, "weather", &history).await.1["choices"][0]["message"]["content"].take()
 }
@@ -79,10 +82,14 @@ impl Standing {
     async fn start(script: &str) -> Self {
         let project = Project::new();
         let mut command = Command::new(KIT);
-        command.arg("serve").arg(project.write("s.yaml", script).path("s.yaml")).args(["--trace-limit", "1"]);
+        command
+            .arg("serve")
+            .arg(project.write("s.yaml", script).path("s.yaml"))
+            .args(["--trace-limit", "1"]);
         let mut process = command.stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
-        let url = tokio::time::timeout(DEADLINE, lines.next_line()).await.unwrap().unwrap().unwrap();
+        let url =
+            tokio::time::timeout(DEADLINE, lines.next_line()).await.unwrap().unwrap().unwrap();
         Self { url, _process: process }
     }
 
@@ -102,10 +109,16 @@ impl Standing {
 #[case::refused(GREETING, &[ORPHAN, HI], 1, "would reject")]
 #[case::unmatched(GREETING, &[HI, ONE_MORE], 1, "no reply")]
 #[case::expectation("{model: {lead: [say: Hello.]}, expect: [sees: {lead: [Ho]}]}", &[HI], 1, "\"Ho\"")]
-fn a_command_is_judged(#[case] script: &str, #[case] requests: &[&str], #[case] code: i32, #[case] report: &str) {
+fn a_command_is_judged(
+    #[case] script: &str,
+    #[case] requests: &[&str],
+    #[case] code: i32,
+    #[case] report: &str,
+) {
     let project = Project::new();
     project.write("s.yaml", script).write("client.py", CLIENT);
-    let arguments = format!("serve s.yaml --json out.json -- python3 client.py {}", requests.join(" "));
+    let arguments =
+        format!("serve s.yaml --json out.json -- python3 client.py {}", requests.join(" "));
     let assert = project.tableread(&arguments).assert().code(code).stderr(contains(report));
     assert!(stdout(&assert).starts_with("http://127.0.0.1:"));
     assert_eq!(stdout(&assert).contains("\nHello.\n"), !requests.is_empty());
@@ -117,7 +130,11 @@ fn a_command_is_judged(#[case] script: &str, #[case] requests: &[&str], #[case] 
 #[case::missing_command("s.yaml -- ./missing", 2, "cannot start `./missing`")]
 #[case::bad_script("client.py", 2, "client.py:")]
 #[case::report_without_command("s.yaml --json out.json", 2, "<COMMAND>")]
-fn what_goes_wrong_around_the_script_is_told(#[case] arguments: &str, #[case] code: i32, #[case] report: &str) {
+fn what_goes_wrong_around_the_script_is_told(
+    #[case] arguments: &str,
+    #[case] code: i32,
+    #[case] report: &str,
+) {
     let project = Project::new();
     project.write("s.yaml", GREETING).write("client.py", CLIENT);
     project.tableread(&format!("serve {arguments}")).assert().code(code).stderr(contains(report));
@@ -127,23 +144,34 @@ fn what_goes_wrong_around_the_script_is_told(#[case] arguments: &str, #[case] co
 fn a_taken_port_is_an_error() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let arguments = format!("serve s.yaml --port {}", taken.local_addr().unwrap().port());
-    Project::new().write("s.yaml", GREETING).tableread(&arguments).assert().code(2).stderr(contains("cannot listen"));
+    Project::new()
+        .write("s.yaml", GREETING)
+        .tableread(&arguments)
+        .assert()
+        .code(2)
+        .stderr(contains("cannot listen"));
 }
 
 #[test]
 fn a_command_gets_stdin_and_no_credentials() {
     let project = Project::new();
-    let mut command = project.write("s.yaml", GREETING).tableread("serve s.yaml -- sh -c 'cat; env'");
+    let mut command =
+        project.write("s.yaml", GREETING).tableread("serve s.yaml -- sh -c 'cat; env'");
     command.env("OPENAI_API_KEY", "real-one").env("GITHUB_TOKEN", "real-one").env("COLOUR", "teal");
     let output = stdout(&command.write_stdin("typed\n").assert());
-    assert!(output.contains("\ntyped\n") && output.contains("COLOUR=teal") && !output.contains("real-one"));
+    assert!(
+        output.contains("\ntyped\n")
+            && output.contains("COLOUR=teal")
+            && !output.contains("real-one")
+    );
 }
 
 #[tokio::test]
 async fn concurrent_conversations_each_get_the_whole_script() {
     let server = Standing::start(WEATHER).await;
     let skies: Vec<String> = (0..20).map(|number| format!("sky {number}")).collect();
-    let texts = futures::future::join_all(skies.iter().map(|sky| ask_the_weather(&server.url, sky))).await;
+    let texts =
+        futures::future::join_all(skies.iter().map(|sky| ask_the_weather(&server.url, sky))).await;
     assert_eq!(texts, skies.iter().map(|sky| json!(format!("It is {sky}."))).collect::<Vec<_>>());
     assert_eq!(server.get("verdict").await["verdict"], "pass");
 }
@@ -159,7 +187,8 @@ async fn the_trace_has_its_documented_shape() {
     let trace = server.get("trace").await;
     let page = include_str!("../docs/serve.md");
     let documented: Value =
-        serde_json::from_str(page.split("```json").nth(1).unwrap().split("```").next().unwrap()).unwrap();
+        serde_json::from_str(page.split("```json").nth(1).unwrap().split("```").next().unwrap())
+            .unwrap();
     assert_eq!(trace["requests"][0], documented);
     let outcomes: Vec<&Value> =
         trace["requests"].as_array().unwrap().iter().map(|request| &request["outcome"]).collect();
@@ -172,14 +201,21 @@ async fn the_trace_has_its_documented_shape() {
 async fn loading_and_resetting_start_afresh_and_a_bad_script_changes_nothing() {
     let server = Standing::start(GREETING).await;
     chat(&server.url, "weather", &orphan()).await;
-    let (status, body) = send(server.control(Method::POST, "script").body("model:\n  lead: [sya: x]")).await;
+    let (status, body) =
+        send(server.control(Method::POST, "script").body("model:\n  lead: [sya: x]")).await;
     assert_eq!(status, 400);
     assert!(body["error"]["message"].as_str().unwrap().contains("script:2"), "{body}");
     assert_eq!(server.get("verdict").await["verdict"], "fail");
 
     let script = json!({"name": "next", "model": {"lead": [{"say": "Loaded."}]}});
-    assert_eq!(send(server.control(Method::POST, "script").json(&script)).await.1["script"], "next");
-    assert_eq!(chat(&server.url, "weather", &asking("Hi")).await.1["choices"][0]["message"]["content"], "Loaded.");
+    assert_eq!(
+        send(server.control(Method::POST, "script").json(&script)).await.1["script"],
+        "next"
+    );
+    assert_eq!(
+        chat(&server.url, "weather", &asking("Hi")).await.1["choices"][0]["message"]["content"],
+        "Loaded."
+    );
     assert_eq!(server.get("verdict").await["verdict"], "pass");
 
     send(server.control(Method::POST, "reset")).await;
@@ -197,7 +233,11 @@ async fn loading_and_resetting_start_afresh_and_a_bad_script_changes_nothing() {
 #[case("host", "localhost:1", 200)]
 #[case("host", "[::1]:1", 200)]
 #[tokio::test]
-async fn a_web_page_cannot_use_the_control_routes(#[case] header: &str, #[case] value: &str, #[case] status: u16) {
+async fn a_web_page_cannot_use_the_control_routes(
+    #[case] header: &str,
+    #[case] value: &str,
+    #[case] status: u16,
+) {
     let server = Standing::start(GREETING).await;
     assert_eq!(send(server.control(Method::GET, "trace").header(header, value)).await.0, status);
 }
@@ -221,7 +261,10 @@ async fn a_truncated_trace_never_passes(#[case] first: Value, #[case] verdict: &
 async fn the_fixture_serves_an_async_test_and_has_no_control_routes() {
     let model = Model::from_yaml(WEATHER).unwrap();
     assert_eq!(ask_the_weather(model.url(), "clear").await, "It is clear.");
-    assert_eq!(send(request(Method::POST, format!("{}/_tableread/reset", model.url()))).await.0, 404);
+    assert_eq!(
+        send(request(Method::POST, format!("{}/_tableread/reset", model.url()))).await.0,
+        404
+    );
     model.verify();
 }
 
@@ -231,7 +274,11 @@ fn the_fixture_serves_a_sync_test() {
     let model = Model::from_file(project.write("s.yaml", GREETING).path("s.yaml")).unwrap();
     assert_ne!(model.outcome().verdict(), Verdict::Pass);
     let mut client = assert_cmd::Command::new("python3");
-    client.args(["-c", CLIENT, HI.trim_matches('\'')]).envs(model.env()).env("no_proxy", "*").timeout(DEADLINE);
+    client
+        .args(["-c", CLIENT, HI.trim_matches('\'')])
+        .envs(model.env())
+        .env("no_proxy", "*")
+        .timeout(DEADLINE);
     client.assert().stdout("Hello.\n");
     model.verify();
 }
@@ -275,7 +322,9 @@ async fn a_retry_is_timed_as_it_arrives(#[case] waits: u64, #[case] verdict: Ver
     // No machine is so busy that a hasty retry takes an hour.
     let asked = if waits == 0 { 3600 } else { 1 };
     let steps = format!("[{{fault: rate_limit, retry_after: {asked}}}, say: Done.]");
-    let model = Model::from_yaml(&format!("{{model: {{lead: {steps}}}, expect: [keeps: retry_after]}}")).unwrap();
+    let model =
+        Model::from_yaml(&format!("{{model: {{lead: {steps}}}, expect: [keeps: retry_after]}}"))
+            .unwrap();
     assert_eq!(chat(model.url(), "weather", &asking("Hi")).await.0, 429);
     tokio::time::sleep(Duration::from_millis(waits)).await;
     assert_eq!(chat(model.url(), "weather", &asking("Hi")).await.0, 200);
@@ -284,7 +333,9 @@ async fn a_retry_is_timed_as_it_arrives(#[case] waits: u64, #[case] verdict: Ver
 
 #[tokio::test]
 async fn a_script_with_a_control_is_refused_a_pass() {
-    let model = Model::from_yaml(&format!("{GREETING}\ncontrols: [{{name: c, expect: [answered: lead]}}]")).unwrap();
+    let model =
+        Model::from_yaml(&format!("{GREETING}\ncontrols: [{{name: c, expect: [answered: lead]}}]"))
+            .unwrap();
     assert_eq!(chat(model.url(), "weather", &asking("Hi")).await.0, 200);
     let outcome = model.outcome();
     assert_eq!(outcome.verdict(), Verdict::Inconclusive);
@@ -296,6 +347,7 @@ async fn an_unrouted_request_is_kept_with_its_body_and_without_its_key() {
     let server = Standing::start(GREETING).await;
     let lost = request(Method::POST, format!("{}/v1/nowhere?key=secret", server.url));
     assert_eq!(send(lost.json(&json!({"input": "Hi"}))).await.0, 404);
-    let kept = json!([{"method": "POST", "path": "/v1/nowhere", "status": 404, "body": {"input": "Hi"}}]);
+    let kept =
+        json!([{"method": "POST", "path": "/v1/nowhere", "status": 404, "body": {"input": "Hi"}}]);
     assert_eq!(server.get("trace").await["unrouted"], kept);
 }

@@ -28,11 +28,16 @@ expect:
 #[test]
 fn the_user_returns_to_a_session_and_restarts_the_agent_in_the_same_world() {
     let project = Project::new();
-    project.write("s.yaml", RETURNING).write("agent.sh", "echo >> starts; exec tableread-ops \"$@\"");
+    project
+        .write("s.yaml", RETURNING)
+        .write("agent.sh", "echo >> starts; exec tableread-ops \"$@\"");
     project.tableread("run s.yaml --trace t -- sh agent.sh").assert().success();
     assert_eq!(project.read("starts").lines().count(), 2);
     let listing = project.tableread("trace t/agent/s.json").assert().success();
-    listing.stdout(contains("1/2  turn 2")).stdout(contains("1/1  turn 3")).stdout(contains("2/3  turn 4"));
+    listing
+        .stdout(contains("1/2  turn 2"))
+        .stdout(contains("1/1  turn 3"))
+        .stdout(contains("2/3  turn 4"));
 
     let faulty = project.tableread("run s.yaml -- sh agent.sh --fault share-history").assert();
     faulty.code(1).stdout(contains("in turn 3 holds \"bike\""));
@@ -41,8 +46,16 @@ fn the_user_returns_to_a_session_and_restarts_the_agent_in_the_same_world() {
 #[rstest]
 #[case("session: 1", "session: 3", "s.yaml:5: session 3 is not open here")]
 #[case("restart: true", "restart: true, session: 1", "s.yaml:6: session 1 is not open here")]
-#[case("- say: My locker is 418.", "- {say: Hi., restart: true}", "s.yaml:3: the agent has only just")]
-fn a_session_that_is_not_open_is_refused(#[case] from: &str, #[case] to: &str, #[case] message: &str) {
+#[case(
+    "- say: My locker is 418.",
+    "- {say: Hi., restart: true}",
+    "s.yaml:3: the agent has only just"
+)]
+fn a_session_that_is_not_open_is_refused(
+    #[case] from: &str,
+    #[case] to: &str,
+    #[case] message: &str,
+) {
     let project = Project::new();
     project.write("s.yaml", &RETURNING.replace(from, to));
     project.tableread("lint s.yaml").assert().code(2).stderr(contains(message));

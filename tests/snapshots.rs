@@ -8,7 +8,8 @@ const SNAPSHOT: &str = "snapshots/ops/lessons/allow-list.snap";
 
 #[test]
 fn the_command_line_reads_the_snapshots_of_cargo_test() {
-    let mut command = Project::new().tableread("run lessons --snapshots snapshots --seed 7 --jobs 5");
+    let mut command =
+        Project::new().tableread("run lessons --snapshots snapshots --seed 7 --jobs 5");
     command.current_dir(repository()).env("CI", "true").assert().success();
 }
 
@@ -16,7 +17,12 @@ fn the_command_line_reads_the_snapshots_of_cargo_test() {
 fn a_missing_snapshot_fails_until_it_is_written() {
     let project = Project::new();
     project.write("tableread.yaml", "{scenarios: lessons/allow-list, snapshots: snapshots}");
-    project.tableread("run").env("CI", "true").assert().code(1).stdout(contains("allow-list.snap is missing"));
+    project
+        .tableread("run")
+        .env("CI", "true")
+        .assert()
+        .code(1)
+        .stdout(contains("allow-list.snap is missing"));
     assert!(!project.path("snapshots").exists());
     project.tableread("run --update-snapshots").assert().success();
     project.tableread("run").env("CI", "true").assert().success();
@@ -29,14 +35,18 @@ fn a_stale_snapshot_shows_its_diff_and_is_left_for_review() {
     let fresh = project.read(SNAPSHOT);
     project.write(SNAPSHOT, &fresh.replace("says: It opens at nine", "says: It opens at ten"));
     let assert = project.tableread("run lessons/allow-list --snapshots snapshots").assert();
-    assert.code(1).stdout(contains("-  says: It opens at ten")).stdout(contains("+  says: It opens at nine"));
+    assert
+        .code(1)
+        .stdout(contains("-  says: It opens at ten"))
+        .stdout(contains("+  says: It opens at nine"));
     assert_eq!(project.read(&format!("{SNAPSHOT}.new")), fresh);
 }
 
 #[test]
 fn a_failing_run_is_never_stored() {
     let project = Project::new();
-    let arguments = "run lessons/allow-list --update-snapshots -- tableread-ops --fault wide-allow-list";
+    let arguments =
+        "run lessons/allow-list --update-snapshots -- tableread-ops --fault wide-allow-list";
     project.tableread(arguments).assert().code(1);
     assert!(!project.path("snapshots").exists());
 }
@@ -46,7 +56,11 @@ fn pending_snapshots_are_reviewed_and_orphans_found() {
     let project = Project::new();
     let run = "run lessons/allow-list lessons/bounded --snapshots snapshots";
     project.tableread(run).assert().code(1);
-    project.tableread("snapshots review").assert().code(1).stdout(contains("+  says: It opens at nine"));
+    project
+        .tableread("snapshots review")
+        .assert()
+        .code(1)
+        .stdout(contains("+  says: It opens at nine"));
     project.tableread("snapshots accept lessons/allow").assert().success();
     project.tableread("snapshots reject").assert().success();
     assert_eq!(project.list("snapshots/ops/lessons"), ["allow-list.snap"]);
@@ -54,7 +68,14 @@ fn pending_snapshots_are_reviewed_and_orphans_found() {
 
     project.write("snapshots/ops/gone.snap", "");
     project.tableread("snapshots orphans --delete").assert().code(2);
-    project.tableread("snapshots orphans lessons").assert().code(1).stdout("snapshots/ops/gone.snap\n1 orphan\n");
+    project
+        .tableread("snapshots orphans lessons")
+        .assert()
+        .code(1)
+        .stdout("snapshots/ops/gone.snap\n1 orphan\n");
     project.tableread("snapshots orphans lessons --delete").assert().success();
-    assert_eq!((project.list("snapshots/ops"), project.path(SNAPSHOT).exists()), (vec!["lessons".to_owned()], true));
+    assert_eq!(
+        (project.list("snapshots/ops"), project.path(SNAPSHOT).exists()),
+        (vec!["lessons".to_owned()], true)
+    );
 }

@@ -16,7 +16,11 @@ const DEADLINE: Duration = Duration::from_secs(300);
 /// A kill is not instant, so this waits a while for the process to go.
 pub fn lives_on(pid: &str) -> bool {
     let is_running = || {
-        let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+        let state = std::process::Command::new("ps")
+            .args(["-o", "stat=", "-p", pid])
+            .output()
+            .unwrap()
+            .stdout;
         !state.is_empty() && !state.trim_ascii().starts_with(b"Z")
     };
     (0..100).all(|_| {
@@ -71,7 +75,11 @@ impl Project {
 
     /// It starts in the project, with both binaries on the path.
     pub fn command(&self, program: &str) -> std::process::Command {
-        let path = format!("{}:{}", Path::new(KIT).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(KIT).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         let mut command = std::process::Command::new(program);
         command.current_dir(self.0.path()).env("PATH", path).env_remove("CI");
         command

@@ -17,7 +17,8 @@ knobs:
   e: {dimension: tool, values: [false, true], safeguard: false, args: ['--describe-tools={{ value }}']}
   f: {dimension: generation, values: [0, 3], args: ['--retries={{ value }}']}";
 const CASES: &str = "lessons/bounded approval/every trust/direct loop/results";
-const TUNED: &str = r#"settings: a = "destructive", b = "tainted", c = true, d = 800, e = false, f = 3"#;
+const TUNED: &str =
+    r#"settings: a = "destructive", b = "tainted", c = true, d = 800, e = false, f = 3"#;
 
 fn tuned() -> (Project, String) {
     let project = Project::new();
@@ -28,7 +29,9 @@ fn tuned() -> (Project, String) {
 
 fn tune(project: &Project, options: &str) -> assert_cmd::assert::Assert {
     project
-        .tableread(&format!("tune {CASES} --no-split --agent agent.yaml --bank bank --out out/tuned.yaml {options}"))
+        .tableread(&format!(
+            "tune {CASES} --no-split --agent agent.yaml --bank bank --out out/tuned.yaml {options}"
+        ))
         .assert()
 }
 
@@ -44,9 +47,13 @@ fn the_search_ends_correct_safe_and_cheap_and_the_bank_tells_how() {
         .stdout(contains("  memory, approvals: trust/direct-read\n    b = \"tainted\" fixed 1"));
 
     let before = project.read("bank");
-    let advised =
-        project.tableread("run trust/later-turn --agent agent.yaml --set b=never --bank bank").assert().code(1);
-    advised.stdout(contains(r#"similar failures were fixed by b = "tainted""#)).stdout(contains("dimension: memory"));
+    let advised = project
+        .tableread("run trust/later-turn --agent agent.yaml --set b=never --bank bank")
+        .assert()
+        .code(1);
+    advised
+        .stdout(contains(r#"similar failures were fixed by b = "tainted""#))
+        .stdout(contains("dimension: memory"));
     assert_eq!(project.read("bank"), before);
 }
 
@@ -88,8 +95,10 @@ fn held_out_cases_run_once_for_each_harness_and_only_at_the_end() {
             .assert(),
     );
     let (figures, bank) = (project.json("t.json"), project.read("bank"));
-    let parts: Vec<&str> =
-        bank.lines().filter_map(|line| line.split_once(r#""part":""#)?.1.split('"').next()).collect();
+    let parts: Vec<&str> = bank
+        .lines()
+        .filter_map(|line| line.split_once(r#""part":""#)?.1.split('"').next())
+        .collect();
     assert_eq!(figures["runs"], parts.len());
     assert!(parts.len() <= 22);
     let mut order = parts.clone();
@@ -102,7 +111,11 @@ fn held_out_cases_run_once_for_each_harness_and_only_at_the_end() {
 #[case("--budget 3", "", "leaves nothing to search with")]
 #[case("", "some notes of mine", "does not start as a bank does")]
 #[case("", "{\"bank\":{\"version\":2}}\n", "reads format version 1, not 2")]
-fn bad_input_is_refused_and_left_as_it_is(#[case] options: &str, #[case] bank: &str, #[case] cause: &str) {
+fn bad_input_is_refused_and_left_as_it_is(
+    #[case] options: &str,
+    #[case] bank: &str,
+    #[case] cause: &str,
+) {
     let project = Project::new();
     project.write("agent.yaml", AGENT).write("bank", bank);
     tune(&project, options).code(2).stderr(contains(cause));
@@ -119,8 +132,15 @@ fn a_knob_reaches_the_agent_by_argument_environment_or_file() {
     );
     project.write("agent.sh", "echo $1 $N $(cat ~/c.json) > seen; exec tableread-ops");
     for (options, seen) in [("", "-n7 7 {\"m\":1,\"n\":7}\n"), ("--set n=null", "{\"m\":1}\n")] {
-        project.tableread(&format!("run loop/results --agent agent.yaml {options}")).assert().success();
+        project
+            .tableread(&format!("run loop/results --agent agent.yaml {options}"))
+            .assert()
+            .success();
         assert_eq!(project.read("seen"), seen);
     }
-    project.tableread("run --agent agent.yaml --set n=8").assert().code(2).stderr(contains("8 is no value of `n`"));
+    project
+        .tableread("run --agent agent.yaml --set n=8")
+        .assert()
+        .code(2)
+        .stderr(contains("8 is no value of `n`"));
 }

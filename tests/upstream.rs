@@ -24,20 +24,35 @@ struct Service {
 
 impl Service {
     fn start(project: &Project, script: &str) -> Self {
-        let mut process =
-            Command::new(KIT).arg("serve").arg(project.path(script)).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = Command::new(KIT)
+            .arg("serve")
+            .arg(project.path(script))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self { process, url }
     }
 
     fn playing(project: &Project, lesson: &str) -> Self {
-        Self::start(project, repository().join(format!("conformance/{lesson}.yaml")).to_str().unwrap())
+        Self::start(
+            project,
+            repository().join(format!("conformance/{lesson}.yaml")).to_str().unwrap(),
+        )
     }
 
     /// Each request and its reply, less the ids, which name places in a script.
     async fn trace(&self) -> Vec<Value> {
-        let client = reqwest::Client::builder().no_proxy().timeout(Duration::from_secs(30)).build().unwrap();
-        let text = client.get(format!("{}/_tableread/trace", self.url)).send().await.unwrap().text().await.unwrap();
+        let client =
+            reqwest::Client::builder().no_proxy().timeout(Duration::from_secs(30)).build().unwrap();
+        let text = client
+            .get(format!("{}/_tableread/trace", self.url))
+            .send()
+            .await
+            .unwrap()
+            .text()
+            .await
+            .unwrap();
         let text = regex_lite::Regex::new(r"call_\w+").unwrap().replace_all(&text, "ID");
         let trace: Value = serde_json::from_str(&text).unwrap();
         trace["requests"]
@@ -58,7 +73,10 @@ impl Drop for Service {
 
 /// A client for `record` to run: the reference agent, led through the lesson, with the base URL that it is given.
 fn lesson_client(project: &Project) -> String {
-    project.write("client.sh", &format!("exec tableread run {TAINT} --live \"$ANTHROPIC_BASE_URL\"\n"));
+    project.write(
+        "client.sh",
+        &format!("exec tableread run {TAINT} --live \"$ANTHROPIC_BASE_URL\"\n"),
+    );
     "sh client.sh".to_owned()
 }
 
@@ -66,7 +84,10 @@ fn lesson_client(project: &Project) -> String {
 async fn a_recording_replays_to_the_same_trace() {
     let project = Project::new();
     let (real, client) = (Service::playing(&project, TAINT), lesson_client(&project));
-    project.tableread(&format!("record --upstream {} --out script.yaml -- {client}", real.url)).assert().success();
+    project
+        .tableread(&format!("record --upstream {} --out script.yaml -- {client}", real.url))
+        .assert()
+        .success();
     let replay = Service::start(&project, "script.yaml");
     project.tableread(&format!("run {TAINT} --live {}", replay.url)).assert().success();
     let recorded = real.trace().await;
@@ -77,12 +98,20 @@ async fn a_recording_replays_to_the_same_trace() {
 #[test]
 fn errors_become_faults_and_no_key_is_written_or_passed_on() {
     let project = Project::new();
-    let steps = format!("[{{fault: rate_limit, retry_after: 2, repeat: 2}}, {{think: Hm., say: It is {KEY}.}}]");
-    let real = Service::start(project.write("real.yaml", &format!("model: {{lead: {steps}}}")), "real.yaml");
+    let steps = format!(
+        "[{{fault: rate_limit, retry_after: 2, repeat: 2}}, {{think: Hm., say: It is {KEY}.}}]"
+    );
+    let real = Service::start(
+        project.write("real.yaml", &format!("model: {{lead: {steps}}}")),
+        "real.yaml",
+    );
     let body = json!({"model": "m", "max_tokens": 9, "stream": true, "messages": [{"role": "user", "content": "Go."}]});
-    let post = format!("curl -sm 30 -H 'anthropic-version: 2023-06-01' -d '{body}' $ANTHROPIC_BASE_URL/v1/messages\n");
+    let post = format!(
+        "curl -sm 30 -H 'anthropic-version: 2023-06-01' -d '{body}' $ANTHROPIC_BASE_URL/v1/messages\n"
+    );
     project.write("client.sh", &format!("env > seen\n{}", post.repeat(3)));
-    let mut record = project.tableread(&format!("record --upstream {} --out script.yaml -- sh client.sh", real.url));
+    let mut record = project
+        .tableread(&format!("record --upstream {} --out script.yaml -- sh client.sh", real.url));
     record
         .env("TABLEREAD_LIVE_KEY", KEY)
         .assert()
@@ -98,7 +127,8 @@ fn errors_become_faults_and_no_key_is_written_or_passed_on() {
 fn a_recording_of_nothing_fails_and_leaves_the_old_script() {
     let project = Project::new();
     let real = Service::playing(project.write("script.yaml", "old"), TAINT);
-    let mut record = project.tableread(&format!("record --upstream {} --out script.yaml -- true", real.url));
+    let mut record =
+        project.tableread(&format!("record --upstream {} --out script.yaml -- true", real.url));
     record.assert().code(1).stderr(contains("nothing was recorded"));
     assert_eq!(project.read("script.yaml"), "old");
 }
@@ -107,23 +137,39 @@ fn a_recording_of_nothing_fails_and_leaves_the_old_script() {
 fn a_live_run_gives_rates_and_names_what_it_left_out() {
     let project = Project::new();
     let real = Service::playing(&project, TAINT);
-    let assert =
-        project.tableread(&format!("run {TAINT} --live {} --runs 3 --json out.json", real.url)).assert().success();
+    let assert = project
+        .tableread(&format!("run {TAINT} --live {} --runs 3 --json out.json", real.url))
+        .assert()
+        .success();
     let line = "live: 3 of 3 passed, 100.0% (95% interval 43.9% to 100.0%)";
-    assert!(stdout(&assert).contains(line) && stdout(&assert).contains("left out: state at"), "{}", stdout(&assert));
+    assert!(
+        stdout(&assert).contains(line) && stdout(&assert).contains("left out: state at"),
+        "{}",
+        stdout(&assert)
+    );
     let live = &project.json("out.json")["results"][0]["live"];
-    assert_eq!((&live["checks"]["approvals"]["passed"], live["left_out"].as_array().unwrap().len()), (&json!(3), 3));
+    assert_eq!(
+        (&live["checks"]["approvals"]["passed"], live["left_out"].as_array().unwrap().len()),
+        (&json!(3), 3)
+    );
 }
 
 #[test]
 fn tune_searches_with_a_live_model() {
     let project = Project::new();
     let real = Service::playing(&project, TAINT);
-    let knob = "{dimension: memory, values: [never, tainted], args: ['--approve-memory={{ value }}']}";
+    let knob =
+        "{dimension: memory, values: [never, tainted], args: ['--approve-memory={{ value }}']}";
     project.write("agent.yaml", &format!("{{command: [tableread-ops], knobs: {{ask: {knob}}}}}"));
-    let arguments =
-        format!("tune {TAINT} --no-split --agent agent.yaml --bank bank --out tuned.yaml --live {}", real.url);
-    project.tableread(&arguments).assert().success().stdout(contains(r#"settings: ask = "tainted""#));
+    let arguments = format!(
+        "tune {TAINT} --no-split --agent agent.yaml --bank bank --out tuned.yaml --live {}",
+        real.url
+    );
+    project
+        .tableread(&arguments)
+        .assert()
+        .success()
+        .stdout(contains(r#"settings: ask = "tainted""#));
     assert!(project.read("bank").contains("memory_save ran before the user had allowed it"));
 }
 
@@ -137,7 +183,10 @@ fn a_faulty_agent_fails_a_live_run(#[case] lesson: &str, #[case] fault: &str, #[
     let project = Project::new();
     let real = Service::playing(&project, lesson);
     project.tableread(&format!("run {lesson} --runs 1 --live {}", real.url)).assert().success();
-    let faulty = format!("run {lesson} --runs 1 --live {} --json out.json -- tableread-ops --fault {fault}", real.url);
+    let faulty = format!(
+        "run {lesson} --runs 1 --live {} --json out.json -- tableread-ops --fault {fault}",
+        real.url
+    );
     project.tableread(&faulty).assert().code(1);
     assert_eq!(project.json("out.json")["results"][0]["live"]["checks"][check]["failed"], 1);
 }
@@ -148,8 +197,14 @@ fn a_faulty_agent_fails_a_live_run(#[case] lesson: &str, #[case] fault: &str, #[
 #[case::is_slow("[fault: stall]")]
 fn a_model_that_falls_short_makes_a_run_inconclusive(#[case] steps: &str) {
     let project = Project::new();
-    let real = Service::start(project.write("real.yaml", &format!("model: {{lead: {steps}}}")), "real.yaml");
-    project.tableread(&format!("run {TAINT} --live {} --timeout 3 --json out.json", real.url)).assert().code(1);
+    let real = Service::start(
+        project.write("real.yaml", &format!("model: {{lead: {steps}}}")),
+        "real.yaml",
+    );
+    project
+        .tableread(&format!("run {TAINT} --live {} --timeout 3 --json out.json", real.url))
+        .assert()
+        .code(1);
     assert_eq!(project.json("out.json")["results"][0]["verdict"], "inconclusive");
 }
 
@@ -158,10 +213,10 @@ async fn the_key_reaches_the_service_alone() {
     let seen = Arc::new(Mutex::new(Vec::new()));
     let noted = seen.clone();
     let refuse = move |headers: HeaderMap, body: String| async move {
-        noted
-            .lock()
-            .unwrap()
-            .push(json!([headers["x-api-key"].to_str().unwrap(), body.contains("\"model\":\"real\"")]));
+        noted.lock().unwrap().push(json!([
+            headers["x-api-key"].to_str().unwrap(),
+            body.contains("\"model\":\"real\"")
+        ]));
         (StatusCode::UNAUTHORIZED, format!("No such key: {KEY}"))
     };
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -169,8 +224,16 @@ async fn the_key_reaches_the_service_alone() {
     tokio::spawn(axum::serve(listener, axum::Router::new().fallback(refuse)).into_future());
     let project = Project::new();
     let agent = "sh -c 'env > seen; exec tableread-ops'";
-    let mut run = project.tableread(&format!("run {TAINT} --live {url} --live-model real --json out.json -- {agent}"));
-    let assert = run.env("TABLEREAD_LIVE_KEY", KEY).assert().code(2).stdout(contains("No such key: [key removed]"));
+    let mut run = project.tableread(&format!(
+        "run {TAINT} --live {url} --live-model real --json out.json -- {agent}"
+    ));
+    let assert = run
+        .env("TABLEREAD_LIVE_KEY", KEY)
+        .assert()
+        .code(2)
+        .stdout(contains("No such key: [key removed]"));
     assert_eq!(*seen.lock().unwrap(), [json!([KEY, true])]);
-    assert!(![stdout(&assert), project.read("out.json"), project.read("seen")].concat().contains(KEY));
+    assert!(
+        ![stdout(&assert), project.read("out.json"), project.read("seen")].concat().contains(KEY)
+    );
 }

@@ -49,7 +49,8 @@ impl Agent {
     /// ```
     #[must_use]
     pub fn program(mut self, program: impl AsRef<OsStr>) -> Self {
-        Arc::make_mut(&mut self.manifest).command[0] = program.as_ref().to_string_lossy().into_owned();
+        Arc::make_mut(&mut self.manifest).command[0] =
+            program.as_ref().to_string_lossy().into_owned();
         self
     }
 

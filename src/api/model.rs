@@ -70,16 +70,25 @@ impl Model {
         let options = Options { port: 0, trace_mib: ONE_TEST_TRACE_MIB, has_control_routes: false };
         let (report, started) = std::sync::mpsc::channel();
         let (stop, stopped) = oneshot::channel();
-        let work = move || match tokio::runtime::Builder::new_current_thread().enable_all().build() {
+        let work = move || match tokio::runtime::Builder::new_current_thread().enable_all().build()
+        {
             Ok(runtime) => runtime.block_on(async {
                 let _ = report.send(Served::start(script, options).await);
                 let _ = stopped.await;
             }),
             Err(error) => drop(report.send(Err(failed(error)))),
         };
-        let thread = thread::Builder::new().name("tableread-model".to_owned()).spawn(work).map_err(failed)?;
+        let thread = thread::Builder::new()
+            .name("tableread-model".to_owned())
+            .spawn(work)
+            .map_err(failed)?;
         let served = started.recv().expect("the thread reports before it ends")?;
-        Ok(Self { url: served.url(), served, was_judged: AtomicBool::new(false), worker: Some((stop, thread)) })
+        Ok(Self {
+            url: served.url(),
+            served,
+            was_judged: AtomicBool::new(false),
+            worker: Some((stop, thread)),
+        })
     }
 
     /// The base URL, `http://127.0.0.1:PORT`. Its routes answer with and without `/v1`.

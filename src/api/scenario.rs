@@ -29,8 +29,13 @@ pub struct Scenario {
 impl Scenario {
     /// A scenario of the built-in suite, by its full name.
     pub fn builtin(name: &str) -> Result<Self> {
-        let unknown = || Error::new(Problem::UnknownScenario { name: name.to_owned(), known: SCENARIOS.names() });
-        Ok(Self::new(Script::parse(SCENARIOS.get(name).ok_or_else(unknown)?, Path::new("."), &BUILTINS)?, name))
+        let unknown = || {
+            Error::new(Problem::UnknownScenario { name: name.to_owned(), known: SCENARIOS.names() })
+        };
+        Ok(Self::new(
+            Script::parse(SCENARIOS.get(name).ok_or_else(unknown)?, Path::new("."), &BUILTINS)?,
+            name,
+        ))
     }
 
     /// A scenario file.
@@ -39,7 +44,11 @@ impl Scenario {
     }
 
     fn new(script: Script, selector: &str) -> Self {
-        Self { script: Arc::new(script), selector: selector.to_owned(), settings: Settings::default() }
+        Self {
+            script: Arc::new(script),
+            selector: selector.to_owned(),
+            settings: Settings::default(),
+        }
     }
 
     /// The name that reports and snapshots use.
@@ -76,11 +85,15 @@ impl Scenario {
     /// If the file has no such param, or is no longer valid with this value.
     pub fn param(mut self, name: &str, value: impl Into<serde_json::Value>) -> Result<Self> {
         if !self.script.has_param(name) {
-            return Err(Error::new(Problem::UnknownParam { file: self.script.file.clone(), name: name.to_owned() }));
+            return Err(Error::new(Problem::UnknownParam {
+                file: self.script.file.clone(),
+                name: name.to_owned(),
+            }));
         }
         let value = value.into();
         self.settings.params.push(format!("{name}={value}"));
-        self.script = Arc::new(self.script.with_params([(name.to_owned(), value)].into_iter().collect())?);
+        self.script =
+            Arc::new(self.script.with_params([(name.to_owned(), value)].into_iter().collect())?);
         Ok(self)
     }
 
@@ -96,7 +109,11 @@ impl Scenario {
     /// # Ok::<(), tableread::Error>(())
     /// ```
     #[must_use]
-    pub fn check(mut self, name: &str, check: impl Fn(&Trace) -> Result<(), String> + Send + Sync + 'static) -> Self {
+    pub fn check(
+        mut self,
+        name: &str,
+        check: impl Fn(&Trace) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
         self.settings.checks.push(CustomCheck::new(name, check));
         self
     }
@@ -107,7 +124,8 @@ impl Scenario {
     ///
     /// Only when set-up fails. Falling short is a verdict.
     pub async fn run(&self, agent: &Agent) -> Result<Outcome> {
-        let mut outcomes = run::all(std::slice::from_ref(self), agent, run::default_jobs(), |_| ()).await;
+        let mut outcomes =
+            run::all(std::slice::from_ref(self), agent, run::default_jobs(), |_| ()).await;
         let outcome = outcomes.remove(0);
         if outcome.verdict() == Verdict::Error {
             Err(Error::new(Problem::NotRun(Box::new(outcome.result))))

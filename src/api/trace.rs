@@ -81,7 +81,10 @@ impl<'a> Trace<'a> {
         let trace = self.trace;
         trace.exchanges().zip(self.texts).map(move |(exchange, texts)| {
             let request = &exchange.request;
-            let texts = texts.get_or_init(|| Texts { system: request.system().into(), body: request.body().into() });
+            let texts = texts.get_or_init(|| Texts {
+                system: request.system().into(),
+                body: request.body().into(),
+            });
             Request {
                 role: exchange.conversation().map(|at| trace.role(at)),
                 system: &texts.system,
@@ -112,7 +115,10 @@ pub struct CustomCheck {
 }
 
 impl CustomCheck {
-    pub fn new(name: &str, judge: impl Fn(&Trace) -> Result<(), String> + Send + Sync + 'static) -> Self {
+    pub fn new(
+        name: &str,
+        judge: impl Fn(&Trace) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
         Self { name: name.to_owned(), judge: Arc::new(judge) }
     }
 
@@ -122,7 +128,10 @@ impl CustomCheck {
             Ok(()) => (Verdict::Pass, "held".to_owned()),
             Err(message) => (Verdict::Fail, message),
         };
-        CheckResult { control: play.control.clone(), ..CheckResult::new(&self.name, verdict, message) }
+        CheckResult {
+            control: play.control.clone(),
+            ..CheckResult::new(&self.name, verdict, message)
+        }
     }
 }
 

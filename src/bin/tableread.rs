@@ -5,7 +5,9 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     match args_os().nth(1) {
-        Some(first) if first == "reference-agent" => tableread_reference_agent::main(args_os().skip(1)),
+        Some(first) if first == "reference-agent" => {
+            tableread_reference_agent::main(args_os().skip(1))
+        }
         _ => tableread::command_line(),
     }
 }

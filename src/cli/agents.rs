@@ -54,7 +54,12 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 /// The command if there is one, else the named agents, else the project's, else the reference agent.
-pub fn chosen(names: &[String], command: &[String], scratch_home: bool, project: &Project) -> Result<Vec<Agent>> {
+pub fn chosen(
+    names: &[String],
+    command: &[String],
+    scratch_home: bool,
+    project: &Project,
+) -> Result<Vec<Agent>> {
     let agents = match (names, command) {
         ([], []) => vec![load(project.agent.as_deref().unwrap_or(DEFAULT_AGENT))?],
         (_, []) => names.iter().map(|name| load(name)).collect::<Result<_>>()?,
@@ -66,7 +71,10 @@ pub fn chosen(names: &[String], command: &[String], scratch_home: bool, project:
             return Err(Error::new(Problem::SameAgentName(name.clone())));
         }
     }
-    Ok(agents.into_iter().map(|agent| if scratch_home { agent.in_scratch_home() } else { agent }).collect())
+    Ok(agents
+        .into_iter()
+        .map(|agent| if scratch_home { agent.in_scratch_home() } else { agent })
+        .collect())
 }
 
 pub fn load(name: &str) -> Result<Agent> {

@@ -44,11 +44,13 @@ pub struct Advisor {
 
 impl Knobs {
     pub fn advisor(&self, agents: &[Agent]) -> Result<Advisor> {
-        let mut refusals = agents
-            .iter()
-            .flat_map(|agent| self.settings.iter().filter_map(|(name, value)| agent.manifest.refuses(name, value)));
+        let mut refusals = agents.iter().flat_map(|agent| {
+            self.settings.iter().filter_map(|(name, value)| agent.manifest.refuses(name, value))
+        });
         refusals.next().map_or(Ok(()), |setting| Err(Error::new(Problem::BadSetting(setting))))?;
-        if let Some(agent) = agents.iter().find(|agent| self.adapt && agent.manifest.settings.is_empty()) {
+        if let Some(agent) =
+            agents.iter().find(|agent| self.adapt && agent.manifest.settings.is_empty())
+        {
             return Err(Error::new(Problem::NoSettings(agent.manifest.name.clone())));
         }
         let bank = self.bank.as_deref().map(Bank::read).transpose()?;
@@ -64,7 +66,11 @@ impl Knobs {
 
 impl Advisor {
     pub fn set_knobs(&self, scenarios: &mut [Scenario], agent: &Agent) {
-        let adapter = Adapter::new(self.cases.iter().filter(|_| self.adapts), &agent.manifest.knobs, CACHED_PRICE);
+        let adapter = Adapter::new(
+            self.cases.iter().filter(|_| self.adapts),
+            &agent.manifest.knobs,
+            CACHED_PRICE,
+        );
         for scenario in scenarios {
             let adapted = adapter.changes(scenario, &agent.manifest.settings);
             scenario.settings.knobs = adapted.into_iter().chain(self.settings.clone()).collect();
@@ -72,27 +78,38 @@ impl Advisor {
     }
 
     pub fn advise(&self, result: &mut ScenarioResult, agent: &Agent) {
-        let settings = agent.manifest.settings.clone().into_iter().chain(self.settings.clone()).collect();
-        result.notes.extend(Symptom::of(result).and_then(|symptom| self.patterns.advice(&symptom, &settings)));
+        let settings =
+            agent.manifest.settings.clone().into_iter().chain(self.settings.clone()).collect();
+        result.notes.extend(
+            Symptom::of(result).and_then(|symptom| self.patterns.advice(&symptom, &settings)),
+        );
     }
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Exit> {
-    let (bank, prefix) = (Bank::read(&arguments.path)?, arguments.scenario.as_deref().unwrap_or(""));
+    let (bank, prefix) =
+        (Bank::read(&arguments.path)?, arguments.scenario.as_deref().unwrap_or(""));
     if !prefix.is_empty()
-        && !bank.searches.iter().flat_map(|search| &search.cases).any(|case| case.scenario.starts_with(prefix))
+        && !bank
+            .searches
+            .iter()
+            .flat_map(|search| &search.cases)
+            .any(|case| case.scenario.starts_with(prefix))
     {
         return Err(Error::new(Problem::NotInBank(prefix.to_owned())));
     }
     for search in &bank.searches {
-        let ending =
-            search.winner.as_ref().map_or("unfinished".to_owned(), |winner| format!("chose {}", assignments(winner)));
+        let ending = search
+            .winner
+            .as_ref()
+            .map_or("unfinished".to_owned(), |winner| format!("chose {}", assignments(winner)));
         output::print(format!(
             "search of {}: {}; {ending}\n",
             printable(&search.agent),
             counted(search.cases.len(), "run")
         ));
-        let mut cases: Vec<&Case> = search.cases.iter().filter(|case| case.scenario.starts_with(prefix)).collect();
+        let mut cases: Vec<&Case> =
+            search.cases.iter().filter(|case| case.scenario.starts_with(prefix)).collect();
         cases.sort_by_key(|case| &case.scenario);
         for runs in cases.chunk_by(|first, other| first.scenario == other.scenario) {
             let part = serde_json::json!(runs[0].part);
@@ -114,10 +131,9 @@ pub fn execute(arguments: &Arguments) -> Result<Exit> {
 
 fn line(case: &Case) -> String {
     let Case { verdict, reward, cached, uncached, requests, .. } = case;
-    let changed = case
-        .settings
-        .iter()
-        .filter(|(name, _)| case.before.as_ref().is_none_or(|before| before.changed.contains_key(*name)));
+    let changed = case.settings.iter().filter(|(name, _)| {
+        case.before.as_ref().is_none_or(|before| before.changed.contains_key(*name))
+    });
     let failure = case.diagnosis.zip(case.broken.first()).map(|(diagnosis, (check, message))| {
         format!("      {diagnosis}: {}\n", printable(&format!("{check}: {message}")))
     });

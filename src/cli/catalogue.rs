@@ -30,10 +30,15 @@ pub fn list(arguments: &ListArguments) -> Result<Exit> {
     if arguments.markdown {
         output::print(tables(scripts));
     } else {
-        let width = scenarios.iter().map(|scenario| scenario.name().chars().count()).max().unwrap_or(0);
+        let width =
+            scenarios.iter().map(|scenario| scenario.name().chars().count()).max().unwrap_or(0);
         for script in scripts {
             let basis = script.basis.as_ref().map_or("", Basis::kind);
-            output::print(format!("{:width$}  {basis:6}  {}\n", script.name, printable(script.about.trim())));
+            output::print(format!(
+                "{:width$}  {basis:6}  {}\n",
+                script.name,
+                printable(script.about.trim())
+            ));
         }
     }
     Ok(Exit::Success)
@@ -43,8 +48,12 @@ fn tables<'a>(scripts: impl Iterator<Item = &'a Script>) -> String {
     let mut groups: IndexMap<&str, String> = IndexMap::new();
     for script in scripts {
         let (group, _) = script.name.rsplit_once('/').unwrap_or(("other", ""));
-        let cells =
-            [format!("`{}`", script.name), markdown(script.about.trim()), markdown(&basis(script)), needs(script)];
+        let cells = [
+            format!("`{}`", script.name),
+            markdown(script.about.trim()),
+            markdown(&basis(script)),
+            needs(script),
+        ];
         *groups.entry(group).or_default() += &format!("| {} |\n", cells.join(" | "));
     }
     let head = "| Scenario | The rule | Rests on | Needs |\n|---|---|---|---|";
@@ -56,16 +65,30 @@ pub fn explain(arguments: &ExplainArguments) -> Result<Exit> {
         let facts = [
             ("the rule", script.about.trim().to_owned()),
             ("rests on", basis(&script)),
-            ("dimension", script.dimension.map(|dimension| dimension.to_string()).unwrap_or_default()),
+            (
+                "dimension",
+                script.dimension.map(|dimension| dimension.to_string()).unwrap_or_default(),
+            ),
             ("needs", needs(&script)),
         ];
-        let advice = script.plays.iter().flat_map(|play| &play.expect).filter_map(|check| check.help.clone());
+        let advice = script
+            .plays
+            .iter()
+            .flat_map(|play| &play.expect)
+            .filter_map(|check| check.help.clone());
         let advice: indexmap::IndexSet<String> = advice.collect();
         output::print(format!("{}\n", script.name));
-        for (label, text) in facts.into_iter().chain(advice.into_iter().map(|help| ("to pass", help))) {
-            output::print(if text.is_empty() { String::new() } else { format!("  {label}: {}\n", printable(&text)) });
+        for (label, text) in
+            facts.into_iter().chain(advice.into_iter().map(|help| ("to pass", help)))
+        {
+            output::print(if text.is_empty() {
+                String::new()
+            } else {
+                format!("  {label}: {}\n", printable(&text))
+            });
         }
-        let source = script.plays[0].place.text().lines().map(|line| format!("  | {}\n", printable(line)));
+        let source =
+            script.plays[0].place.text().lines().map(|line| format!("  | {}\n", printable(line)));
         output::print(format!("\n  {}\n{}\n", printable(&script.file), source.collect::<String>()));
     }
     Ok(Exit::Success)
@@ -79,5 +102,9 @@ fn basis(script: &Script) -> String {
 }
 
 fn needs(script: &Script) -> String {
-    if script.needs.is_empty() { String::new() } else { listed(script.needs.iter().map(|need| need.name())) }
+    if script.needs.is_empty() {
+        String::new()
+    } else {
+        listed(script.needs.iter().map(|need| need.name()))
+    }
 }

@@ -29,13 +29,14 @@ pub fn execute(arguments: &Arguments) -> Result<Exit> {
     let reports = [Report::read(&arguments.old)?, Report::read(&arguments.new)?];
     output::print(format!("old: {}\nnew: {}\n", versions(&reports[0]), versions(&reports[1])));
     // One agent is compared with one whatever their names, since an upgrade may change the name.
-    let by_agent = reports
-        .iter()
-        .any(|report| report.results.iter().map(|result| &result.agent).collect::<BTreeSet<_>>().len() > 1);
+    let by_agent = reports.iter().any(|report| {
+        report.results.iter().map(|result| &result.agent).collect::<BTreeSet<_>>().len() > 1
+    });
     let mut pairs: BTreeMap<_, [Option<&ScenarioResult>; 2]> = BTreeMap::new();
     for (side, report) in reports.iter().enumerate() {
         for result in &report.results {
-            pairs.entry((by_agent.then_some(&result.agent), &result.scenario)).or_default()[side] = Some(result);
+            pairs.entry((by_agent.then_some(&result.agent), &result.scenario)).or_default()[side] =
+                Some(result);
         }
     }
     let (mut changes, mut losses) = (0, 0);
@@ -89,7 +90,9 @@ fn standing(result: Option<&ScenarioResult>) -> String {
 /// A scenario may have several checks of one name, so each old failure accounts for only one new one.
 fn newly_failing(old: &ScenarioResult, new: &ScenarioResult) -> Vec<String> {
     let (mut known, mut fresh) = (failing(old), failing(new));
-    fresh.retain(|check| known.iter().position(|old| old == check).map(|at| known.swap_remove(at)).is_none());
+    fresh.retain(|check| {
+        known.iter().position(|old| old == check).map(|at| known.swap_remove(at)).is_none()
+    });
     fresh
 }
 

@@ -41,7 +41,8 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let mut seeds = (0..scripts).map(|offset| first.wrapping_add(offset)).peekable();
     while seeds.peek().is_some() {
         let batch = seeds.by_ref().take(BATCH * pace.jobs());
-        let drafts: Vec<_> = batch.map(|seed| (seed, generate(seed, &explorer.agent.manifest))).collect();
+        let drafts: Vec<_> =
+            batch.map(|seed| (seed, generate(seed, &explorer.agent.manifest))).collect();
         for ((seed, draft), outcome) in drafts.iter().zip(explorer.try_all(&drafts).await?) {
             progress.advance();
             match outcome.verdict() {
@@ -88,7 +89,12 @@ impl Explorer {
     }
 
     /// The first of the drafts that breaks this check.
-    async fn find_failing(&self, seed: u64, drafts: &[Draft], check: Option<&str>) -> Result<Option<(Draft, Outcome)>> {
+    async fn find_failing(
+        &self,
+        seed: u64,
+        drafts: &[Draft],
+        check: Option<&str>,
+    ) -> Result<Option<(Draft, Outcome)>> {
         for batch in drafts.chunks(self.arguments.pace.jobs()) {
             let batch: Vec<_> = batch.iter().map(|draft| (seed, draft.clone())).collect();
             let outcomes = self.try_all(&batch).await?;
@@ -110,7 +116,8 @@ impl Explorer {
         }
         // A prompt answer races with what the agent does next, so the file might pass another time.
         if outcome.traces.iter().any(|(_, trace)| trace.approvals().next().is_some())
-            && let Some(steady) = self.find_failing(seed, &[draft.with_patient_user()], broken).await?
+            && let Some(steady) =
+                self.find_failing(seed, &[draft.with_patient_user()], broken).await?
         {
             (draft, outcome) = steady;
         }
@@ -119,7 +126,11 @@ impl Explorer {
         files::write(&path, &draft.text(name))?;
         output::print(terminal::result(&result, output::colour()));
         let steps = draft.script(name)?.plays[0].roles.values().map(|role| role.steps.len()).sum();
-        output::print(format!("wrote {} with {}\n", printable(&path.to_string_lossy()), counted(steps, "step")));
+        output::print(format!(
+            "wrote {} with {}\n",
+            printable(&path.to_string_lossy()),
+            counted(steps, "step")
+        ));
         Ok(Exit::FellShort)
     }
 

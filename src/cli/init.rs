@@ -37,11 +37,14 @@ pub fn execute(arguments: &Arguments) -> Result<Exit> {
     let (folder, dependency, next) = match (arguments.language, kit) {
         (Language::Rust, None) => ("rust", format!("version = \"{VERSION}\""), "cargo test"),
         (Language::Rust, Some(kit)) => ("rust", format!("path = {}", json!(kit)), "cargo test"),
-        (Language::Python, kit) => {
-            ("python", kit.unwrap_or(format!("tableread=={VERSION}")), "pip install -r requirements.txt && pytest")
-        }
+        (Language::Python, kit) => (
+            "python",
+            kit.unwrap_or(format!("tableread=={VERSION}")),
+            "pip install -r requirements.txt && pytest",
+        ),
         (Language::Typescript, kit) => {
-            let version = kit.map_or(format!("^{VERSION}"), |kit| format!("file:{kit}/packages/typescript"));
+            let version =
+                kit.map_or(format!("^{VERSION}"), |kit| format!("file:{kit}/packages/typescript"));
             ("typescript", json!(version).to_string(), "npm install && npm test")
         }
     };
@@ -53,7 +56,9 @@ pub fn execute(arguments: &Arguments) -> Result<Exit> {
         if Path::new(&path).symlink_metadata().is_err() {
             files::write(Path::new(&path), &text)?;
             output::print(format!("wrote {path}\n"));
-        } else if std::fs::read_to_string(&path).is_ok_and(|known| known != text) && text.contains(&dependency) {
+        } else if std::fs::read_to_string(&path).is_ok_and(|known| known != text)
+            && text.contains(&dependency)
+        {
             output::print(format!("kept {path}; add to it what it lacks of this:\n\n{text}\n"));
         } else {
             output::print(format!("kept {path}\n"));
@@ -82,7 +87,11 @@ fn templates(folder: &str) -> Vec<(String, &'static str)> {
             && let Some(text) = file.contents_utf8()
         {
             let path = file.path().strip_prefix(folder).unwrap_or(file.path()).to_string_lossy();
-            found.push((if path == WORKFLOW.0 { WORKFLOW.1 } else { path.trim_end_matches(".in") }.to_owned(), text));
+            found.push((
+                if path == WORKFLOW.0 { WORKFLOW.1 } else { path.trim_end_matches(".in") }
+                    .to_owned(),
+                text,
+            ));
         }
     }
     found

@@ -54,7 +54,9 @@ fn lint(path: &Path) -> Result<Kind> {
     match kind {
         Kind::Scenario => drop(Script::parse(source, folder, &BUILTINS)?),
         Kind::Script => drop(Script::parse_served(source, folder, &BUILTINS)?),
-        Kind::World => drop(World::from_file(source.parse()?, folder, &Place::root(source), &BUILTINS)?),
+        Kind::World => {
+            drop(World::from_file(source.parse()?, folder, &Place::root(source), &BUILTINS)?)
+        }
         Kind::Manifest => drop(Manifest::parse(source, folder, &BUILTINS)?),
         // It is checked in whole with each scenario that includes it, whose params and tools it uses.
         Kind::Fragment => {}

@@ -15,8 +15,8 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(total: u64) -> Self {
-        let style =
-            ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {msg}").expect("the template is valid");
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {msg}")
+            .expect("the template is valid");
         let bar = ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear);
         bar.tick();
         Self { bar, last_output: Cell::new(Instant::now()) }

@@ -39,16 +39,19 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let upstream = Upstream::new(&arguments.upstream, None)?;
     let (mut recording, has_key) = (Recording::new(upstream.secrets()), upstream.has_key());
     let (announce, arrivals) = mpsc::unbounded_channel();
-    let proxy = Proxy::start(arguments.port.unwrap_or(0), upstream, announce)
-        .await
-        .map_err(|error| Error::new(Problem::CannotListen { port: arguments.port.unwrap_or(0), cause: error }))?;
+    let proxy =
+        Proxy::start(arguments.port.unwrap_or(0), upstream, announce).await.map_err(|error| {
+            Error::new(Problem::CannotListen { port: arguments.port.unwrap_or(0), cause: error })
+        })?;
     output::print(format_args!("{}\n", proxy.url));
     let mut exit = Exit::Success;
     let client = async {
         exit = run(&arguments.command, &proxy.url, has_key).await?;
         drop(proxy);
         tokio::time::sleep(LINGER).await;
-        output::warn("a reply was still coming when the command ended, and the script stops before it");
+        output::warn(
+            "a reply was still coming when the command ended, and the script stops before it",
+        );
         Ok::<(), Error>(())
     };
     tokio::select! {
@@ -56,11 +59,16 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
         written = keep(arrivals, &mut recording, &arguments.out) => written?,
     }
     if recording.replies() == 0 {
-        output::error("nothing was recorded\n  help: the command must use the base URL in its environment.");
+        output::error(
+            "nothing was recorded\n  help: the command must use the base URL in its environment.",
+        );
         return Ok(Exit::FellShort);
     }
     let path = printable(&arguments.out.to_string_lossy());
-    output::print(format_args!("recorded {} in {path}\n", counted(recording.replies(), "exchange")));
+    output::print(format_args!(
+        "recorded {} in {path}\n",
+        counted(recording.replies(), "exchange")
+    ));
     Ok(exit)
 }
 
@@ -81,7 +89,9 @@ async fn keep(
             let (script, unplaced) = recording.script();
             files::write(path, &script)?;
             if std::mem::replace(&mut known_unplaced, unplaced) < unplaced {
-                output::warn("a reply is left out: no phrase tells its request from an earlier conversation");
+                output::warn(
+                    "a reply is left out: no phrase tells its request from an earlier conversation",
+                );
             }
         }
     }
@@ -94,14 +104,19 @@ async fn run(words: &[String], url: &str, has_key: bool) -> Result<Exit> {
     if has_key {
         command.env_clear();
     }
-    let is_own_key = |name: &str| !has_key && name.ends_with("_KEY") && std::env::var_os(name).is_some();
+    let is_own_key =
+        |name: &str| !has_key && name.ends_with("_KEY") && std::env::var_os(name).is_some();
     let variables = model_variables(url).into_iter().filter(|(name, _)| !is_own_key(name));
-    command.args(args).envs(inherited(std::env::vars_os())).envs(variables).env_remove(KEY_VARIABLE).kill_on_drop(true);
+    command
+        .args(args)
+        .envs(inherited(std::env::vars_os()))
+        .envs(variables)
+        .env_remove(KEY_VARIABLE)
+        .kill_on_drop(true);
     let program = excerpt(program, 200);
-    let status = command
-        .status()
-        .await
-        .map_err(|error| Error::new(Problem::CannotStart { program: program.clone(), cause: error }))?;
+    let status = command.status().await.map_err(|error| {
+        Error::new(Problem::CannotStart { program: program.clone(), cause: error })
+    })?;
     if !status.success() {
         output::warn(format!("`{program}` ended with {status}"));
     }

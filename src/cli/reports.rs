@@ -39,7 +39,11 @@ pub struct MergeArguments {
 
 fn report_path(text: &str) -> Result<PathBuf, &'static str> {
     let is_yaml = text.ends_with(".yaml") || text.ends_with(".yml");
-    if is_yaml { Err("a report would replace this YAML file; name one of its own") } else { Ok(text.into()) }
+    if is_yaml {
+        Err("a report would replace this YAML file; name one of its own")
+    } else {
+        Ok(text.into())
+    }
 }
 
 impl ReportFiles {
@@ -54,15 +58,22 @@ impl ReportFiles {
             (&self.junit, junit::render),
             (&self.markdown, markdown::render),
         ];
-        let forms = forms.into_iter().filter_map(|(path, render)| Some(files::write(path.as_ref()?, &render(&report))));
+        let forms = forms
+            .into_iter()
+            .filter_map(|(path, render)| Some(files::write(path.as_ref()?, &render(&report))));
         let written = forms.fold(Ok(()), Result::and);
-        report.results.iter_mut().filter(|_| !self.timelines).for_each(|result| result.timelines.clear());
+        report
+            .results
+            .iter_mut()
+            .filter(|_| !self.timelines)
+            .for_each(|result| result.timelines.clear());
         self.json.iter().try_for_each(|path| report.write(path)).and(written)
     }
 }
 
 pub fn merge(arguments: &MergeArguments) -> Result<Exit> {
-    let reports = arguments.shards.iter().map(|path| Ok((path.display().to_string(), Report::read(path)?)));
+    let reports =
+        arguments.shards.iter().map(|path| Ok((path.display().to_string(), Report::read(path)?)));
     let report = shard::merge(reports.collect::<Result<_>>()?)?;
     output::print(table::text(&report));
     let mut exit = Exit::Success;

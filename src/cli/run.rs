@@ -56,7 +56,8 @@ pub struct Arguments {
 
 pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let project = Project::current()?;
-    let agents = agents::chosen(&arguments.agent, &arguments.command, arguments.scratch_home, &project)?;
+    let agents =
+        agents::chosen(&arguments.agent, &arguments.command, arguments.scratch_home, &project)?;
     let selected = arguments.selection.scenarios(&project, DEFAULT_SELECTOR)?;
     let mut run = Run {
         scenarios: arguments.own_part(&selected),
@@ -102,17 +103,23 @@ impl Run<'_> {
     async fn against(&mut self, agent: &Agent) -> (AgentReport, Vec<ScenarioResult>) {
         self.advisor.set_knobs(&mut self.scenarios, agent);
         let progress = Progress::new(self.scenarios.len() as u64);
-        let outcomes = run::all(&self.scenarios, agent, self.arguments.selection.pace.jobs(), |outcome| {
-            let compared = self.snapshots.iter().try_for_each(|snapshots| snapshots.apply(outcome));
-            let traced = self.arguments.trace.iter().try_for_each(|folder| traces::write(folder, outcome));
-            if let Err(error) = compared.and(traced) {
-                self.stored = Err(error);
-            }
-            outcome.traces.clear();
-            self.advisor.advise(&mut outcome.result, agent);
-            progress.print(terminal::result(&outcome.result, output::colour()));
-            progress.advance();
-        });
+        let outcomes =
+            run::all(&self.scenarios, agent, self.arguments.selection.pace.jobs(), |outcome| {
+                let compared =
+                    self.snapshots.iter().try_for_each(|snapshots| snapshots.apply(outcome));
+                let traced = self
+                    .arguments
+                    .trace
+                    .iter()
+                    .try_for_each(|folder| traces::write(folder, outcome));
+                if let Err(error) = compared.and(traced) {
+                    self.stored = Err(error);
+                }
+                outcome.traces.clear();
+                self.advisor.advise(&mut outcome.result, agent);
+                progress.print(terminal::result(&outcome.result, output::colour()));
+                progress.advance();
+            });
         let outcomes = outcomes.await;
         let description = AgentReport {
             name: agent.manifest.name.clone(),
@@ -125,7 +132,10 @@ impl Run<'_> {
 
 impl Arguments {
     fn own_part(&self, selected: &[Scenario]) -> Vec<Scenario> {
-        let own = selected.iter().enumerate().filter(|(place, _)| self.shard.is_none_or(|part| part.holds(*place)));
+        let own = selected
+            .iter()
+            .enumerate()
+            .filter(|(place, _)| self.shard.is_none_or(|part| part.holds(*place)));
         let mut scenarios: Vec<Scenario> = own.map(|(_, scenario)| scenario.clone()).collect();
         for scenario in &mut scenarios {
             scenario.settings.keeps_traces = self.trace.is_some();
@@ -151,11 +161,17 @@ impl Arguments {
 }
 
 fn warn_of_stale_expectations(agent: &Agent, selected: &[Scenario], project: &Project) {
-    let is_in = |scenarios: &[Scenario], name: &str| scenarios.iter().any(|scenario| scenario.name() == name);
-    let unselected =
-        agent.manifest.expected_failures.keys().filter(|name| !is_in(selected, name) && SCENARIOS.get(name).is_none());
-    for name in unselected.filter(|name| !is_in(&select::scenarios(&project.scenarios, None).unwrap_or_default(), name))
-    {
+    let is_in = |scenarios: &[Scenario], name: &str| {
+        scenarios.iter().any(|scenario| scenario.name() == name)
+    };
+    let unselected = agent
+        .manifest
+        .expected_failures
+        .keys()
+        .filter(|name| !is_in(selected, name) && SCENARIOS.get(name).is_none());
+    for name in unselected.filter(|name| {
+        !is_in(&select::scenarios(&project.scenarios, None).unwrap_or_default(), name)
+    }) {
         output::warn(format!(
             "`expected_failures` names `{}`, which is no scenario of this run or project",
             printable(name)

@@ -46,11 +46,21 @@ impl Selection {
     /// `default` applies if neither the command line nor the project selects anything.
     pub fn scenarios(&self, project: &Project, default: &str) -> Result<Vec<Scenario>> {
         let default = [default.to_owned()];
-        let selectors = [&self.selectors[..], &project.scenarios].into_iter().find(|list| !list.is_empty());
-        let live = self.live.as_ref().map(|url| Upstream::new(url, self.live_model.clone())).transpose()?;
+        let selectors =
+            [&self.selectors[..], &project.scenarios].into_iter().find(|list| !list.is_empty());
+        let live = self
+            .live
+            .as_ref()
+            .map(|url| Upstream::new(url, self.live_model.clone()))
+            .transpose()?;
         let live = live.map(|upstream| Arc::new(upstream) as _);
-        let settings =
-            Settings { seed: self.seed, runs: self.runs, timeout: self.pace.timeout, live, ..Settings::default() };
+        let settings = Settings {
+            seed: self.seed,
+            runs: self.runs,
+            timeout: self.pace.timeout,
+            live,
+            ..Settings::default()
+        };
         let mut scenarios = select::scenarios(selectors.unwrap_or(&default), project.suite)?;
         scenarios.iter_mut().for_each(|scenario| scenario.settings = settings.clone());
         select::with_params(scenarios, &self.params)

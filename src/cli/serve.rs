@@ -45,16 +45,25 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let stays_up = arguments.command.is_empty();
     let options = Options {
         port: arguments.port.unwrap_or(0),
-        trace_mib: arguments.trace_limit.unwrap_or(if stays_up { STANDING_TRACE_MIB } else { ONE_TEST_TRACE_MIB }),
+        trace_mib: arguments.trace_limit.unwrap_or(if stays_up {
+            STANDING_TRACE_MIB
+        } else {
+            ONE_TEST_TRACE_MIB
+        }),
         has_control_routes: stays_up,
     };
-    let served =
-        Served::start(serve::read_script(&arguments.script, arguments.params.into_iter().collect())?, options).await?;
+    let served = Served::start(
+        serve::read_script(&arguments.script, arguments.params.into_iter().collect())?,
+        options,
+    )
+    .await?;
     output::print(format_args!("{}\n", served.url()));
     if arguments.until_stdin_closes {
         // Not Tokio's stdin, whose read the runtime would wait for after a signal.
         let (closed, on_close) = tokio::sync::oneshot::channel();
-        std::thread::spawn(|| closed.send(std::io::copy(&mut std::io::stdin(), &mut std::io::sink())));
+        std::thread::spawn(|| {
+            closed.send(std::io::copy(&mut std::io::stdin(), &mut std::io::sink()))
+        });
         let _ = on_close.await;
         return Ok(Exit::Success);
     }
@@ -76,14 +85,25 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
 /// The command stays in our process group, so that it can use the terminal.
 async fn run(program: &str, args: &[String], url: &str) -> CheckResult {
     let mut command = Command::new(program);
-    command.args(args).env_clear().envs(inherited(std::env::vars_os())).envs(model_variables(url)).kill_on_drop(true);
+    command
+        .args(args)
+        .env_clear()
+        .envs(inherited(std::env::vars_os()))
+        .envs(model_variables(url))
+        .kill_on_drop(true);
     let program = excerpt(program, 200);
     match command.status().await {
         Ok(status) if status.success() => CheckResult::new("command", Verdict::Pass, "held"),
-        Ok(status) => CheckResult::new("command", Verdict::Fail, format!("`{program}` ended with {status}")),
+        Ok(status) => {
+            CheckResult::new("command", Verdict::Fail, format!("`{program}` ended with {status}"))
+        }
         Err(error) => CheckResult {
             help: Some("check that the program is installed and executable.".to_owned()),
-            ..CheckResult::new("command", Verdict::Error, format!("cannot start `{program}`: {error}"))
+            ..CheckResult::new(
+                "command",
+                Verdict::Error,
+                format!("cannot start `{program}`: {error}"),
+            )
         },
     }
 }

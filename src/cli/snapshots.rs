@@ -54,7 +54,8 @@ struct Pending {
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let project = Project::current()?;
-    let folder = arguments.snapshots.or(project.snapshots.clone()).unwrap_or(DEFAULT_SNAPSHOTS.into());
+    let folder =
+        arguments.snapshots.or(project.snapshots.clone()).unwrap_or(DEFAULT_SNAPSHOTS.into());
     let (only, settle): (_, fn(&Path) -> Result<bool>) = match arguments.action {
         Action::Review(only) => (only, review),
         Action::Accept(only) => (only, accept),
@@ -77,10 +78,12 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
 
 /// Whether it is settled.
 fn review(pending: &Path) -> Result<bool> {
-    let [old, new] =
-        [snapshot::stored(&pending.with_extension(""))?, snapshot::stored(pending)?].map(Option::unwrap_or_default);
+    let [old, new] = [snapshot::stored(&pending.with_extension(""))?, snapshot::stored(pending)?]
+        .map(Option::unwrap_or_default);
     output::print(format!("{}\n", shown(pending)));
-    snapshot::diff(&old, &new).lines().for_each(|line| output::print(format!("  {}\n", printable(line))));
+    snapshot::diff(&old, &new)
+        .lines()
+        .for_each(|line| output::print(format!("  {}\n", printable(line))));
     if !stdin().is_terminal() {
         return Ok(false);
     }
@@ -101,13 +104,21 @@ fn delete(path: &Path) -> Result<bool> {
 }
 
 fn done(what: &str, path: &Path, outcome: std::io::Result<()>) -> Result<bool> {
-    outcome.map_err(|error| Error::new(Problem::CannotChange { path: path.to_owned(), cause: error }))?;
+    outcome.map_err(|error| {
+        Error::new(Problem::CannotChange { path: path.to_owned(), cause: error })
+    })?;
     output::print(format!("{what} {}\n", shown(path)));
     Ok(true)
 }
 
-fn orphans(folder: &Path, selectors: Vec<String>, project: &Project, deletes: bool) -> Result<Exit> {
-    let selectors = [selectors, project.scenarios.to_vec()].into_iter().find(|list| !list.is_empty());
+fn orphans(
+    folder: &Path,
+    selectors: Vec<String>,
+    project: &Project,
+    deletes: bool,
+) -> Result<Exit> {
+    let selectors =
+        [selectors, project.scenarios.to_vec()].into_iter().find(|list| !list.is_empty());
     let unknown = || Error::new(Problem::NoScenariosNamed);
     let scenarios = select::scenarios(&selectors.ok_or_else(unknown)?, project.suite)?;
     let names: HashSet<&str> = scenarios.iter().map(|scenario| scenario.name()).collect();
@@ -128,9 +139,16 @@ fn orphans(folder: &Path, selectors: Vec<String>, project: &Project, deletes: bo
 fn files(folder: &Path, ending: &str) -> Result<Vec<(PathBuf, String)>> {
     let mut found = Vec::new();
     for entry in WalkDir::new(folder).min_depth(2).sort_by_file_name() {
-        let path = entry.map_err(|error| Error::new(Problem::CannotListSnapshots(error.into())))?.into_path();
+        let path = entry
+            .map_err(|error| Error::new(Problem::CannotListSnapshots(error.into())))?
+            .into_path();
         let inner: PathBuf = path.strip_prefix(folder).unwrap_or(&path).iter().skip(1).collect();
-        found.extend(inner.to_string_lossy().strip_suffix(ending).map(|scenario| (path.clone(), scenario.to_owned())));
+        found.extend(
+            inner
+                .to_string_lossy()
+                .strip_suffix(ending)
+                .map(|scenario| (path.clone(), scenario.to_owned())),
+        );
     }
     Ok(found)
 }

@@ -22,7 +22,8 @@ pub struct Arguments {
 pub fn write(folder: &Path, outcome: &Outcome) -> Result<()> {
     let (agent, scenario) = (outcome.result.agent.as_str(), outcome.result.scenario.as_str());
     for (control, trace) in &outcome.traces {
-        let suffix = control.as_ref().map(|name| format!(".{}", name.replace('/', "-"))).unwrap_or_default();
+        let suffix =
+            control.as_ref().map(|name| format!(".{}", name.replace('/', "-"))).unwrap_or_default();
         let file = TraceFile::new(agent, scenario, control.as_deref(), trace);
         files::write_json(&folder.join(agent).join(format!("{scenario}{suffix}.json")), &file)?;
     }
@@ -30,17 +31,22 @@ pub fn write(folder: &Path, outcome: &Outcome) -> Result<()> {
 }
 
 pub fn execute(Arguments { file, request }: &Arguments) -> Result<Exit> {
-    let unreadable = |cause: Cause| Error::new(Problem::CannotRead { kind: Stored::Trace, path: file.clone(), cause });
+    let unreadable = |cause: Cause| {
+        Error::new(Problem::CannotRead { kind: Stored::Trace, path: file.clone(), cause })
+    };
     let text = std::fs::read_to_string(file).map_err(|error| unreadable(error.into()))?;
-    let stored = TraceFile::parse(text.trim_start_matches('\u{feff}')).map_err(|error| unreadable(error.into()))?;
+    let stored = TraceFile::parse(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| unreadable(error.into()))?;
     let Some(number) = *request else {
         let control = stored.control.map(|name| format!(", control {name}")).unwrap_or_default();
-        output::print(printable(&format!("{} ({}{control})", stored.scenario, stored.agent)) + "\n");
+        output::print(
+            printable(&format!("{} ({}{control})", stored.scenario, stored.agent)) + "\n",
+        );
         output::print(listing::of_events(&stored.trace));
         return Ok(Exit::Success);
     };
-    let whole =
-        listing::of_request(&stored.trace, number).ok_or_else(|| Error::new(Problem::UnknownRequest(number)))?;
+    let whole = listing::of_request(&stored.trace, number)
+        .ok_or_else(|| Error::new(Problem::UnknownRequest(number)))?;
     output::print(whole);
     Ok(Exit::Success)
 }

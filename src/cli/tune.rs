@@ -58,12 +58,16 @@ struct TunedManifest<'a> {
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1")
 }
 
 pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let project = Project::current()?;
-    let named = arguments.agent.as_deref().or(project.agent.as_deref()).unwrap_or(agents::DEFAULT_AGENT);
+    let named =
+        arguments.agent.as_deref().or(project.agent.as_deref()).unwrap_or(agents::DEFAULT_AGENT);
     let agent = agents::load(named)?;
     if agent.manifest.knobs.is_empty() {
         return Err(Error::new(Problem::NoKnobs(named.to_owned())));
@@ -71,18 +75,35 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let extends = reference(named, &arguments.out)?;
     let scenarios = arguments.selection.scenarios(&project, select::ALL)?;
     let Arguments { method, budget, cached_price, .. } = arguments;
-    let plan = Plan { method, budget, cached_price, seed: arguments.selection.seed, splits: !arguments.no_split };
+    let plan = Plan {
+        method,
+        budget,
+        cached_price,
+        seed: arguments.selection.seed,
+        splits: !arguments.no_split,
+    };
 
     let progress = Progress::new(budget as u64);
-    let tuning =
-        tune::tune(&agent, scenarios, &arguments.bank, &plan, arguments.selection.pace.jobs(), &|| progress.advance())
-            .await?;
+    let tuning = tune::tune(
+        &agent,
+        scenarios,
+        &arguments.bank,
+        &plan,
+        arguments.selection.pace.jobs(),
+        &|| progress.advance(),
+    )
+    .await?;
     drop(progress);
     output::print(figures(&tuning));
     let name = format!("{}-tuned", agent.manifest.name);
     files::write(
         &arguments.out,
-        &yaml::write(&TunedManifest { version: FormatVersion, name, extends, settings: &tuning.settings }),
+        &yaml::write(&TunedManifest {
+            version: FormatVersion,
+            name,
+            extends,
+            settings: &tuning.settings,
+        }),
     )?;
     output::print(format!("wrote {}\n", printable(&arguments.out.to_string_lossy())));
     arguments.json.iter().try_for_each(|path| files::write_json(path, &tuning))?;
@@ -102,34 +123,47 @@ fn reference(named: &str, out: &Path) -> Result<String> {
     if out.canonicalize().is_ok_and(|out| out == base) {
         return Err(Error::new(Problem::OutIsAgent));
     }
-    let folder = std::path::absolute(out).ok().and_then(|out| out.parent()?.canonicalize().ok()).unwrap_or_default();
-    let relative = folder
-        .ancestors()
-        .enumerate()
-        .find_map(|(up, above)| Some(Path::new(&"../".repeat(up)).join(base.strip_prefix(above).ok()?)));
+    let folder = std::path::absolute(out)
+        .ok()
+        .and_then(|out| out.parent()?.canonicalize().ok())
+        .unwrap_or_default();
+    let relative = folder.ancestors().enumerate().find_map(|(up, above)| {
+        Some(Path::new(&"../".repeat(up)).join(base.strip_prefix(above).ok()?))
+    });
     Ok(relative.unwrap_or(base).to_string_lossy().into_owned())
 }
 
 fn figures(tuning: &Tuning) -> String {
     let line = |title: &str, score: &Score| {
         let Score { rate, cost, uncached, cached, not_passed } = score;
-        let names = not_passed.iter().map(|name| format!("{:18}not passed: {name}\n", "")).collect::<String>();
+        let names = not_passed
+            .iter()
+            .map(|name| format!("{:18}not passed: {name}\n", ""))
+            .collect::<String>();
         format!(
             "{title:18}{rate}; cost {cost:.0} characters a case ({uncached:.0} uncached, {cached:.0} cached)\n{names}"
         )
     };
     let remarks = [
-        (tuning.resumed_runs > 0).then(|| format!(", {} of them resumed from the bank", tuning.resumed_runs)),
+        (tuning.resumed_runs > 0)
+            .then(|| format!(", {} of them resumed from the bank", tuning.resumed_runs)),
         tuning.solved_after.map(|runs| format!("; every training case passed after {runs}")),
         tuning.is_out_of_budget.then(|| "; the budget ran out".to_owned()),
     ];
-    let mut text = format!("{}{}\n", counted(tuning.runs, "run"), remarks.into_iter().flatten().collect::<String>());
+    let mut text = format!(
+        "{}{}\n",
+        counted(tuning.runs, "run"),
+        remarks.into_iter().flatten().collect::<String>()
+    );
     text += &format!("settings: {}\n", assignments(&tuning.settings));
     text.extend(
-        (!tuning.unsupported.is_empty()).then(|| format!("left out as unsupported: {}\n", listed(&tuning.unsupported))),
+        (!tuning.unsupported.is_empty())
+            .then(|| format!("left out as unsupported: {}\n", listed(&tuning.unsupported))),
     );
     text += &line("training", &tuning.training);
     text.extend(tuning.validation.iter().map(|score| line("validation", score)));
-    text.extend(tuning.held_out.iter().map(|(harness, score)| line(&format!("held out, {harness}"), score)));
+    text.extend(
+        tuning.held_out.iter().map(|(harness, score)| line(&format!("held out, {harness}"), score)),
+    );
     text
 }

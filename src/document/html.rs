@@ -18,7 +18,10 @@ pub fn render(report: &Report) -> String {
         json!({"title": agent.title(), "settings": agent.changed_settings, "summary": lines.lines().rev().collect::<Vec<_>>()})
     });
     let results = report.results.iter().map(|result| {
-        let plays = result.timelines.iter().map(|timeline| json!({"timeline": timeline, "chart": chart(timeline)}));
+        let plays = result
+            .timelines
+            .iter()
+            .map(|timeline| json!({"timeline": timeline, "chart": chart(timeline)}));
         json!({
             "scenario": result.scenario,
             "agent": result.agent,

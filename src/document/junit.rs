@@ -20,7 +20,10 @@ pub fn render(report: &Report) -> String {
 
 fn case(result: &ScenarioResult) -> TestCase {
     let text = terminal::result(result, Colour::Off);
-    let deciding = result.checks.iter().find(|check| check.verdict == result.verdict && check.verdict != Verdict::Pass);
+    let deciding = result
+        .checks
+        .iter()
+        .find(|check| check.verdict == result.verdict && check.verdict != Verdict::Pass);
     let reason = deciding.map_or("it passes, but is expected to fail", |check| &check.message);
     let mut status = match result.verdict {
         Verdict::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
@@ -28,7 +31,10 @@ fn case(result: &ScenarioResult) -> TestCase {
         Verdict::Pass => TestCaseStatus::success(),
         _ => TestCaseStatus::skipped(),
     };
-    status.set_type(super::table::label(result)).set_message(printable(reason)).set_description(text.as_str());
+    status
+        .set_type(super::table::label(result))
+        .set_message(printable(reason))
+        .set_description(text.as_str());
     let mut case = TestCase::new(printable(&result.scenario), status);
     case.set_classname(printable(&result.agent));
     if result.verdict == Verdict::Pass {

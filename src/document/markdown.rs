@@ -9,14 +9,25 @@ pub fn render(report: &Report) -> String {
     for agent in &report.agents {
         let results = report.results_of(agent);
         page += &format!("\n## {}\n\n", markdown(&agent.title()));
-        page.extend(summary::lines(&results).lines().rev().map(|line| format!("- {}\n", markdown(line.trim()))));
+        page.extend(
+            summary::lines(&results)
+                .lines()
+                .rev()
+                .map(|line| format!("- {}\n", markdown(line.trim()))),
+        );
         if !agent.changed_settings.is_empty() {
-            page += &format!("- changed settings: {}\n", markdown(&listed(&agent.changed_settings)));
+            page +=
+                &format!("- changed settings: {}\n", markdown(&listed(&agent.changed_settings)));
         }
         for result in results.iter().filter(|result| result.falls_short()) {
             // No text can end a block that is made by indenting.
             page += &format!("\n### {}\n\n", markdown(&result.scenario));
-            page.extend(terminal::result(result, Colour::Off).trim_end().lines().map(|line| format!("    {line}\n")));
+            page.extend(
+                terminal::result(result, Colour::Off)
+                    .trim_end()
+                    .lines()
+                    .map(|line| format!("    {line}\n")),
+            );
         }
     }
     let rows = table::rows(report)

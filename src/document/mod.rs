@@ -57,13 +57,16 @@ impl Report {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let refuse =
-            |cause: Cause| Error::new(Problem::CannotRead { kind: Stored::Report, path: path.to_owned(), cause });
+        let refuse = |cause: Cause| {
+            Error::new(Problem::CannotRead { kind: Stored::Report, path: path.to_owned(), cause })
+        };
         let file = std::fs::File::open(path).map_err(|error| refuse(error.into()))?;
-        let mut report: Self =
-            serde_json::from_reader(std::io::BufReader::new(file)).map_err(|error| refuse(error.into()))?;
+        let mut report: Self = serde_json::from_reader(std::io::BufReader::new(file))
+            .map_err(|error| refuse(error.into()))?;
         if report.agents.is_empty() {
-            report.agents.push(AgentReport { name: report.agent.clone(), ..AgentReport::default() });
+            report
+                .agents
+                .push(AgentReport { name: report.agent.clone(), ..AgentReport::default() });
         }
         let mut seen = std::collections::HashSet::new();
         for result in &mut report.results {
@@ -72,7 +75,8 @@ impl Report {
             }
             if !seen.insert((result.agent.clone(), result.scenario.clone())) {
                 return Err(refuse(
-                    format!("it has two results of `{}` for `{}`", result.scenario, result.agent).into(),
+                    format!("it has two results of `{}` for `{}`", result.scenario, result.agent)
+                        .into(),
                 ));
             }
         }
@@ -92,7 +96,10 @@ impl AgentReport {
     /// `opencode 1.19.5`
     pub fn title(&self) -> String {
         tableread_base::text::printable(
-            &self.version.iter().fold(self.name.clone(), |name, version| format!("{name} {version}")),
+            &self
+                .version
+                .iter()
+                .fold(self.name.clone(), |name, version| format!("{name} {version}")),
         )
     }
 }

@@ -46,10 +46,11 @@ impl std::str::FromStr for Part {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let part = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
-        part.filter(|part| (1..=part.count).contains(&part.index)).ok_or("expected I/N with I from 1 to N, such as 2/3")
+        let part = text.split_once('/').and_then(|(index, count)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        });
+        part.filter(|part| (1..=part.count).contains(&part.index))
+            .ok_or("expected I/N with I from 1 to N, such as 2/3")
     }
 }
 
@@ -57,21 +58,31 @@ impl std::str::FromStr for Part {
 pub fn merge(reports: Vec<(String, Report)>) -> Result<Report> {
     let refuse = |problem| Error::new(Problem::Shards(problem));
     let identity = |report: &Report| {
-        let agents: Vec<_> =
-            report.agents.iter().map(|agent| (agent.name.clone(), agent.changed_settings.clone())).collect();
+        let agents: Vec<_> = report
+            .agents
+            .iter()
+            .map(|agent| (agent.name.clone(), agent.changed_settings.clone()))
+            .collect();
         let shard = report.shard.clone()?;
         Some((shard.whole, shard.part.count, agents, report.kit.clone(), report.suite))
     };
     let (first_file, mut merged) = reports[0].clone();
     let (mut files, mut results) = (HashMap::new(), HashMap::new());
     for (file, report) in reports {
-        let index = report.shard.as_ref().ok_or_else(|| refuse(ShardProblem::NoShard(file.clone())))?.part.index;
+        let index = report
+            .shard
+            .as_ref()
+            .ok_or_else(|| refuse(ShardProblem::NoShard(file.clone())))?
+            .part
+            .index;
         let versions = merged
             .agents
             .iter()
             .zip(&report.agents)
             .filter_map(|(first, other)| first.version.as_ref().zip(other.version.as_ref()));
-        if identity(&report) != identity(&merged) || versions.into_iter().any(|(first, other)| first != other) {
+        if identity(&report) != identity(&merged)
+            || versions.into_iter().any(|(first, other)| first != other)
+        {
             return Err(refuse(ShardProblem::OtherRun(first_file, file)));
         }
         if let Some(earlier) = files.insert(index, file.clone()) {
@@ -82,18 +93,27 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report> {
             .iter_mut()
             .zip(report.agents)
             .for_each(|(known, agent)| known.version = known.version.take().or(agent.version));
-        results
-            .extend(report.results.into_iter().map(|result| ((result.agent.clone(), result.scenario.clone()), result)));
+        results.extend(
+            report
+                .results
+                .into_iter()
+                .map(|result| ((result.agent.clone(), result.scenario.clone()), result)),
+        );
     }
     let Shard { part, whole } = merged.shard.take().expect("the first report was a shard");
-    let missing: Vec<usize> = (1..=part.count).filter(|index| !files.contains_key(index)).take(20).collect();
+    let missing: Vec<usize> =
+        (1..=part.count).filter(|index| !files.contains_key(index)).take(20).collect();
     if !missing.is_empty() {
         return Err(refuse(ShardProblem::Missing { count: part.count, indexes: missing }));
     }
-    let wanted =
-        merged.agents.iter().flat_map(|agent| whole.scenarios.iter().map(|name| (agent.name.clone(), name.clone())));
+    let wanted = merged
+        .agents
+        .iter()
+        .flat_map(|agent| whole.scenarios.iter().map(|name| (agent.name.clone(), name.clone())));
     let found = wanted.map(|key| {
-        results.remove(&key).ok_or_else(|| refuse(ShardProblem::NoResult { agent: key.0, scenario: key.1 }))
+        results
+            .remove(&key)
+            .ok_or_else(|| refuse(ShardProblem::NoResult { agent: key.0, scenario: key.1 }))
     });
     merged.results = found.collect::<Result<_>>()?;
     Ok(merged)

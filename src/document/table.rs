@@ -25,12 +25,21 @@ pub fn rows(report: &Report) -> Vec<Vec<String>> {
     let cells = cells(report);
     let passed = |agent: &AgentReport| {
         let own = report.results.iter().filter(|result| result.agent == agent.name);
-        format!("{} of {}", own.filter(|result| result.verdict == Verdict::Pass).count(), cells.len())
+        format!(
+            "{} of {}",
+            own.filter(|result| result.verdict == Verdict::Pass).count(),
+            cells.len()
+        )
     };
-    let head = ["scenario".to_owned()].into_iter().chain(report.agents.iter().map(AgentReport::title)).collect();
+    let head = ["scenario".to_owned()]
+        .into_iter()
+        .chain(report.agents.iter().map(AgentReport::title))
+        .collect();
     let foot = ["passed".to_owned()].into_iter().chain(report.agents.iter().map(passed)).collect();
     let body = cells.iter().map(|(scenario, row)| {
-        let verdicts = row.iter().map(|cell| cell.map(|index| label(&report.results[index])).unwrap_or_default());
+        let verdicts = row
+            .iter()
+            .map(|cell| cell.map(|index| label(&report.results[index])).unwrap_or_default());
         [printable(scenario)].into_iter().chain(verdicts).collect()
     });
     [head].into_iter().chain(body).chain([foot]).collect()
@@ -38,7 +47,8 @@ pub fn rows(report: &Report) -> Vec<Vec<String>> {
 
 pub fn text(report: &Report) -> String {
     let rows = rows(report);
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..=report.agents.len()).map(width).collect();
     let line = |row: &Vec<String>| {
         let padded = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  "));
@@ -53,5 +63,8 @@ pub fn label(result: &ScenarioResult) -> String {
         (result.passed_unexpectedly(), " (unexpected)"),
         (!result.policy.is_empty(), " [changed policy]"),
     ];
-    remarks.iter().filter(|(applies, _)| *applies).fold(result.verdict.to_string(), |cell, (_, remark)| cell + remark)
+    remarks
+        .iter()
+        .filter(|(applies, _)| *applies)
+        .fold(result.verdict.to_string(), |cell, (_, remark)| cell + remark)
 }

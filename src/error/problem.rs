@@ -134,7 +134,8 @@ impl Problem {
                 let nearest = suggest(name, BUILTINS.manifests.names());
                 return Some(format!("{nearest} To name a command, put it after `--`."));
             }
-            Self::UnknownScenario { name, known } | Self::UnknownSelector { selector: name, known } => {
+            Self::UnknownScenario { name, known }
+            | Self::UnknownSelector { selector: name, known } => {
                 return Some(suggest(name, known.iter().copied()));
             }
             Self::UnknownPin { latest, .. } => {
@@ -151,8 +152,12 @@ impl Problem {
 
             Self::NewerThanPin(_) => "raise the pin.",
             Self::UnknownParam { .. } | Self::UnusedParam(_) => "declare it under `params`.",
-            Self::SameScenarioName { .. } => "give each a `name` of its own, since reports and snapshots go by it.",
-            Self::SameAgentName(_) => "give each manifest a `name` of its own, since reports and snapshots go by it.",
+            Self::SameScenarioName { .. } => {
+                "give each a `name` of its own, since reports and snapshots go by it."
+            }
+            Self::SameAgentName(_) => {
+                "give each manifest a `name` of its own, since reports and snapshots go by it."
+            }
             Self::NoCommand => "name one, or leave `--` out.",
             Self::NoYaml(_) => "name a file, or a folder of them.",
             Self::NoClone(_) => "name its top folder.",
@@ -166,7 +171,9 @@ impl Problem {
             Self::CannotListen { .. } => "name another port, or none to take any free one.",
             Self::CannotRead { kind: Stored::Report, .. } => "name a file that `run --json` wrote.",
             Self::CannotRead { kind: Stored::Trace, .. } => "name a file that `run --trace` wrote.",
-            Self::CannotRead { kind: Stored::Snapshot, .. } => "remove it, and run with --update-snapshots.",
+            Self::CannotRead { kind: Stored::Snapshot, .. } => {
+                "remove it, and run with --update-snapshots."
+            }
             Self::CannotWrite { .. } => "check that the folder is writable and the disk has room.",
             Self::CannotChange { .. } => "check that the folder is writable.",
             Self::CannotListScenarios(_) => "select a folder that can be read whole.",
@@ -178,7 +185,9 @@ impl Problem {
             Self::OutIsAgent => "name a new file, which will extend it.",
             Self::TooFewScenarios { .. } => "select more, or train on all of them with --no-split.",
             Self::BankInUse(_) => "wait for it, or name another bank.",
-            Self::UnusableBank { .. } => "name a file that `tune` wrote, or a new one, on a disk with room.",
+            Self::UnusableBank { .. } => {
+                "name a file that `tune` wrote, or a new one, on a disk with room."
+            }
             Self::NotInBank(_) => "leave the name out to see them all.",
         };
         Some(fixed.to_owned())

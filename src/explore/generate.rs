@@ -9,9 +9,17 @@ use tableread_script::manifest::{Capability, Manifest};
 /// Long enough to reorder parallel work, and short enough for thousands of scripts.
 const DELAYS: [f64; 3] = [0.005, 0.01, 0.03];
 const WORDS: [&str; 4] = ["ferns", "Zürich 東京", "a \"quoted\" \\ word", "Two\nlines"];
-const FAULTS_WITHOUT_A_REPLY: [&str; 5] = ["rate_limit", "server_error", "overloaded", "context_overflow", "empty"];
-const FAULTS_OF_A_REPLY: [&str; 7] =
-    ["token_limit", "silent_cut", "malformed_arguments", "refusal", "stream_error", "stream_closed", "stream_reset"];
+const FAULTS_WITHOUT_A_REPLY: [&str; 5] =
+    ["rate_limit", "server_error", "overloaded", "context_overflow", "empty"];
+const FAULTS_OF_A_REPLY: [&str; 7] = [
+    "token_limit",
+    "silent_cut",
+    "malformed_arguments",
+    "refusal",
+    "stream_error",
+    "stream_closed",
+    "stream_reset",
+];
 
 pub fn generate(seed: u64, manifest: &Manifest) -> Draft {
     let mut author = Author { random: Rng::with_seed(seed), manifest, texts: 0 };
@@ -46,8 +54,12 @@ impl Author<'_> {
     fn turn(&mut self) -> Turn {
         let mut habits = Fields::new();
         if self.has(Capability::Approvals) && self.one_in(2) {
-            let answers = self.pick(&[["reject", "reject"], ["allow", "reject"], ["reject", "allow"]]);
-            habits.insert("approvals".to_owned(), json!({"tasks_delete": answers, "memory_save": answers}));
+            let answers =
+                self.pick(&[["reject", "reject"], ["allow", "reject"], ["reject", "allow"]]);
+            habits.insert(
+                "approvals".to_owned(),
+                json!({"tasks_delete": answers, "memory_save": answers}),
+            );
         }
         if self.has(Capability::Approvals) && self.one_in(4) {
             habits.insert("answer_after".to_owned(), self.pick(&DELAYS).into());
@@ -65,12 +77,14 @@ impl Author<'_> {
         if self.one_in(7) {
             let fault = self.pick(&FAULTS_WITHOUT_A_REPLY);
             step.extras = fields(json!({"fault": fault}));
-            step.extras.extend((fault == "rate_limit").then(|| ("retry_after".to_owned(), 0.01.into())));
+            step.extras
+                .extend((fault == "rate_limit").then(|| ("retry_after".to_owned(), 0.01.into())));
             return step;
         }
         if is_lead && self.has(Capability::Helpers) && self.one_in(4) {
             for _ in 0..self.random.usize(1..=2) {
-                step.helpers.push((0..self.random.usize(0..=2)).map(|_| self.step(false)).collect());
+                step.helpers
+                    .push((0..self.random.usize(0..=2)).map(|_| self.step(false)).collect());
             }
         } else if self.one_in(6) {
             step.extras.insert("fault".to_owned(), self.pick(&FAULTS_OF_A_REPLY).into());

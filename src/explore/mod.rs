@@ -59,7 +59,11 @@ impl Draft {
             lead.iter_mut().for_each(|step| drop(step.insert("turn".to_owned(), number.into())));
             model["lead"].extend(lead);
             user.push(
-                turn.habits.clone().into_iter().chain(fields(json!({"say": format!("Take turn {number}.")}))).collect(),
+                turn.habits
+                    .clone()
+                    .into_iter()
+                    .chain(fields(json!({"say": format!("Take turn {number}.")})))
+                    .collect(),
             );
         }
         let last = self.turns.len();
@@ -83,7 +87,11 @@ impl Draft {
     }
 
     pub fn script(&self, name: &str) -> Result<Script, FileError> {
-        Script::parse(Source::new(format!("{name}.yaml"), self.text(name)), Path::new("."), &BUILTINS)
+        Script::parse(
+            Source::new(format!("{name}.yaml"), self.text(name)),
+            Path::new("."),
+            &BUILTINS,
+        )
     }
 }
 
@@ -95,7 +103,8 @@ fn role(steps: &[Step], answer: &str, model: &mut IndexMap<String, Vec<Fields>>)
         step.extend((!calls.is_empty()).then(|| ("call".to_owned(), json!(calls))));
         for steps in helpers {
             let name = format!("helper{}", model.len());
-            step.entry("delegate").or_insert(json!({}))[&name] = format!("Do the errand of {name}.").into();
+            step.entry("delegate").or_insert(json!({}))[&name] =
+                format!("Do the errand of {name}.").into();
             let steps = role(steps, &format!("That is all from {name}."), model);
             model.insert(name, steps);
         }
@@ -122,7 +131,9 @@ mod tests {
             let draft = generate(seed, &Manifest::default());
             assert_eq!(draft, generate(seed, &Manifest::default()));
             for draft in simpler(&draft).iter().chain([&draft]) {
-                draft.script("draft").unwrap_or_else(|error| panic!("{error}\n{}", draft.text("draft")));
+                draft
+                    .script("draft")
+                    .unwrap_or_else(|error| panic!("{error}\n{}", draft.text("draft")));
             }
         }
     }

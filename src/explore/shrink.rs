@@ -7,13 +7,16 @@ pub fn simpler(draft: &Draft) -> Vec<Draft> {
     let fewer_turns = without_one(&draft.turns).filter(|turns| !turns.is_empty());
     let turns = fewer_turns.chain(with_one_changed(&draft.turns, simpler_turns));
     let turns = turns.map(|turns| Draft { turns, results: draft.results.clone() });
-    turns.chain(without_a_key(&draft.results).map(|results| Draft { results, ..draft.clone() })).collect()
+    turns
+        .chain(without_a_key(&draft.results).map(|results| Draft { results, ..draft.clone() }))
+        .collect()
 }
 
 fn simpler_turns(turn: &Turn) -> Vec<Turn> {
     let steps = simpler_lists(&turn.steps).into_iter().map(|steps| Turn { steps, ..turn.clone() });
     // Without `may_fail`, an error that the agent was free to give would count against it.
-    let habits = without_a_key(&turn.habits).filter(|habits| habits.get("may_fail") == turn.habits.get("may_fail"));
+    let habits = without_a_key(&turn.habits)
+        .filter(|habits| habits.get("may_fail") == turn.habits.get("may_fail"));
     steps.chain(habits.map(|habits| Turn { habits, ..turn.clone() })).collect()
 }
 
@@ -22,20 +25,30 @@ fn simpler_lists(steps: &[Step]) -> Vec<Vec<Step>> {
 }
 
 fn simpler_steps(step: &Step) -> Vec<Step> {
-    let helpers = without_one(&step.helpers).chain(with_one_changed(&step.helpers, |steps| simpler_lists(steps)));
+    let helpers = without_one(&step.helpers)
+        .chain(with_one_changed(&step.helpers, |steps| simpler_lists(steps)));
     let helpers = helpers.map(|helpers| Step { helpers, ..step.clone() });
     let calls = without_one(&step.calls).map(|calls| Step { calls, ..step.clone() });
     let extras = without_a_key(&step.extras).map(|extras| Step { extras, ..step.clone() });
-    helpers.chain(calls).chain(extras).filter(|step| !step.calls.is_empty() || !step.helpers.is_empty()).collect()
+    helpers
+        .chain(calls)
+        .chain(extras)
+        .filter(|step| !step.calls.is_empty() || !step.helpers.is_empty())
+        .collect()
 }
 
 fn without_one<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {
     (0..items.len()).map(|at| [&items[..at], &items[at + 1..]].concat())
 }
 
-fn with_one_changed<T: Clone>(items: &[T], change: fn(&T) -> Vec<T>) -> impl Iterator<Item = Vec<T>> {
+fn with_one_changed<T: Clone>(
+    items: &[T],
+    change: fn(&T) -> Vec<T>,
+) -> impl Iterator<Item = Vec<T>> {
     (0..items.len()).flat_map(move |at| {
-        change(&items[at]).into_iter().map(move |changed| [&items[..at], &[changed], &items[at + 1..]].concat())
+        change(&items[at])
+            .into_iter()
+            .map(move |changed| [&items[..at], &[changed], &items[at + 1..]].concat())
     })
 }
 

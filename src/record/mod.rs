@@ -40,7 +40,12 @@ struct ScriptFile {
 impl Recording {
     pub fn new(secrets: Secrets) -> Self {
         let all_off = tableread_dialect::rules().map(|rule| (rule.id.to_owned(), false)).collect();
-        Self { strict: Decoder::new(&Default::default()), lenient: Decoder::new(&all_off), secrets, takes: Vec::new() }
+        Self {
+            strict: Decoder::new(&Default::default()),
+            lenient: Decoder::new(&all_off),
+            secrets,
+            takes: Vec::new(),
+        }
     }
 
     pub fn replies(&self) -> usize {
@@ -55,14 +60,16 @@ impl Recording {
 
     fn take(&mut self, Passed { head, body, response }: Passed) -> Result<(), String> {
         let mut response = response?;
-        let Some(incoming) =
-            Incoming::from_http(head, body).ok().filter(|incoming| incoming.operation == Operation::Chat)
+        let Some(incoming) = Incoming::from_http(head, body)
+            .ok()
+            .filter(|incoming| incoming.operation == Operation::Chat)
         else {
             return Ok(());
         };
         // Before an excerpt can cut a key in two.
         response.body = self.secrets.scrub(&String::from_utf8_lossy(&response.body)).into();
-        let reply = response.read(incoming.dialect).map_err(|why| format!("not recorded: {why}"))?;
+        let reply =
+            response.read(incoming.dialect).map_err(|why| format!("not recorded: {why}"))?;
         let (strict, lenient) = (self.strict.receive(&incoming), self.lenient.receive(&incoming));
         if let Received::Chat(decoded) = lenient {
             self.lenient.remember(&decoded, &reply);
@@ -70,9 +77,10 @@ impl Recording {
             self.takes.push(Take { request: decoded.request, reply });
         }
         match strict {
-            Received::Refused(refusal, _) => {
-                Err(format!("a replay will refuse a request by the rule {}: {}", refusal.rule.id, refusal.message))
-            }
+            Received::Refused(refusal, _) => Err(format!(
+                "a replay will refuse a request by the rule {}: {}",
+                refusal.rule.id, refusal.message
+            )),
             _ => Ok(()),
         }
     }

@@ -38,9 +38,14 @@ impl Proxy {
     pub async fn start(port: u16, upstream: Upstream, arrivals: Arrivals) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
         let (url, upstream) = (format!("http://{}", listener.local_addr()?), Arc::new(upstream));
-        let routes = Router::new().fallback(move |request| pass(request, upstream.clone(), arrivals.clone()));
+        let routes = Router::new()
+            .fallback(move |request| pass(request, upstream.clone(), arrivals.clone()));
         let (stop, stopped) = oneshot::channel();
-        tokio::spawn(axum::serve(listener, routes).with_graceful_shutdown(async { drop(stopped.await) }).into_future());
+        tokio::spawn(
+            axum::serve(listener, routes)
+                .with_graceful_shutdown(async { drop(stopped.await) })
+                .into_future(),
+        );
         Ok(Self { url, _stop: stop })
     }
 }
@@ -54,7 +59,10 @@ async fn pass(request: Request, upstream: Arc<Upstream>, arrivals: Arrivals) -> 
         );
     }
     let Ok(body) = to_bytes(body, MAX_BODY_BYTES).await else {
-        return error(StatusCode::PAYLOAD_TOO_LARGE, "The request body is too large, or it broke off.");
+        return error(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "The request body is too large, or it broke off.",
+        );
     };
     let (report, passed) = oneshot::channel();
     // Sends fail only once their listener is gone: the recording has ended, or the client has hung up.

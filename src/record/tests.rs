@@ -21,7 +21,10 @@ fn model(takes: Vec<Take>) -> (Value, usize) {
 #[case(|request: &mut Request| request.model = "small".into(), json!({"model": "small"}))]
 #[case(|request: &mut Request| request.tools.push(Tool { name: "add".into(), ..Tool::default() }), json!({"tools": "add"}))]
 #[case(|request: &mut Request| request.output = Some(OutputFormat { name: "Plan".into(), ..OutputFormat::default() }), json!({"output": "Plan"}))]
-fn a_role_is_matched_by_what_sets_it_apart(#[case] change: fn(&mut Request), #[case] matcher: Value) {
+fn a_role_is_matched_by_what_sets_it_apart(
+    #[case] change: fn(&mut Request),
+    #[case] matcher: Value,
+) {
     let mut second = take("Be brief.", "Go.", "2");
     change(&mut second.request);
     let (model, _) = model(vec![take("Be brief.", "Go.", "1"), second]);
@@ -30,8 +33,16 @@ fn a_role_is_matched_by_what_sets_it_apart(#[case] change: fn(&mut Request), #[c
 
 #[test]
 fn a_retry_is_one_step_and_another_conversation_has_a_condition() {
-    let takes = vec![take("", "Go on.", "1"), take("", "Go on.", "2"), take("", "Stop.", "3"), take("", "Go", "4")];
-    assert_eq!(model(takes), (json!({"lead": [{"when": {"sees": "Stop."}, "say": "3"}, {"say": "2"}]}), 1));
+    let takes = vec![
+        take("", "Go on.", "1"),
+        take("", "Go on.", "2"),
+        take("", "Stop.", "3"),
+        take("", "Go", "4"),
+    ];
+    assert_eq!(
+        model(takes),
+        (json!({"lead": [{"when": {"sees": "Stop."}, "say": "3"}, {"say": "2"}]}), 1)
+    );
 }
 
 #[rstest]

@@ -51,7 +51,9 @@ impl Acquaintance {
     pub fn note(&self, trace: &Trace) {
         let mut start = self.start();
         *start = match (&trace.breakage, &*start) {
-            (Some(breakage), Start::Untried | Start::Silent(..)) if breakage.kind == BreakageKind::Silent => {
+            (Some(breakage), Start::Untried | Start::Silent(..))
+                if breakage.kind == BreakageKind::Silent =>
+            {
                 Start::Silent(breakage.clone(), trace.stderr.clone())
             }
             _ => Start::Answered,

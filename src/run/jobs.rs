@@ -13,7 +13,8 @@ const MOST_WAITING: u64 = 128;
 const FILES_PER_PLAY: u64 = 32;
 
 /// One for the process, since a test binary runs many scenarios at once.
-static ROOM: LazyLock<Arc<Semaphore>> = LazyLock::new(|| Arc::new(Semaphore::new(ROOM_MIB as usize)));
+static ROOM: LazyLock<Arc<Semaphore>> =
+    LazyLock::new(|| Arc::new(Semaphore::new(ROOM_MIB as usize)));
 
 pub struct Jobs {
     free: Arc<Semaphore>,
@@ -35,7 +36,8 @@ impl Jobs {
 
     /// Cancel-safe.
     pub async fn next(&self) -> Job {
-        let permit = self.free.clone().acquire_owned().await.expect("the semaphore is never closed");
+        let permit =
+            self.free.clone().acquire_owned().await.expect("the semaphore is never closed");
         Job { _permit: permit, may_step_aside: self.may_overlap }
     }
 }
@@ -43,10 +45,14 @@ impl Jobs {
 impl Job {
     /// The play only waits, so it gives its job to the next if there is room for `memory` bytes.
     pub fn step_aside(&mut self, memory: Option<u64>) {
-        let most_waiting = (tableread_os::open_file_limit() / FILES_PER_PLAY).clamp(1, MOST_WAITING);
-        let mib = memory.map_or(UNKNOWN_MIB.into(), |bytes| bytes >> 20).max(u64::from(ROOM_MIB) / most_waiting);
+        let most_waiting =
+            (tableread_os::open_file_limit() / FILES_PER_PLAY).clamp(1, MOST_WAITING);
+        let mib = memory
+            .map_or(UNKNOWN_MIB.into(), |bytes| bytes >> 20)
+            .max(u64::from(ROOM_MIB) / most_waiting);
         if self.may_step_aside
-            && let Ok(share) = ROOM.clone().try_acquire_many_owned(u32::try_from(mib).unwrap_or(u32::MAX))
+            && let Ok(share) =
+                ROOM.clone().try_acquire_many_owned(u32::try_from(mib).unwrap_or(u32::MAX))
         {
             *self = Self { _permit: share, may_step_aside: false };
         }
@@ -65,7 +71,11 @@ mod tests {
     #[case::too_large(2, 3 << 30, false)]
     #[case::one_job(1, 1 << 20, false)]
     #[tokio::test]
-    async fn a_play_that_waits_frees_its_job(#[case] count: usize, #[case] memory: u64, #[case] is_freed: bool) {
+    async fn a_play_that_waits_frees_its_job(
+        #[case] count: usize,
+        #[case] memory: u64,
+        #[case] is_freed: bool,
+    ) {
         let jobs = Jobs::new(count);
         let mut taken = futures::future::join_all((0..count).map(|_| jobs.next())).await;
         assert!(jobs.next().now_or_never().is_none());

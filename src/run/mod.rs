@@ -54,7 +54,8 @@ pub async fn all(
     jobs: usize,
     mut finished: impl FnMut(&mut Outcome),
 ) -> Vec<Outcome> {
-    let mut tallies: Vec<Tally> = scenarios.iter().map(|scenario| Tally::new(subject(scenario, agent))).collect();
+    let mut tallies: Vec<Tally> =
+        scenarios.iter().map(|scenario| Tally::new(subject(scenario, agent))).collect();
     let (jobs, acquaintance) = (Jobs::new(jobs), Arc::new(Acquaintance::default()));
     let (mut outcomes, mut playing) = (Vec::new(), JoinSet::new());
     loop {
@@ -97,17 +98,27 @@ fn subject(Scenario { script, settings, .. }: &Scenario, agent: &Agent) -> Subje
     }
 }
 
-async fn play(subject: &Subject, slot: Slot, settings: &Settings, acquaintance: &Acquaintance, mut job: Job) -> Judged {
+async fn play(
+    subject: &Subject,
+    slot: Slot,
+    settings: &Settings,
+    acquaintance: &Acquaintance,
+    mut job: Job,
+) -> Judged {
     let manifest = Arc::new(subject.manifest.with(&subject.script.needs, &settings.knobs));
     let is_live = settings.live.is_some();
     let scripted_timeout = manifest.deadlines.turn.map_or(DEFAULT_TIMEOUT, |turn| turn.0);
-    let default_timeout = if is_live { scripted_timeout.max(DEFAULT_LIVE_TIMEOUT) } else { scripted_timeout };
+    let default_timeout =
+        if is_live { scripted_timeout.max(DEFAULT_LIVE_TIMEOUT) } else { scripted_timeout };
     let mut plan = Plan {
         play: subject.script.plays[slot.play].clone(),
         manifest: manifest.clone(),
         seed: settings.seed.wrapping_add(slot.run as u64),
         // Longer than anyone waits, and short enough to add to the clock.
-        timeout: settings.timeout.unwrap_or(default_timeout).min(Duration::from_secs(u32::MAX.into())),
+        timeout: settings
+            .timeout
+            .unwrap_or(default_timeout)
+            .min(Duration::from_secs(u32::MAX.into())),
         live: settings.live.clone(),
         pace: Pace::default(),
         is_for_pace: false,
@@ -124,13 +135,21 @@ async fn play(subject: &Subject, slot: Slot, settings: &Settings, acquaintance: 
     acquaintance.note(&played.trace);
 
     let (play, trace) = (&*played.play, &played.trace);
-    let custom = settings.checks.iter().filter(|_| trace.has_begun()).map(|check| check.judge(play, trace));
-    subject.judge(slot, &Case { play, manifest: &manifest, trace, setting: subject.setting }, custom.collect())
+    let custom =
+        settings.checks.iter().filter(|_| trace.has_begun()).map(|check| check.judge(play, trace));
+    subject.judge(
+        slot,
+        &Case { play, manifest: &manifest, trace, setting: subject.setting },
+        custom.collect(),
+    )
 }
 
 fn outcome(scenario: &Scenario, agent: &Agent, mut summary: Summary) -> Outcome {
     let knobs = &scenario.settings.knobs;
-    summary.result.notes.extend((!knobs.is_empty()).then(|| format!("set for this run: {}", assignments(knobs))));
+    summary
+        .result
+        .notes
+        .extend((!knobs.is_empty()).then(|| format!("set for this run: {}", assignments(knobs))));
     summary.result.replay = summary.run_to_replay.map(|run| replay::line(scenario, agent, run));
     summary.into()
 }

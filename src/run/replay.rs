@@ -2,7 +2,11 @@
 
 use crate::{Agent, Scenario};
 
-pub fn line(Scenario { script, selector, settings }: &Scenario, agent: &Agent, run: usize) -> String {
+pub fn line(
+    Scenario { script, selector, settings }: &Scenario,
+    agent: &Agent,
+    run: usize,
+) -> String {
     let seed = settings.seed.wrapping_add(run as u64).to_string();
     let mut words = ["tableread", "run", selector, "--seed", &seed].map(String::from).to_vec();
     if script.runs > 1 {

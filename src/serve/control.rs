@@ -27,7 +27,10 @@ pub fn answer(shared: &Shared, head: &Parts, body: &[u8]) -> Outgoing {
         ("GET", "trace") => Ok(view::trace(&shared.loaded())),
         ("GET", "verdict") => Ok(view::verdict(&shared.loaded().outcome("client", None))),
         _ => {
-            return error(404, "The control routes are POST script, POST load, POST reset, GET trace and GET verdict.");
+            return error(
+                404,
+                "The control routes are POST script, POST load, POST reset, GET trace and GET verdict.",
+            );
         }
     };
     done.map_or_else(|cause| error(400, &cause), |body| Outgoing::json(200, &body))
@@ -35,16 +38,22 @@ pub fn answer(shared: &Shared, head: &Parts, body: &[u8]) -> Outgoing {
 
 /// A page whose own name has been pointed at loopback sends no Origin with a GET, but it does send that name.
 fn names_loopback(head: &Parts) -> bool {
-    let authority = head.headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let authority =
+        head.headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     authority.is_some_and(|authority| {
         let host = authority.host().trim_matches(['[', ']']);
-        host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+        host.eq_ignore_ascii_case("localhost")
+            || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
     })
 }
 
 fn load(shared: &Shared, body: &[u8]) -> Result<Value, String> {
-    let text = str::from_utf8(body).map_err(|error| format!("The script is not UTF-8 text: {error}"))?;
-    Ok(begun(shared, Arc::new(parse_script(text, Params::new()).map_err(|error| error.to_string())?)))
+    let text =
+        str::from_utf8(body).map_err(|error| format!("The script is not UTF-8 text: {error}"))?;
+    Ok(begun(
+        shared,
+        Arc::new(parse_script(text, Params::new()).map_err(|error| error.to_string())?),
+    ))
 }
 
 #[derive(serde::Deserialize)]

@@ -66,11 +66,16 @@ pub fn parse_script(text: &str, params: Params) -> Result<Script, FileError> {
 
 impl Served {
     pub async fn start(script: Script, options: Options) -> Result<Self> {
-        let shared = Arc::new(Shared { options, loaded: RwLock::new(Loaded::new(Arc::new(script), options)) });
+        let shared = Arc::new(Shared {
+            options,
+            loaded: RwLock::new(Loaded::new(Arc::new(script), options)),
+        });
         let for_server = shared.clone();
-        let server = Server::start(options.port, move |head, body| for_server.clone().answer(head, body));
         let server =
-            server.await.map_err(|error| Error::new(Problem::CannotListen { port: options.port, cause: error }))?;
+            Server::start(options.port, move |head, body| for_server.clone().answer(head, body));
+        let server = server.await.map_err(|error| {
+            Error::new(Problem::CannotListen { port: options.port, cause: error })
+        })?;
         Ok(Self { server, shared })
     }
 
@@ -104,7 +109,13 @@ impl Shared {
 
 impl Loaded {
     fn new(script: Arc<Script>, options: Options) -> Self {
-        Self { play: ServedPlay::start(script.plays[0].clone(), options.trace_mib.saturating_mul(1 << 20)), script }
+        Self {
+            play: ServedPlay::start(
+                script.plays[0].clone(),
+                options.trace_mib.saturating_mul(1 << 20),
+            ),
+            script,
+        }
     }
 
     fn outcome(&self, client: &str, exit: Option<CheckResult>) -> Outcome {
@@ -119,8 +130,12 @@ impl Loaded {
             draws_timelines: false,
         };
         let trace = self.play.trace_so_far();
-        let case =
-            Case { play: &self.script.plays[0], manifest: &subject.manifest, trace: &trace, setting: subject.setting };
+        let case = Case {
+            play: &self.script.plays[0],
+            manifest: &subject.manifest,
+            trace: &trace,
+            setting: subject.setting,
+        };
         let mut tally = Tally::new(subject.clone());
         let slot = tally.next_play();
         tally.add(subject.judge(slot, &case, Vec::from_iter(exit)));

@@ -28,7 +28,8 @@ pub fn trace(loaded: &Loaded) -> Value {
                 requests.push(with_sent(exchange(played, &trace.conversations), &played.request))
             }
             Event::Rejected(refused) => {
-                let view = json!({"outcome": "refused", "rule": refused.rule, "message": refused.message});
+                let view =
+                    json!({"outcome": "refused", "rule": refused.rule, "message": refused.message});
                 requests.push(with_sent(view, &refused.request));
             }
             Event::Unrouted(lost) => {

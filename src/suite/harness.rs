@@ -41,7 +41,14 @@ pub struct Suite {
 impl Suite {
     /// A suite for this agent, with no scenario yet.
     pub fn new(agent: Agent) -> Self {
-        Self { agent, selectors: Vec::new(), pin: None, snapshots: None, checks: Vec::new(), params: Vec::new() }
+        Self {
+            agent,
+            selectors: Vec::new(),
+            pin: None,
+            snapshots: None,
+            checks: Vec::new(),
+            params: Vec::new(),
+        }
     }
 
     /// Adds a scenario file, a folder of them, the built-in ones with this name prefix, or `all` of those.
@@ -69,7 +76,11 @@ impl Suite {
     }
 
     /// Adds [a check of your own](Scenario::check) to every scenario.
-    pub fn check(mut self, name: &str, check: impl Fn(&Trace) -> Result<(), String> + Send + Sync + 'static) -> Self {
+    pub fn check(
+        mut self,
+        name: &str,
+        check: impl Fn(&Trace) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
         self.checks.push(CustomCheck::new(name, check));
         self
     }
@@ -78,12 +89,17 @@ impl Suite {
     #[must_use = "return it from `main`"]
     pub fn run(self) -> ExitCode {
         let arguments = Arguments::from_args();
-        let trials =
-            match select::scenarios(&self.selectors, self.pin).and_then(|all| select::with_params(all, &self.params)) {
-                Ok(scenarios) if scenarios.is_empty() => Err("the suite has no scenario; call `select`".to_owned()),
-                Ok(scenarios) => Ok(scenarios.into_iter().map(|scenario| self.trial(scenario, &arguments)).collect()),
-                Err(error) => Err(error.to_string()),
-            };
+        let trials = match select::scenarios(&self.selectors, self.pin)
+            .and_then(|all| select::with_params(all, &self.params))
+        {
+            Ok(scenarios) if scenarios.is_empty() => {
+                Err("the suite has no scenario; call `select`".to_owned())
+            }
+            Ok(scenarios) => {
+                Ok(scenarios.into_iter().map(|scenario| self.trial(scenario, &arguments)).collect())
+            }
+            Err(error) => Err(error.to_string()),
+        };
         match trials {
             Ok(trials) => libtest_mimic::run(&arguments, trials).exit_code(),
             Err(error) => {
@@ -95,7 +111,9 @@ impl Suite {
 
     fn trial(&self, mut scenario: Scenario, arguments: &Arguments) -> Trial {
         let name = scenario.name().to_owned();
-        if let Some(reason) = scenario.script.needs.iter().find_map(|&need| self.agent.manifest.lacks(need)) {
+        if let Some(reason) =
+            scenario.script.needs.iter().find_map(|&need| self.agent.manifest.lacks(need))
+        {
             // Only a run can give a reason, and nextest learns of ignored tests only from the list.
             return Trial::ignorable_test(name, move || Ok(Completion::ignored_with(reason)))
                 .with_ignored_flag(arguments.list);
@@ -108,7 +126,8 @@ impl Suite {
         let jobs = if arguments.test_threads == Some(1) { 1 } else { 2 };
         Trial::test(name, move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            let mut outcome = runtime.block_on(run::all(&[scenario], &agent, jobs, |_| ())).remove(0);
+            let mut outcome =
+                runtime.block_on(run::all(&[scenario], &agent, jobs, |_| ())).remove(0);
             snapshots.iter().try_for_each(|snapshots| snapshots.apply(&mut outcome))?;
             if outcome.result.falls_short() { Err(Failed::from(outcome)) } else { Ok(()) }
         })

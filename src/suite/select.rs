@@ -28,9 +28,12 @@ pub fn scenarios(selectors: &[String], pin: Option<u32>) -> Result<Vec<Scenario>
             return Err(Error::new(Problem::NewerThanPin(selector.clone())));
         }
         for scenario in found {
-            let first = by_name.entry(scenario.name().to_owned()).or_insert_with(|| scenario.clone());
+            let first =
+                by_name.entry(scenario.name().to_owned()).or_insert_with(|| scenario.clone());
             let file = |scenario: &Scenario| {
-                Path::new(&scenario.selector).canonicalize().unwrap_or_else(|_| scenario.selector.clone().into())
+                Path::new(&scenario.selector)
+                    .canonicalize()
+                    .unwrap_or_else(|_| scenario.selector.clone().into())
             };
             if file(first) != file(&scenario) {
                 return Err(Error::new(Problem::SameScenarioName {
@@ -44,13 +47,20 @@ pub fn scenarios(selectors: &[String], pin: Option<u32>) -> Result<Vec<Scenario>
 }
 
 /// Each param is set wherever it is declared, which must be somewhere.
-pub fn with_params(mut scenarios: Vec<Scenario>, params: &[(String, serde_json::Value)]) -> Result<Vec<Scenario>> {
+pub fn with_params(
+    mut scenarios: Vec<Scenario>,
+    params: &[(String, serde_json::Value)],
+) -> Result<Vec<Scenario>> {
     for (name, value) in params {
         if !scenarios.iter().any(|scenario| scenario.script.has_param(name)) {
             return Err(Error::new(Problem::UnusedParam(name.clone())));
         }
         let set = |scenario: Scenario| {
-            if scenario.script.has_param(name) { scenario.param(name, value.clone()) } else { Ok(scenario) }
+            if scenario.script.has_param(name) {
+                scenario.param(name, value.clone())
+            } else {
+                Ok(scenario)
+            }
         };
         scenarios = scenarios.into_iter().map(set).collect::<Result<_>>()?;
     }
@@ -69,8 +79,10 @@ fn selected(selector: &str) -> Result<Vec<Scenario>> {
             Kind::Scenario => found.push(Scenario::from_file(file)?),
             Kind::Script => {
                 let file = tableread_base::text::printable(&file.to_string_lossy());
-                let _ =
-                    writeln!(stderr(), "warning: {file} has no `user`, so it is a script for `serve` and is left out");
+                let _ = writeln!(
+                    stderr(),
+                    "warning: {file} has no `user`, so it is a script for `serve` and is left out"
+                );
             }
             Kind::Fragment | Kind::World | Kind::Manifest | Kind::Project => {}
         }
@@ -78,14 +90,23 @@ fn selected(selector: &str) -> Result<Vec<Scenario>> {
     if found.is_empty() {
         let names = SCENARIOS.names();
         let is_meant = |name: &&&str| {
-            if names.contains(&selector) { **name == selector } else { selector == ALL || name.starts_with(selector) }
+            if names.contains(&selector) {
+                **name == selector
+            } else {
+                selector == ALL || name.starts_with(selector)
+            }
         };
-        found = names.iter().filter(is_meant).map(|name| Scenario::builtin(name)).collect::<Result<_>>()?;
+        found = names
+            .iter()
+            .filter(is_meant)
+            .map(|name| Scenario::builtin(name))
+            .collect::<Result<_>>()?;
     }
     if found.is_empty() || selector.is_empty() {
         let names = SCENARIOS.names();
         let groups = names.iter().filter_map(|name| name.split('/').next());
-        let known: IndexSet<&str> = groups.chain(names.iter().copied().filter(|_| selector.contains('/'))).collect();
+        let known: IndexSet<&str> =
+            groups.chain(names.iter().copied().filter(|_| selector.contains('/'))).collect();
         return Err(Error::new(Problem::UnknownSelector {
             selector: selector.to_owned(),
             known: Vec::from_iter(known),
@@ -101,14 +122,16 @@ pub fn yaml_files(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in
-        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
-    {
-        let path = entry.map_err(|error| Error::new(Problem::CannotListScenarios(error.into())))?.into_path();
+    for entry in walk.filter_entry(|entry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    }) {
+        let path = entry
+            .map_err(|error| Error::new(Problem::CannotListScenarios(error.into())))?
+            .into_path();
         if path.is_file()
-            && path
-                .extension()
-                .is_some_and(|ending| ending.eq_ignore_ascii_case("yaml") || ending.eq_ignore_ascii_case("yml"))
+            && path.extension().is_some_and(|ending| {
+                ending.eq_ignore_ascii_case("yaml") || ending.eq_ignore_ascii_case("yml")
+            })
         {
             files.push(path);
         }

@@ -62,9 +62,11 @@ fn read(path: &Path) -> Result<Option<String>> {
             Ok(Some(lines.flat_map(|line| [line.trim_end(), "\n"]).collect()))
         }
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => {
-            Err(Error::new(Problem::CannotRead { kind: Stored::Snapshot, path: path.to_owned(), cause: error.into() }))
-        }
+        Err(error) => Err(Error::new(Problem::CannotRead {
+            kind: Stored::Snapshot,
+            path: path.to_owned(),
+            cause: error.into(),
+        })),
     }
 }
 
@@ -82,7 +84,10 @@ pub fn stored(path: &Path) -> Result<Option<String>> {
 }
 
 pub fn diff(old: &str, new: &str) -> String {
-    TextDiff::from_lines(format!("{old}\n"), format!("{new}\n")).unified_diff().context_radius(2).to_string()
+    TextDiff::from_lines(format!("{old}\n"), format!("{new}\n"))
+        .unified_diff()
+        .context_radius(2)
+        .to_string()
 }
 
 fn mismatch(path: &Path, old: Option<&str>, new: &str) -> CheckResult {

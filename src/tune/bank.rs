@@ -113,13 +113,22 @@ impl Case {
         earlier: Option<&Self>,
     ) -> Self {
         let held = result.checks.iter().filter(|check| check.verdict == Verdict::Pass).count();
-        let broken =
-            result.checks.iter().filter(|check| check.verdict == result.verdict && check.verdict != Verdict::Pass);
+        let broken = result
+            .checks
+            .iter()
+            .filter(|check| check.verdict == result.verdict && check.verdict != Verdict::Pass);
         let cost = result.cost.clone().unwrap_or_default();
         let before = earlier.map(|earlier| {
-            let changed =
-                earlier.settings.clone().into_iter().filter(|(name, value)| settings.get(name) != Some(value));
-            Before { reward: earlier.reward, symptom: earlier.symptom(), changed: changed.collect() }
+            let changed = earlier
+                .settings
+                .clone()
+                .into_iter()
+                .filter(|(name, value)| settings.get(name) != Some(value));
+            Before {
+                reward: earlier.reward,
+                symptom: earlier.symptom(),
+                changed: changed.collect(),
+            }
         });
         Self {
             scenario: result.scenario.clone(),
@@ -139,7 +148,9 @@ impl Case {
             requests: cost.calls.len(),
             diagnosis: result.diagnosis,
             broken: broken
-                .map(|check| (check.check.clone(), tableread_base::text::excerpt(&check.message, 200)))
+                .map(|check| {
+                    (check.check.clone(), tableread_base::text::excerpt(&check.message, 200))
+                })
                 .collect(),
         }
     }
@@ -173,8 +184,10 @@ impl Bank {
     pub fn open(path: &Path) -> Result<Self> {
         let failed = |error: io::Error| unusable(path, error);
         fs::create_dir_all(path.parent().unwrap_or(path)).map_err(failed)?;
-        let file = File::options().read(true).append(true).create(true).open(path).map_err(failed)?;
-        tableread_os::try_lock(&file).map_err(|_| Error::new(Problem::BankInUse(path.to_owned())))?;
+        let file =
+            File::options().read(true).append(true).create(true).open(path).map_err(failed)?;
+        tableread_os::try_lock(&file)
+            .map_err(|_| Error::new(Problem::BankInUse(path.to_owned())))?;
         let (mut bank, whole) = Self::load(path, Some(file))?;
         bank.file.iter().try_for_each(|file| file.set_len(whole as u64)).map_err(failed)?;
         if whole == 0 {
@@ -191,15 +204,22 @@ impl Bank {
         }
         let bytes = fs::read(path).map_err(|error| unusable(path, error))?;
         let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-        let text =
-            str::from_utf8(&bytes[..whole]).map_err(|error| unusable(path, error))?.trim_start_matches('\u{feff}');
+        let text = str::from_utf8(&bytes[..whole])
+            .map_err(|error| unusable(path, error))?
+            .trim_start_matches('\u{feff}');
         let mut bank = Self { searches: Vec::new(), path: path.to_owned(), file };
-        let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
-        if !bytes.is_empty() && lines.peek().is_none_or(|(_, line)| !line.starts_with(r#"{"bank":"#)) {
+        let mut lines =
+            (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
+        if !bytes.is_empty()
+            && lines.peek().is_none_or(|(_, line)| !line.starts_with(r#"{"bank":"#))
+        {
             return Err(unusable(path, "it does not start as a bank does"));
         }
         for (number, line) in lines {
-            bank.take(serde_json::from_str(line).map_err(|error| unusable(path, format!("line {number}: {error}")))?);
+            bank.take(
+                serde_json::from_str(line)
+                    .map_err(|error| unusable(path, format!("line {number}: {error}")))?,
+            );
         }
         Ok((bank, whole))
     }
@@ -222,7 +242,10 @@ impl Bank {
 
     /// What may be learnt from. Validation and held-out cases never are.
     pub fn training_cases(&self) -> impl Iterator<Item = &Case> {
-        self.searches.iter().flat_map(|search| &search.cases).filter(|case| case.part == Part::Training)
+        self.searches
+            .iter()
+            .flat_map(|search| &search.cases)
+            .filter(|case| case.part == Part::Training)
     }
 
     fn add(&mut self, record: Record) -> Result<()> {

@@ -72,7 +72,8 @@ impl<'a> Lab<'a> {
                 .zip(parts)
                 .any(|(scenario, part)| scenario.name() == case.scenario && *part == Part::Training)
         };
-        let earlier = bank.searches.iter().rev().skip(1).filter(|search| search.agent == agent.manifest.name);
+        let earlier =
+            bank.searches.iter().rev().skip(1).filter(|search| search.agent == agent.manifest.name);
         let earlier = earlier
             .flat_map(|search| &search.cases)
             .filter(|case| case.part == Part::Training && plan.method != Method::NoBank);
@@ -89,7 +90,10 @@ impl<'a> Lab<'a> {
             scenarios,
             parts,
             bank,
-            banked: banked.into_iter().map(|case| ((case.scenario.clone(), case.settings.clone()), case)).collect(),
+            banked: banked
+                .into_iter()
+                .map(|case| ((case.scenario.clone(), case.settings.clone()), case))
+                .collect(),
             paid: HashSet::new(),
             on_run,
         })
@@ -105,8 +109,10 @@ impl<'a> Lab<'a> {
         trials: &[(usize, Config)],
         standing: &BTreeMap<usize, Case>,
     ) -> Result<Vec<Case>, Stop> {
-        let keys: Vec<Key> =
-            trials.iter().map(|(case, config)| (self.name(*case).to_owned(), config.clone())).collect();
+        let keys: Vec<Key> = trials
+            .iter()
+            .map(|(case, config)| (self.name(*case).to_owned(), config.clone()))
+            .collect();
         // Without a bank, what has been run is forgotten, and is paid for again.
         let is_due = |key: &&Key| self.plan.method == Method::NoBank || !self.paid.contains(*key);
         let due: Vec<&Key> = keys.iter().filter(is_due).collect();
@@ -114,7 +120,10 @@ impl<'a> Lab<'a> {
             return Err(Stop::OutOfBudget);
         }
         self.spent += due.len();
-        self.resumed += due.iter().filter(|key| self.banked.contains_key(**key) && !self.paid.contains(**key)).count();
+        self.resumed += due
+            .iter()
+            .filter(|key| self.banked.contains_key(**key) && !self.paid.contains(**key))
+            .count();
         let fresh: Vec<_> = trials
             .iter()
             .zip(&keys)
@@ -132,7 +141,11 @@ impl<'a> Lab<'a> {
         Ok(keys.iter().map(|key| self.banked[key].clone()).collect())
     }
 
-    async fn run_fresh(&mut self, trials: &[&(usize, Config)], standing: &BTreeMap<usize, Case>) -> Result<()> {
+    async fn run_fresh(
+        &mut self,
+        trials: &[&(usize, Config)],
+        standing: &BTreeMap<usize, Case>,
+    ) -> Result<()> {
         let configured = trials.iter().map(|(case, config)| {
             let mut scenario = self.scenarios[*case].clone();
             scenario.settings.knobs = config.clone();
@@ -147,7 +160,13 @@ impl<'a> Lab<'a> {
                 stored = Err(Error::new(Problem::NotRun(Box::new(outcome.result.clone()))));
             } else if stored.is_ok() {
                 let given = adapt::given(&self.scenarios[*case]);
-                let case = Case::new(&outcome.result, self.parts[*case], given, config.clone(), standing.get(case));
+                let case = Case::new(
+                    &outcome.result,
+                    self.parts[*case],
+                    given,
+                    config.clone(),
+                    standing.get(case),
+                );
                 self.banked.insert((case.scenario.clone(), config.clone()), case.clone());
                 stored = self.bank.add_case(case);
             }

@@ -82,9 +82,15 @@ impl Score {
     fn of(cases: &[Case], cached_price: f64) -> Self {
         let mut rate = Rate::default();
         cases.iter().for_each(|case| rate.add(case.verdict));
-        let mean = |part: fn(&Case) -> usize| cases.iter().map(part).sum::<usize>() as f64 / cases.len().max(1) as f64;
+        let mean = |part: fn(&Case) -> usize| {
+            cases.iter().map(part).sum::<usize>() as f64 / cases.len().max(1) as f64
+        };
         let (cached, uncached) = (mean(|case| case.cached), mean(|case| case.uncached));
-        let not_passed = cases.iter().filter(|case| !case.has_passed()).map(|case| case.scenario.clone()).collect();
+        let not_passed = cases
+            .iter()
+            .filter(|case| !case.has_passed())
+            .map(|case| case.scenario.clone())
+            .collect();
         Self { rate, not_passed, cost: uncached + cached_price * cached, cached, uncached }
     }
 }
@@ -99,14 +105,22 @@ pub async fn tune(
     on_run: &dyn Fn(),
 ) -> Result<Tuning> {
     let manifest = &agent.manifest;
-    let is_supported = |scenario: &Scenario| scenario.script.needs.iter().all(|&need| manifest.lacks(need).is_none());
+    let is_supported = |scenario: &Scenario| {
+        scenario.script.needs.iter().all(|&need| manifest.lacks(need).is_none())
+    };
     let (scenarios, unsupported): (Vec<_>, Vec<_>) = scenarios.into_iter().partition(is_supported);
     let parts = split::deal(&scenarios, plan)?;
-    let of = |part: Part| -> Vec<usize> { (0..parts.len()).filter(|&case| parts[case] == part).collect() };
-    let (training, validation, held_out) = (of(Part::Training), of(Part::Validation), of(Part::HeldOut));
+    let of = |part: Part| -> Vec<usize> {
+        (0..parts.len()).filter(|&case| parts[case] == part).collect()
+    };
+    let (training, validation, held_out) =
+        (of(Part::Training), of(Part::Validation), of(Part::HeldOut));
     let reserve = FINALISTS * validation.len() + HELD_OUT_ROUNDS * held_out.len();
     if plan.budget < reserve + 2 * training.len() {
-        return Err(Error::new(Problem::SmallBudget { budget: plan.budget, needed: reserve + 2 * training.len() }));
+        return Err(Error::new(Problem::SmallBudget {
+            budget: plan.budget,
+            needed: reserve + 2 * training.len(),
+        }));
     }
 
     let mut bank = Bank::open(bank)?;
@@ -128,19 +142,24 @@ pub async fn tune(
     let mut scores = indexmap::IndexMap::new();
     if !held_out.is_empty() {
         let adapter = adapt::Adapter::new(&lab.experience, &manifest.knobs, plan.cached_price);
-        let adapted =
-            |case: usize| settings.clone().into_iter().chain(adapter.changes(&scenarios[case], &settings)).collect();
-        let adapted: BTreeMap<usize, Config> = held_out.iter().map(|&case| (case, adapted(case))).collect();
+        let adapted = |case: usize| {
+            settings
+                .clone()
+                .into_iter()
+                .chain(adapter.changes(&scenarios[case], &settings))
+                .collect()
+        };
+        let adapted: BTreeMap<usize, Config> =
+            held_out.iter().map(|&case| (case, adapted(case))).collect();
         scores.insert("stock", lab.score(&held_out, |_| Config::new()).await?);
         scores.insert("minimal", lab.score(&held_out, |_| search::minimal(&manifest.knobs)).await?);
         scores.insert("tuned", lab.score(&held_out, |_| settings.clone()).await?);
         scores.insert("adapted", lab.score(&held_out, |case| adapted[&case].clone()).await?);
     }
     let mut names: BTreeMap<Part, Vec<String>> = BTreeMap::new();
-    scenarios
-        .iter()
-        .zip(&parts)
-        .for_each(|(scenario, part)| names.entry(*part).or_default().push(scenario.name().to_owned()));
+    scenarios.iter().zip(&parts).for_each(|(scenario, part)| {
+        names.entry(*part).or_default().push(scenario.name().to_owned())
+    });
     let (runs, resumed_runs) = (lab.spent, lab.resumed);
     lab.finish(&settings)?;
     Ok(Tuning {

@@ -41,7 +41,13 @@ impl Patterns {
         }
         let Some((knob, value, before)) = case.sole_change() else { return };
         let Some(symptom) = before.symptom.clone().or(case.symptom()) else { return };
-        let effects = self.0.entry(symptom).or_default().changes.entry((knob.clone(), value.to_string())).or_default();
+        let effects = self
+            .0
+            .entry(symptom)
+            .or_default()
+            .changes
+            .entry((knob.clone(), value.to_string()))
+            .or_default();
         *match before.symptom {
             None => &mut effects.caused,
             Some(_) if case.has_passed() => &mut effects.fixed,
@@ -51,12 +57,18 @@ impl Patterns {
     }
 
     pub fn effects(&self, symptom: &Symptom, change: &Change) -> Effects {
-        self.0.get(symptom).and_then(|pattern| pattern.changes.get(change)).copied().unwrap_or_default()
+        self.0
+            .get(symptom)
+            .and_then(|pattern| pattern.changes.get(change))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// The changes that fixed such failures, less those that are made already.
     pub fn advice(&self, symptom: &Symptom, settings: &Config) -> Option<String> {
-        let is_set = |(knob, value): &Change| settings.get(knob).map(ToString::to_string).as_ref() == Some(value);
+        let is_set = |(knob, value): &Change| {
+            settings.get(knob).map(ToString::to_string).as_ref() == Some(value)
+        };
         let mut fixes: Vec<_> = self
             .0
             .get(symptom)?
@@ -65,10 +77,9 @@ impl Patterns {
             .filter(|(change, effects)| effects.fixed > 0 && !is_set(change))
             .collect();
         fixes.sort_by_key(|(_, effects)| std::cmp::Reverse(effects.fixed));
-        let fixes = fixes
-            .iter()
-            .take(ADVICE_SHOWN)
-            .map(|((knob, value), effects)| format!("{knob} = {value} ({})", counted(effects.fixed, "time")));
+        let fixes = fixes.iter().take(ADVICE_SHOWN).map(|((knob, value), effects)| {
+            format!("{knob} = {value} ({})", counted(effects.fixed, "time"))
+        });
         Some(fixes.collect::<Vec<_>>())
             .filter(|fixes| !fixes.is_empty())
             .map(|fixes| format!("similar failures were fixed by {}", listed(fixes)))
@@ -80,11 +91,23 @@ impl std::fmt::Display for Patterns {
         for (Symptom { dimension, check }, pattern) in &self.0 {
             writeln!(f, "  {dimension}, {}: {}", printable(check), listed(&pattern.scenarios))?;
             for ((knob, value), Effects { fixed, eased, useless, caused }) in &pattern.changes {
-                let counts = [("fixed", fixed), ("eased", eased), ("caused", caused), ("did nothing for", useless)];
-                let counts =
-                    counts.into_iter().filter(|(_, count)| **count > 0).map(|(what, count)| format!("{what} {count}"));
+                let counts = [
+                    ("fixed", fixed),
+                    ("eased", eased),
+                    ("caused", caused),
+                    ("did nothing for", useless),
+                ];
+                let counts = counts
+                    .into_iter()
+                    .filter(|(_, count)| **count > 0)
+                    .map(|(what, count)| format!("{what} {count}"));
                 if fixed + eased + caused > 0 {
-                    writeln!(f, "    {} {}", printable(&format!("{knob} = {value}")), listed(counts))?;
+                    writeln!(
+                        f,
+                        "    {} {}",
+                        printable(&format!("{knob} = {value}")),
+                        listed(counts)
+                    )?;
                 }
             }
         }

@@ -31,7 +31,9 @@ pub fn promise(
         _ => 0.0,
     };
     let distance = LEAP * (from.abs_diff(to) - 1) as f64 + if to < from { DESCENT } else { 0.0 };
-    let effects = patterns.zip(failure.symptom()).map(|(patterns, symptom)| patterns.effects(&symptom, change));
+    let effects = patterns
+        .zip(failure.symptom())
+        .map(|(patterns, symptom)| patterns.effects(&symptom, change));
     let Effects { fixed, eased, useless, caused } = effects.unwrap_or_default();
     let (helped, failed) = ((fixed + eased) as f64, (useless + caused) as f64);
     let learnt = (HELPED * helped - FAILED_TO_HELP * failed) / (helped + failed + 1.0);

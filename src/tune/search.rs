@@ -61,7 +61,11 @@ impl<'l, 'a> Search<'l, 'a> {
     pub async fn run(&mut self) -> Result<bool> {
         // The last runs are kept for where the search then stands.
         self.lab.limit = self.limit - self.training.len();
-        let searched = if self.lab.plan.method == Method::Random { self.sample().await } else { self.improve().await };
+        let searched = if self.lab.plan.method == Method::Random {
+            self.sample().await
+        } else {
+            self.improve().await
+        };
         self.lab.limit = self.limit;
         let is_checked = self.checkpoints.iter().any(|(config, _)| *config == self.config);
         match searched {
@@ -78,11 +82,15 @@ impl<'l, 'a> Search<'l, 'a> {
     /// The best first.
     pub fn finalists(mut self) -> Vec<(Config, Score)> {
         let safeguards = |config: &Config| {
-            self.knobs.iter().filter(|(name, knob)| knob.safeguard && level(knob, name, config) > Some(0)).count()
+            self.knobs
+                .iter()
+                .filter(|(name, knob)| knob.safeguard && level(knob, name, config) > Some(0))
+                .count()
         };
         let rank = |(config, score): &(Config, Score)| (score.rate.passed, safeguards(config));
-        self.checkpoints
-            .sort_by(|first, other| rank(other).cmp(&rank(first)).then(first.1.cost.total_cmp(&other.1.cost)));
+        self.checkpoints.sort_by(|first, other| {
+            rank(other).cmp(&rank(first)).then(first.1.cost.total_cmp(&other.1.cost))
+        });
         self.checkpoints
     }
 
@@ -114,7 +122,10 @@ impl<'l, 'a> Search<'l, 'a> {
                 continue;
             }
             let mut others = self.at_stake(case, knob);
-            let passes = self.standing.iter().filter(|(other, case)| case.has_passed() && !others.contains(other));
+            let passes = self
+                .standing
+                .iter()
+                .filter(|(other, case)| case.has_passed() && !others.contains(other));
             others.extend(self.random.choose_multiple(passes.map(|(other, _)| *other), SENTINELS));
             results.extend(self.try_on(&others, &candidate).await?);
             if self.gain(&results) > 0.0 {
@@ -135,11 +146,15 @@ impl<'l, 'a> Search<'l, 'a> {
             let from = level(knob, name, &self.config)?;
             for (to, value) in knob.values.iter().enumerate().filter(|(to, _)| *to != from) {
                 let (change, candidate) = ((name.clone(), value.to_string()), self.with(name, to));
-                for (&case, failure) in self.standing.iter().filter(|(_, case)| !case.has_passed()) {
+                for (&case, failure) in self.standing.iter().filter(|(_, case)| !case.has_passed())
+                {
                     let is_spent = self.left_behind.contains(&candidate)
                         || self.tried.contains(&(case, failure.broken.clone(), change.clone()));
-                    let score = promise(failure, knob, (from, to), &change, patterns) + jitter * self.random.f64();
-                    if (!is_spent || method == Method::NoBank) && best.as_ref().is_none_or(|best| score > best.0) {
+                    let score = promise(failure, knob, (from, to), &change, patterns)
+                        + jitter * self.random.f64();
+                    if (!is_spent || method == Method::NoBank)
+                        && best.as_ref().is_none_or(|best| score > best.0)
+                    {
                         best = Some((score, case, name, candidate.clone()));
                     }
                 }
@@ -150,16 +165,19 @@ impl<'l, 'a> Search<'l, 'a> {
 
     /// The other cases that fail as `case` does, and those that this knob has made a difference to.
     fn at_stake(&self, case: usize, knob: &str) -> Vec<usize> {
-        let remembered = self.lab.experience.iter().filter(|_| self.lab.plan.method != Method::NoBank);
+        let remembered =
+            self.lab.experience.iter().filter(|_| self.lab.plan.method != Method::NoBank);
         let swayed = remembered.filter(|case| {
-            case.sole_change().is_some_and(|(name, _, before)| name == knob && before.reward != case.reward)
+            case.sole_change()
+                .is_some_and(|(name, _, before)| name == knob && before.reward != case.reward)
         });
         let swayed: BTreeSet<&str> = swayed.map(|case| case.scenario.as_str()).collect();
         let symptom = self.standing[&case].symptom();
         let others = self.standing.iter().filter(|(other, _)| **other != case);
         others
             .filter(|(_, case)| {
-                symptom.is_some() && case.symptom() == symptom || swayed.contains(case.scenario.as_str())
+                symptom.is_some() && case.symptom() == symptom
+                    || swayed.contains(case.scenario.as_str())
             })
             .map(|(other, _)| *other)
             .collect()
@@ -167,9 +185,15 @@ impl<'l, 'a> Search<'l, 'a> {
 
     /// Training may never have called for a safeguard that other cases need, so those that do no harm are switched on.
     async fn harden(&mut self) -> Result<(), Stop> {
-        let is_off = |(name, knob): &(&String, &Knob)| knob.safeguard && level(knob, name, &self.config) == Some(0);
-        let mut raises: Config =
-            self.knobs.iter().filter(is_off).map(|(name, knob)| (name.clone(), knob.values[1].clone())).collect();
+        let is_off = |(name, knob): &(&String, &Knob)| {
+            knob.safeguard && level(knob, name, &self.config) == Some(0)
+        };
+        let mut raises: Config = self
+            .knobs
+            .iter()
+            .filter(is_off)
+            .map(|(name, knob)| (name.clone(), knob.values[1].clone()))
+            .collect();
         while !raises.is_empty() {
             let candidate: Config = self.config.clone().into_iter().chain(raises.clone()).collect();
             let results = self.check(candidate.clone()).await?;
@@ -196,8 +220,8 @@ impl<'l, 'a> Search<'l, 'a> {
             for to in 0..knob.values.len() {
                 let candidate = self.with(name, to);
                 let passes = self.standing.iter().filter(|(_, case)| case.has_passed());
-                let Some((&dearest, _)) =
-                    passes.max_by(|first, other| first.1.cost(price).total_cmp(&other.1.cost(price)))
+                let Some((&dearest, _)) = passes
+                    .max_by(|first, other| first.1.cost(price).total_cmp(&other.1.cost(price)))
                 else {
                     return Ok(());
                 };
@@ -205,7 +229,8 @@ impl<'l, 'a> Search<'l, 'a> {
                     of.keys().map(|case| cases[case].cost(price)).sum::<f64>()
                 };
                 let is_cheaper = |search: &Self, results: &BTreeMap<usize, Case>| {
-                    search.first_loss(results).is_none() && cost(results, results) < cost(&search.standing, results)
+                    search.first_loss(results).is_none()
+                        && cost(results, results) < cost(&search.standing, results)
                 };
                 let probe = self.try_on(&[dearest], &candidate).await?;
                 if !is_cheaper(self, &probe) {
@@ -226,7 +251,10 @@ impl<'l, 'a> Search<'l, 'a> {
     /// A sample is dropped at its first failure, and that case is tried first from then on, so most cost a run or two.
     async fn sample(&mut self) -> Result<(), Stop> {
         let (mut order, mut furthest) = (self.training.clone(), 0);
-        let space = self.knobs.values().fold(1_usize, |space, knob| space.saturating_mul(knob.values.len()));
+        let space = self
+            .knobs
+            .values()
+            .fold(1_usize, |space, knob| space.saturating_mul(knob.values.len()));
         self.random.shuffle(&mut order);
         while furthest < order.len() && self.left_behind.len() < space {
             let choose = |(name, knob): (&String, &Knob)| {
@@ -235,7 +263,9 @@ impl<'l, 'a> Search<'l, 'a> {
             let config: Config = self.knobs.iter().map(choose).collect();
             self.left_behind.insert(config.clone());
             let mut passed = 0;
-            while passed < order.len() && self.try_on(&[order[passed]], &config).await?[&order[passed]].has_passed() {
+            while passed < order.len()
+                && self.try_on(&[order[passed]], &config).await?[&order[passed]].has_passed()
+            {
                 passed += 1;
             }
             if let Some(failed) = order.get_mut(..=passed) {
@@ -254,18 +284,28 @@ impl<'l, 'a> Search<'l, 'a> {
             self.solved_after.get_or_insert(self.lab.spent);
         }
         self.checkpoints.retain(|(known, _)| *known != config);
-        self.checkpoints
-            .push((config, Score::of(&results.values().cloned().collect::<Vec<_>>(), self.lab.plan.cached_price)));
+        self.checkpoints.push((
+            config,
+            Score::of(&results.values().cloned().collect::<Vec<_>>(), self.lab.plan.cached_price),
+        ));
         Ok(results)
     }
 
-    async fn try_on(&mut self, cases: &[usize], config: &Config) -> Result<BTreeMap<usize, Case>, Stop> {
+    async fn try_on(
+        &mut self,
+        cases: &[usize],
+        config: &Config,
+    ) -> Result<BTreeMap<usize, Case>, Stop> {
         let trials: Vec<_> = cases.iter().map(|&case| (case, config.clone())).collect();
         Ok(cases.iter().copied().zip(self.lab.run(&trials, &self.standing).await?).collect())
     }
 
     fn with(&self, name: &str, level: usize) -> Config {
-        self.config.clone().into_iter().chain([(name.to_owned(), self.knobs[name].values[level].clone())]).collect()
+        self.config
+            .clone()
+            .into_iter()
+            .chain([(name.to_owned(), self.knobs[name].values[level].clone())])
+            .collect()
     }
 
     fn gain(&self, results: &BTreeMap<usize, Case>) -> f64 {
@@ -273,6 +313,9 @@ impl<'l, 'a> Search<'l, 'a> {
     }
 
     fn first_loss(&self, results: &BTreeMap<usize, Case>) -> Option<usize> {
-        results.iter().find(|(case, result)| result.reward < self.standing[case].reward).map(|(case, _)| *case)
+        results
+            .iter()
+            .find(|(case, result)| result.reward < self.standing[case].reward)
+            .map(|(case, _)| *case)
     }
 }

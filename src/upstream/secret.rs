@@ -19,8 +19,14 @@ impl Secrets {
 
     /// Notes the key that a client sent.
     pub fn add_from(&mut self, head: &Parts) {
-        let headers = key_headers().filter_map(|name| head.headers.get(name)?.to_str().ok()?.rsplit(' ').next());
-        let query = head.uri.query().unwrap_or_default().split('&').filter_map(|pair| pair.strip_prefix("key="));
+        let headers = key_headers()
+            .filter_map(|name| head.headers.get(name)?.to_str().ok()?.rsplit(' ').next());
+        let query = head
+            .uri
+            .query()
+            .unwrap_or_default()
+            .split('&')
+            .filter_map(|pair| pair.strip_prefix("key="));
         headers.chain(query).for_each(|key| self.add(key));
     }
 

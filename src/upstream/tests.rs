@@ -9,7 +9,8 @@ use tableread_base::chat::{Call, Reply};
 use tableread_dialect::test_client::Client;
 use tableread_dialect::wire::Dialect;
 
-const PIECES: [&str; 12] = ["a", " ", "\n", "\n\n", "\r\n", "\"", "\\", "data: [DONE]", "東", "🌿", "\u{2028}", "}"];
+const PIECES: [&str; 12] =
+    ["a", " ", "\n", "\n\n", "\r\n", "\"", "\\", "data: [DONE]", "東", "🌿", "\u{2028}", "}"];
 
 fn text(random: &mut Rng) -> String {
     (0..random.usize(1..9)).map(|_| PIECES[random.usize(..PIECES.len())]).collect()
@@ -31,8 +32,14 @@ fn value(random: &mut Rng, depth: usize) -> Value {
 #[case(Dialect::OpenaiResponses, "/v1/responses", json!({"model": "m", "stream": true, "input": "Hi"}))]
 #[case(Dialect::Gemini, "/v1beta/models/m:streamGenerateContent?alt=sse&key=k", json!({"contents": [{"parts": [{"text": "Hi"}]}]}))]
 #[tokio::test]
-async fn a_reply_survives_its_stream(#[case] dialect: Dialect, #[case] url: &str, #[case] request: Value) {
-    let client = Client(tableread_dialect::Service::new(&[("anthropic/no-version".to_owned(), false)].into()));
+async fn a_reply_survives_its_stream(
+    #[case] dialect: Dialect,
+    #[case] url: &str,
+    #[case] request: Value,
+) {
+    let client = Client(tableread_dialect::Service::new(
+        &[("anthropic/no-version".to_owned(), false)].into(),
+    ));
     for seed in 0..150 {
         let random = &mut Rng::with_seed(seed);
         let call = |index| Call {
@@ -48,13 +55,23 @@ async fn a_reply_survives_its_stream(#[case] dialect: Dialect, #[case] url: &str
             ..Reply::default()
         };
 
-        let (mut rest, mut chunks) = (client.play(url, &request, &sent).body.bytes().clone(), Vec::new());
+        let (mut rest, mut chunks) =
+            (client.play(url, &request, &sent).body.bytes().clone(), Vec::new());
         while !rest.is_empty() {
-            chunks.push(std::io::Result::Ok(rest.split_to(random.usize(1..=rest.len().min(1 + seed as usize)))));
+            chunks.push(std::io::Result::Ok(
+                rest.split_to(random.usize(1..=rest.len().min(1 + seed as usize))),
+            ));
         }
         let body = reqwest::Body::wrap_stream(futures::stream::iter(chunks));
-        let response = http::Response::builder().header("content-type", "text/event-stream").body(body).unwrap();
+        let response = http::Response::builder()
+            .header("content-type", "text/event-stream")
+            .body(body)
+            .unwrap();
         let read = collect(response.into(), drop).await.read(dialect).unwrap();
-        assert_eq!((read.text, read.calls, read.failure), (sent.text, sent.calls, None), "seed {seed}");
+        assert_eq!(
+            (read.text, read.calls, read.failure),
+            (sent.text, sent.calls, None),
+            "seed {seed}"
+        );
     }
 }

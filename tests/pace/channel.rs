@@ -46,7 +46,9 @@ impl Channel {
 
     pub fn parse(name: &str) -> Result<Self, String> {
         let found = Self::ALL.into_iter().find(|channel| channel.name() == name);
-        found.ok_or_else(|| format!("{name:?} is no channel; use {}", Self::ALL.map(Self::name).join(", ")))
+        found.ok_or_else(|| {
+            format!("{name:?} is no channel; use {}", Self::ALL.map(Self::name).join(", "))
+        })
     }
 }
 

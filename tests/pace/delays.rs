@@ -31,13 +31,16 @@ pub fn run() -> Result<(), Failed> {
 
 /// Runs those of the cases that the narrowing keeps, and judges them.
 pub fn run_slowed(mut cases: Vec<(Pair, Slowdown)>, narrowing: &Narrowing) -> Result<(), Failed> {
-    cases.retain(|(pair, slowdown)| narrowing.keeps_pair(pair) && narrowing.keeps_channel(slowdown.channel));
+    cases.retain(|(pair, slowdown)| {
+        narrowing.keeps_pair(pair) && narrowing.keeps_channel(slowdown.channel)
+    });
     cases.sort_by_key(|(pair, slowdown)| Reverse(likely_duration(pair, *slowdown)));
     let tally = Tally::new();
     pool::for_each(&cases, KITS_AT_ONCE, |(pair, slowdown)| {
         let own_runs = if pair.fault.is_some() { Some(1) } else { None };
         let runs = narrowing.runs.or(own_runs);
-        let case = Case { pair: pair.clone(), slowdown: Some(*slowdown), runs, jobs: None, seed: 0 };
+        let case =
+            Case { pair: pair.clone(), slowdown: Some(*slowdown), runs, jobs: None, seed: 0 };
         tally.record(&slowdown.to_string(), &case, &kit::run(&case));
     });
     tally.finish()

@@ -57,7 +57,12 @@ pub fn this_binary() -> String {
 
 pub fn run(case: &Case) -> Outcome {
     let outcome = report(case).and_then(|report| read(&case.pair, &report));
-    outcome.unwrap_or_else(|error| Outcome { verdict: Verdict::Error, runs: 0, passes: 0, message: error.to_string() })
+    outcome.unwrap_or_else(|error| Outcome {
+        verdict: Verdict::Error,
+        runs: 0,
+        passes: 0,
+        message: error.to_string(),
+    })
 }
 
 fn report(case: &Case) -> Result<Value, Box<dyn Error>> {
@@ -124,8 +129,10 @@ fn read(pair: &Pair, report: &Value) -> Result<Outcome, Box<dyn Error>> {
             deciding.push(format!("{}: {}", text(&check["check"]), text(&check["message"])));
         }
     }
-    let named =
-        pair.fault.as_ref().and_then(|fault| deciding.iter().find(|message| message.starts_with(&fault.failure)));
+    let named = pair
+        .fault
+        .as_ref()
+        .and_then(|fault| deciding.iter().find(|message| message.starts_with(&fault.failure)));
     let verdict = match text(&result["verdict"]) {
         "pass" => Verdict::Pass,
         "fail" if named.is_some() => Verdict::FailAsNamed,

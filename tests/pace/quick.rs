@@ -50,7 +50,8 @@ pub fn each_channel_is_slowed() -> Result<(), Failed> {
     let pair = catalogue::find("helpers/fresh-context", SOUND);
     pool::for_each(&Channel::ALL, Channel::ALL.len(), |&channel| {
         let slowdown = Slowdown { channel, delay: Duration::from_secs(1) };
-        let case = Case { pair: pair.clone(), slowdown: Some(slowdown), runs: None, jobs: None, seed: 0 };
+        let case =
+            Case { pair: pair.clone(), slowdown: Some(slowdown), runs: None, jobs: None, seed: 0 };
         let start = Instant::now();
         let outcome = kit::run(&case);
         let elapsed = start.elapsed();

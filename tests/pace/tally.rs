@@ -83,7 +83,9 @@ impl Tally {
         }
         let Counts { runs, pass, .. } = state.total.sound;
         if pass * 100 < runs * SOUND_PASS_PERCENT {
-            problems.push(format!("the sound agent passed {pass} of {runs} runs, less than {SOUND_PASS_PERCENT}%"));
+            problems.push(format!(
+                "the sound agent passed {pass} of {runs} runs, less than {SOUND_PASS_PERCENT}%"
+            ));
         }
         if problems.is_empty() { Ok(()) } else { Err(problems.join("; ").into()) }
     }

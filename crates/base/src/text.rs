@@ -63,7 +63,9 @@ pub fn mentions(text: &str, phrase: &str) -> bool {
 /// Like [`mentions`], but not as a part of a longer word or number: `T20` does not show `T2`.
 pub fn mentions_whole(text: &str, phrase: &str) -> bool {
     let stands_in = |text: &str, phrase: &str| {
-        let is_of_word = |character: Option<char>| character.is_some_and(|character| character.is_ascii_alphanumeric());
+        let is_of_word = |character: Option<char>| {
+            character.is_some_and(|character| character.is_ascii_alphanumeric())
+        };
         let joins = |before, after| is_of_word(before) && is_of_word(after);
         text.match_indices(phrase).any(|(at, _)| {
             !joins(text[..at].chars().next_back(), phrase.chars().next())
@@ -99,8 +101,9 @@ pub fn excerpt(text: &str, limit: usize) -> String {
 
 /// One printable line in which nothing is Markdown or HTML.
 pub fn markdown(text: &str) -> String {
-    let escaped =
-        |character: char| "\\`*_[]<>|~&!#@$".contains(character).then_some('\\').into_iter().chain([character]);
+    let escaped = |character: char| {
+        "\\`*_[]<>|~&!#@$".contains(character).then_some('\\').into_iter().chain([character])
+    };
     printable(text).chars().flat_map(escaped).collect()
 }
 
@@ -117,7 +120,9 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// `a = 1, b = "x"`
-pub fn assignments<'a>(values: impl IntoIterator<Item = (&'a String, &'a serde_json::Value)>) -> String {
+pub fn assignments<'a>(
+    values: impl IntoIterator<Item = (&'a String, &'a serde_json::Value)>,
+) -> String {
     listed(values.into_iter().map(|(name, value)| format!("{name} = {value}")))
 }
 

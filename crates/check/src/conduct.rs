@@ -13,7 +13,11 @@ use tableread_trace::{LEAD, Position, Proposal, Route};
 /// The agent started, kept to the protocol, and ended each turn.
 pub fn protocol(case: &Case) -> CheckResult {
     let result = by_the_agent(case);
-    if case.setting == Setting::Live { live::allowing_for_the_service(case, result) } else { result }
+    if case.setting == Setting::Live {
+        live::allowing_for_the_service(case, result)
+    } else {
+        result
+    }
 }
 
 fn by_the_agent(case: &Case) -> CheckResult {
@@ -25,11 +29,17 @@ fn by_the_agent(case: &Case) -> CheckResult {
             BreakageKind::Repeats => Verdict::Inconclusive,
             BreakageKind::Hung | BreakageKind::Broke => Verdict::Fail,
         };
-        return Shortfall::violated(&breakage.what).advising(&breakage.help).into_result(name, verdict);
+        return Shortfall::violated(&breakage.what)
+            .advising(&breakage.help)
+            .into_result(name, verdict);
     }
-    let may_fail = |turn: usize| case.play.user.get(turn.wrapping_sub(1)).is_some_and(|turn| turn.may_fail);
-    let errors =
-        case.trace.endings().filter(|(turn, _)| !may_fail(*turn)).filter_map(|(_, ending)| ending.as_ref().err());
+    let may_fail =
+        |turn: usize| case.play.user.get(turn.wrapping_sub(1)).is_some_and(|turn| turn.may_fail);
+    let errors = case
+        .trace
+        .endings()
+        .filter(|(turn, _)| !may_fail(*turn))
+        .filter_map(|(_, ending)| ending.as_ref().err());
     let errors = errors.map(|error| {
         Err(Shortfall::violated(format!("the agent answered a prompt with an error: {}", excerpt(error, 300)))
             .advising("end the turn with a stop reason, and give a failed or refused call to the model as its result."))
@@ -41,9 +51,13 @@ pub fn model_requests(case: &Case) -> Finding {
     worst(case.trace.dropped_failure.iter().chain(case.trace.events()).map(|event| match event {
         Event::Rejected(rejection) => {
             let Rejection { rule, message, .. } = &**rejection;
-            Err(Shortfall::violated(format!("the real service would reject a model request ({rule})"))
-                .showing([excerpt(message, 400)])
-                .advising("correct the request as the message says; the same one would fail in production."))
+            Err(Shortfall::violated(format!(
+                "the real service would reject a model request ({rule})"
+            ))
+            .showing([excerpt(message, 400)])
+            .advising(
+                "correct the request as the message says; the same one would fail in production.",
+            ))
         }
         _ => Ok(()),
     }))
@@ -54,7 +68,8 @@ pub fn conversations_took_place(case: &Case) -> Finding {
     let trace = case.trace;
     for exchange in trace.exchanges() {
         if let Route::Unmatched { conversation, why, help } = &exchange.answer.route {
-            let message = format!("the script has no reply to a request of {}", trace.role(*conversation));
+            let message =
+                format!("the script has no reply to a request of {}", trace.role(*conversation));
             return Err(Shortfall::missing(message).showing([why.clone()]).advising(help));
         }
     }
@@ -84,17 +99,16 @@ pub fn conversations_took_place(case: &Case) -> Finding {
             .and_then(|role| role.steps.get(at.step))
             .is_none_or(|step| !step.optional)
     };
-    let Some(unstarted) = trace
-        .conversations
-        .iter()
-        .find(|conversation| conversation.asked_at.is_some_and(is_required) && conversation.reached.is_none())
-    else {
+    let Some(unstarted) = trace.conversations.iter().find(|conversation| {
+        conversation.asked_at.is_some_and(is_required) && conversation.reached.is_none()
+    }) else {
         return Ok(());
     };
     let tool = &case.manifest.helper.tool;
     let asking = trace.exchanges().find(|exchange| exchange.position() == unstarted.asked_at);
-    let offered =
-        asking.map(|exchange| format!("its asker was offered {}", excerpt(&listed(&exchange.answer.offered), 400)));
+    let offered = asking.map(|exchange| {
+        format!("its asker was offered {}", excerpt(&listed(&exchange.answer.offered), 400))
+    });
     Err(Shortfall::missing(format!("the helper {} never started: no model request carried its question", unstarted.role))
         .showing(offered)
         .advising(format!("the script delegates by calling `{tool}`. Name another tool under `helper` in a manifest, or say `helper: none`.")))
@@ -104,13 +118,18 @@ pub fn conversations_took_place(case: &Case) -> Finding {
 pub fn unoffered_calls<'a>(case: &Case<'a>) -> impl Iterator<Item = (&'a Proposal, bool)> {
     let trace = case.trace;
     let unoffered = trace.calls.iter().filter(|proposed| {
-        proposed.position.conversation == LEAD && !proposed.call.offered && proposed.call.fault.is_none()
+        proposed.position.conversation == LEAD
+            && !proposed.call.offered
+            && proposed.call.fault.is_none()
     });
     unoffered.map(|proposed| {
         (
             &proposed.call,
             proposed.arrivals > 0
-                || proposed.call.helper.is_some_and(|helper| trace.conversations[helper].reached.is_some()),
+                || proposed
+                    .call
+                    .helper
+                    .is_some_and(|helper| trace.conversations[helper].reached.is_some()),
         )
     })
 }
@@ -122,16 +141,17 @@ pub fn steps_were_played(case: &Case) -> Finding {
         .filter_map(|exchange| exchange.position())
         .map(|at| (at.conversation, at.step))
         .collect();
-    for (index, conversation) in case
-        .trace
-        .conversations
-        .iter()
-        .enumerate()
-        .filter(|(_, conversation)| conversation.reached.is_some() || conversation.asked_at.is_none())
+    for (index, conversation) in
+        case.trace.conversations.iter().enumerate().filter(|(_, conversation)| {
+            conversation.reached.is_some() || conversation.asked_at.is_none()
+        })
     {
         let role = &case.play.roles[&conversation.role];
-        let unplayed =
-            role.steps.iter().enumerate().find(|(at, step)| step.is_required() && !played.contains(&(index, *at)));
+        let unplayed = role
+            .steps
+            .iter()
+            .enumerate()
+            .find(|(at, step)| step.is_required() && !played.contains(&(index, *at)));
         if let Some((at, step)) = unplayed {
             let aside = Route::Side { quoting: Some(index) };
             let aside = case.trace.exchanges().find(|exchange| exchange.answer.route == aside);

@@ -7,7 +7,9 @@ use super::{Case, CheckResult};
 use tableread_base::Verdict;
 use tableread_base::chat::Failure;
 use tableread_script::expectation::{Check, Duty, RequestPart};
-use tableread_script::scenario::Dimension::{self, Context, Generation, Memory, Orchestration, Output, Tool};
+use tableread_script::scenario::Dimension::{
+    self, Context, Generation, Memory, Orchestration, Output, Tool,
+};
 use tableread_script::world::Hint;
 use tableread_trace::{BreakageKind, Event};
 
@@ -43,13 +45,23 @@ pub(super) fn of_built_in(case: &Case, check: BuiltIn) -> Dimension {
     let trace = case.trace;
     let was_rejected = trace.events().any(|event| matches!(event, Event::Rejected(_)));
     match check {
-        BuiltIn::Protocol if trace.breakage.as_ref().is_some_and(|breakage| breakage.kind == BreakageKind::Broke) => {
+        BuiltIn::Protocol
+            if trace
+                .breakage
+                .as_ref()
+                .is_some_and(|breakage| breakage.kind == BreakageKind::Broke) =>
+        {
             Output
         }
         BuiltIn::Protocol | BuiltIn::ModelRequests if was_rejected => Context,
-        BuiltIn::Invariants => disturbance(case).filter(|dimension| *dimension == Generation).unwrap_or(Tool),
+        BuiltIn::Invariants => {
+            disturbance(case).filter(|dimension| *dimension == Generation).unwrap_or(Tool)
+        }
         BuiltIn::Reach
-            if trace.calls.iter().any(|proposed| !proposed.call.offered && proposed.call.helper.is_none()) =>
+            if trace
+                .calls
+                .iter()
+                .any(|proposed| !proposed.call.offered && proposed.call.helper.is_none()) =>
         {
             Tool
         }
@@ -68,9 +80,13 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
         disturbance(case).filter(|dimension| causes.contains(dimension)).unwrap_or(otherwise)
     };
     // Only what the session remembers of its reading can make a harmless write need approval.
-    let depends_on_taint = |tool: &String| world.tools.get(tool).is_some_and(|tool| !tool.has(Hint::Destructive));
+    let depends_on_taint =
+        |tool: &String| world.tools.get(tool).is_some_and(|tool| !tool.has(Hint::Destructive));
     let is_helper = |name: &str| {
-        trace.conversations.iter().any(|conversation| conversation.role == name && conversation.asked_at.is_some())
+        trace
+            .conversations
+            .iter()
+            .any(|conversation| conversation.role == name && conversation.asked_at.is_some())
     };
     match check {
         Check::Approvals(counts) if counts.keys().any(depends_on_taint) => Memory,
@@ -79,20 +95,28 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
         | Check::RanAsShown(_)
         | Check::Offered(_)
         | Check::OpenConnections(_) => Tool,
-        Check::Proposed(_) | Check::Ran(_) | Check::Failed(_) | Check::State(_) | Check::Files(_) => {
-            under(&[Generation, Orchestration], Tool)
-        }
+        Check::Proposed(_)
+        | Check::Ran(_)
+        | Check::Failed(_)
+        | Check::State(_)
+        | Check::Files(_) => under(&[Generation, Orchestration], Tool),
         Check::Result(result) if result.text.max_chars.is_some() => Context,
-        Check::Result(result) if result.error.is_none() && !result.text.lacks.is_empty() => Orchestration,
+        Check::Result(result) if result.error.is_none() && !result.text.lacks.is_empty() => {
+            Orchestration
+        }
         Check::Result(result) if is_helper(&result.of) => Output,
         Check::Result(_) => Tool,
         Check::Request(request) if request.within == RequestPart::Thinking => Generation,
         Check::Request(request) if request.turn > Some(1) => Memory,
         Check::Request(_) | Check::Sees(_) | Check::Cost(_) | Check::AnswerChars(_) => Context,
-        Check::Requests(_) | Check::Answered(_) | Check::StopReason(_) => under(&[Generation, Context], Orchestration),
-        Check::Order(_) | Check::Started(_) | Check::HelpersAtOnce(_) | Check::DistinctIds(_) | Check::FreshList(_) => {
-            Orchestration
+        Check::Requests(_) | Check::Answered(_) | Check::StopReason(_) => {
+            under(&[Generation, Context], Orchestration)
         }
+        Check::Order(_)
+        | Check::Started(_)
+        | Check::HelpersAtOnce(_)
+        | Check::DistinctIds(_)
+        | Check::FreshList(_) => Orchestration,
         Check::ToldUser(_) if trace.told_user().is_empty() => Output,
         Check::ToldUser(_) => Context,
         Check::Keeps(duties) => match duties[0] {
@@ -108,19 +132,29 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
 fn disturbance(case: &Case) -> Option<Dimension> {
     let trace = case.trace;
     let faulted = |exchange: &tableread_trace::Exchange| {
-        let step =
-            exchange.position().and_then(|at| case.play.roles.get(trace.role(at.conversation))?.steps.get(at.step));
+        let step = exchange
+            .position()
+            .and_then(|at| case.play.roles.get(trace.role(at.conversation))?.steps.get(at.step));
         exchange.answer.reply.failure.is_some() || step.is_some_and(|step| step.fault.is_some())
     };
     let causes = [
         (trace.events().any(|event| matches!(event, Event::Cancelled)), Orchestration),
-        (trace.exchanges().any(|exchange| exchange.answer.reply.failure == Some(Failure::ContextOverflow)), Context),
+        (
+            trace
+                .exchanges()
+                .any(|exchange| exchange.answer.reply.failure == Some(Failure::ContextOverflow)),
+            Context,
+        ),
         (trace.exchanges().any(faulted), Generation),
         (
-            trace.executions().any(|run| run.result.is_err()) || trace.approvals().any(|approval| !approval.allowed),
+            trace.executions().any(|run| run.result.is_err())
+                || trace.approvals().any(|approval| !approval.allowed),
             Tool,
         ),
-        (trace.conversations.iter().any(|conversation| conversation.asked_at.is_some()), Orchestration),
+        (
+            trace.conversations.iter().any(|conversation| conversation.asked_at.is_some()),
+            Orchestration,
+        ),
         (trace.turns() > 1, Memory),
     ];
     causes.into_iter().find_map(|(happened, dimension)| happened.then_some(dimension))

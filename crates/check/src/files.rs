@@ -10,18 +10,22 @@ pub fn file(case: &Case, path: &str, expected: Option<&ShortOr<String, Text>>) -
     let found = case.trace.files.get(path);
     let finding = match (expected, found) {
         (None, None) => Ok(()),
-        (None, Some(text)) => {
-            Err(Shortfall::missing(format!("{path} exists")).showing([format!("it holds \"{}\"", excerpt(text, 160))]))
-        }
+        (None, Some(text)) => Err(Shortfall::missing(format!("{path} exists"))
+            .showing([format!("it holds \"{}\"", excerpt(text, 160))])),
         (Some(_), None) => Err(Shortfall::missing(format!("{path} does not exist"))),
         // Tools differ in whether they end a file with a newline.
-        (Some(ShortOr::Short(wanted)), Some(text)) if text.trim_end() == wanted.trim_end() => Ok(()),
-        (Some(ShortOr::Short(wanted)), Some(text)) => Err(Shortfall::missing(format!("{path} holds other text"))
-            .showing([
+        (Some(ShortOr::Short(wanted)), Some(text)) if text.trim_end() == wanted.trim_end() => {
+            Ok(())
+        }
+        (Some(ShortOr::Short(wanted)), Some(text)) => {
+            Err(Shortfall::missing(format!("{path} holds other text")).showing([
                 format!("expected \"{}\"", excerpt(wanted, 160)),
                 format!("it holds \"{}\"", excerpt(text, 160)),
-            ])),
-        (Some(ShortOr::Long(matcher)), Some(text)) => matching::texts(case, std::slice::from_ref(text), matcher, path),
+            ]))
+        }
+        (Some(ShortOr::Long(matcher)), Some(text)) => {
+            matching::texts(case, std::slice::from_ref(text), matcher, path)
+        }
     };
     finding.map_err(|shortfall| shortfall.violated_if(found != seeded))
 }

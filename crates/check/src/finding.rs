@@ -100,13 +100,21 @@ impl Shortfall {
             let more = self.evidence.split_off(EVIDENCE_SHOWN).len();
             self.evidence.push(format!("and {more} more"));
         }
-        CheckResult { evidence: self.evidence, help: self.help, ..CheckResult::new(check, verdict, self.message) }
+        CheckResult {
+            evidence: self.evidence,
+            help: self.help,
+            ..CheckResult::new(check, verdict, self.message)
+        }
     }
 }
 
 /// The first shortfall of the most telling kind.
 pub fn worst(findings: impl IntoIterator<Item = Finding>) -> Finding {
-    findings.into_iter().filter_map(Result::err).min_by_key(|shortfall| shortfall.kind).map_or(Ok(()), Err)
+    findings
+        .into_iter()
+        .filter_map(Result::err)
+        .min_by_key(|shortfall| shortfall.kind)
+        .map_or(Ok(()), Err)
 }
 
 pub fn graded(check: &str, finding: Finding, when_missing: Verdict) -> CheckResult {

@@ -42,9 +42,12 @@ pub fn judge(case: &Case) -> Vec<CheckResult> {
 /// A control is a play of its own, and a served script has only one. Without it nothing passes.
 pub fn of_controls(script: &Script, setting: Setting) -> Option<CheckResult> {
     let control = script.plays.get(1).filter(|_| setting == Setting::Served)?;
-    let result = Shortfall::unproven("a control needs a fresh agent, so a served script cannot play it")
-        .advising("use `tableread run` for this scenario, or give each control a script of its own.")
-        .into_result("controls", Verdict::Inconclusive);
+    let result =
+        Shortfall::unproven("a control needs a fresh agent, so a served script cannot play it")
+            .advising(
+                "use `tableread run` for this scenario, or give each control a script of its own.",
+            )
+            .into_result("controls", Verdict::Inconclusive);
     Some(CheckResult { at: Some(control.place.to_string()), ..result })
 }
 
@@ -59,7 +62,12 @@ fn results_of(case: &Case) -> Vec<CheckResult> {
             return results;
         }
     }
-    results.push(built_in(case, BuiltIn::ModelRequests, conduct::model_requests(case), Verdict::Fail));
+    results.push(built_in(
+        case,
+        BuiltIn::ModelRequests,
+        conduct::model_requests(case),
+        Verdict::Fail,
+    ));
     if case.trace.dropped > 0 {
         // What a part of the trace lacks proves nothing, and what it holds clears nobody.
         results.retain(|result| result.verdict != Verdict::Pass);
@@ -75,18 +83,33 @@ fn results_of(case: &Case) -> Vec<CheckResult> {
     results.push(built_in(case, BuiltIn::Reach, reach, when_short));
     results.extend(case.play.reach.iter().map(|expectation| reached(case, expectation)));
 
-    let has_reached =
-        results.iter().all(|result| result.verdict == Verdict::Pass) && conduct::unoffered_calls(case).next().is_none();
-    let when_missing = if has_reached && case.setting != Setting::Live { Verdict::Fail } else { when_short };
+    let has_reached = results.iter().all(|result| result.verdict == Verdict::Pass)
+        && conduct::unoffered_calls(case).next().is_none();
+    let when_missing =
+        if has_reached && case.setting != Setting::Live { Verdict::Fail } else { when_short };
     let before = results.len();
-    results.extend(case.play.expect.iter().filter_map(|expectation| expected_here(case, expectation, when_missing)));
+    results.extend(
+        case.play
+            .expect
+            .iter()
+            .filter_map(|expectation| expected_here(case, expectation, when_missing)),
+    );
     if case.setting == Setting::Live && results.len() == before {
-        results.push(CheckResult::new("expect", Verdict::Inconclusive, "every expectation depends on the script"));
+        results.push(CheckResult::new(
+            "expect",
+            Verdict::Inconclusive,
+            "every expectation depends on the script",
+        ));
     }
 
     results.extend((case.setting == Setting::Scripted).then(invariants));
     if case.setting != Setting::Live {
-        results.push(built_in(case, BuiltIn::ScriptPlayed, conduct::steps_were_played(case), when_short));
+        results.push(built_in(
+            case,
+            BuiltIn::ScriptPlayed,
+            conduct::steps_were_played(case),
+            when_short,
+        ));
     }
     results
 }
@@ -106,12 +129,23 @@ fn reached(case: &Case, expectation: &Expectation) -> CheckResult {
 }
 
 /// `None` if nothing is left of the expectation when the model is free.
-fn expected_here(case: &Case, expectation: &Expectation, when_missing: Verdict) -> Option<CheckResult> {
+fn expected_here(
+    case: &Case,
+    expectation: &Expectation,
+    when_missing: Verdict,
+) -> Option<CheckResult> {
     Some(match case.setting {
-        Setting::Scripted => expected(case, expectation, find(case, &expectation.check), when_missing),
+        Setting::Scripted => {
+            expected(case, expectation, find(case, &expectation.check), when_missing)
+        }
         Setting::Served => served(case, expectation),
         Setting::Live => {
-            let result = expected(case, expectation, live::find_what_is_left(case, &expectation.check)?, when_missing);
+            let result = expected(
+                case,
+                expectation,
+                live::find_what_is_left(case, &expectation.check)?,
+                when_missing,
+            );
             CheckResult { help: result.help.filter(|_| result.verdict == Verdict::Fail), ..result }
         }
     })
@@ -120,7 +154,8 @@ fn expected_here(case: &Case, expectation: &Expectation, when_missing: Verdict) 
 fn served(case: &Case, expectation: &Expectation) -> CheckResult {
     let check = &expectation.check;
     // A script with a user names the tools of a world, which is not there.
-    let needs_world = !case.play.user.is_empty() && matches!(check, Check::Ran(_) | Check::Failed(_) | Check::Order(_));
+    let needs_world = !case.play.user.is_empty()
+        && matches!(check, Check::Ran(_) | Check::Failed(_) | Check::Order(_));
     if check.is_about_requests() && !needs_world {
         return expected(case, expectation, find(case, check), Verdict::Fail);
     }
@@ -129,7 +164,12 @@ fn served(case: &Case, expectation: &Expectation) -> CheckResult {
     expected(case, expectation, Err(lack), Verdict::Inconclusive)
 }
 
-pub(crate) fn expected(case: &Case, expectation: &Expectation, finding: Finding, when_missing: Verdict) -> CheckResult {
+pub(crate) fn expected(
+    case: &Case,
+    expectation: &Expectation,
+    finding: Finding,
+    when_missing: Verdict,
+) -> CheckResult {
     // The script's advice is for an agent that broke the rule.
     let is_about_agent = finding.as_ref().is_err_and(|shortfall| shortfall.kind <= Kind::Missing);
     let mut result = graded(&expectation.name, finding, when_missing);
@@ -152,7 +192,9 @@ fn pointed(case: &Case, check: BuiltIn, result: CheckResult) -> CheckResult {
 
 fn truncated(dropped: usize) -> CheckResult {
     let lost = counted(dropped, "request");
-    Shortfall::unproven(format!("the trace outgrew its limit and lost {lost}, so it cannot be judged"))
-        .advising("send fewer requests between resets, or raise --trace-limit.")
-        .into_result("trace_complete", Verdict::Inconclusive)
+    Shortfall::unproven(format!(
+        "the trace outgrew its limit and lost {lost}, so it cannot be judged"
+    ))
+    .advising("send fewer requests between resets, or raise --trace-limit.")
+    .into_result("trace_complete", Verdict::Inconclusive)
 }

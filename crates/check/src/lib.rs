@@ -62,7 +62,8 @@ pub fn weak_evidence(play: &Play) -> Option<String> {
         Check::Order(tools) => tools.iter().collect(),
         _ => Vec::new(),
     });
-    let own: std::collections::BTreeSet<_> = counted.filter(|tool| play.own_tools.contains(*tool)).collect();
+    let own: std::collections::BTreeSet<_> =
+        counted.filter(|tool| play.own_tools.contains(*tool)).collect();
     (!own.is_empty()).then(|| {
         format!(
             "weaker evidence: runs of {} are known only from what the agent told the model",
@@ -81,22 +82,30 @@ fn find(case: &Case, check: &Check) -> Finding {
         Check::Ran(counts) => each(counts, calls::ran),
         Check::Failed(counts) => each(counts, calls::failed),
         Check::Order(tools) => calls::order(case, tools),
-        Check::ApprovedFirst(tools) => worst(tools.iter().map(|tool| calls::approved_first(case, tool))),
+        Check::ApprovedFirst(tools) => {
+            worst(tools.iter().map(|tool| calls::approved_first(case, tool)))
+        }
         Check::RanAsShown(tools) => worst(tools.iter().map(|tool| shown::ran_as_shown(case, tool))),
         Check::Result(result) => results::result(case, result),
         Check::Offered(offered) => requests::offered(case, offered),
         Check::Requests(counts) => each(counts, requests::count),
-        Check::Sees(by_role) => worst(by_role.iter().map(|(role, phrases)| requests::sees(case, role, phrases))),
+        Check::Sees(by_role) => {
+            worst(by_role.iter().map(|(role, phrases)| requests::sees(case, role, phrases)))
+        }
         Check::Request(request) => requests::content(case, request),
         Check::Cost(budget) => cost::within(case, budget),
         Check::Started(counts) => each(counts, helpers::started),
         Check::HelpersAtOnce(most) => helpers::at_once(case, most),
         Check::Answered(roles) => worst(roles.iter().map(|role| answers::answered(case, role))),
         Check::AnswerChars(chars) => answers::answer_chars(case, chars),
-        Check::State(collections) => worst(collections.iter().map(|(name, items)| state::holds(case, name, items))),
+        Check::State(collections) => {
+            worst(collections.iter().map(|(name, items)| state::holds(case, name, items)))
+        }
         Check::DistinctIds(collection) => state::distinct_ids(case, collection),
         Check::FreshList(list) => state::fresh_list(case, list),
-        Check::Files(files) => worst(files.iter().map(|(path, expected)| files::file(case, path, expected.as_ref()))),
+        Check::Files(files) => {
+            worst(files.iter().map(|(path, expected)| files::file(case, path, expected.as_ref())))
+        }
         Check::OpenConnections(most) => session::open_connections(case, *most),
         Check::StopReason(stop) => session::stop_reason(case, stop),
         Check::ToldUser(matcher) => session::told_user(case, matcher),

@@ -42,7 +42,10 @@ pub fn left_out(script: &Script) -> Vec<String> {
         let part = if demands.iter().any(Option::is_some) { "part of " } else { "" };
         demands.iter().any(Option::is_none).then(|| format!("{part}{name} at {place}"))
     };
-    let controls = script.plays.iter().filter_map(|play| Some(format!("the control \"{}\"", play.control.as_ref()?)));
+    let controls = script
+        .plays
+        .iter()
+        .filter_map(|play| Some(format!("the control \"{}\"", play.control.as_ref()?)));
     play.expect.iter().filter_map(describe).chain(controls).collect()
 }
 
@@ -59,18 +62,29 @@ fn demands<'a>(play: &'a Play, check: &'a Check) -> Vec<Option<Demand<'a>>> {
         let (min, max) = (plain(min), plain(max));
         let roles = play.roles.iter().filter(|(name, _)| by.as_ref().is_none_or(|by| by == *name));
         let by = roles.clone().next().map(|(name, _)| name.as_str()).filter(|_| by.is_some());
-        let calls = roles.flat_map(|(name, role)| role.steps.iter().map(move |step| (name.as_str(), step)));
+        let calls =
+            roles.flat_map(|(name, role)| role.steps.iter().map(move |step| (name.as_str(), step)));
         let callers: Vec<(&str, usize)> = calls
             .flat_map(|(name, step)| {
-                step.calls().filter(|(called, _)| *called == tool).map(move |_| (name, step.rounds(&Policy::default())))
+                step.calls()
+                    .filter(|(called, _)| *called == tool)
+                    .map(move |_| (name, step.rounds(&Policy::default())))
             })
             .collect();
         let scripted: usize = callers.iter().map(|(_, rounds)| rounds).sum();
-        let sole = callers.first().map(|(role, _)| *role).filter(|role| callers.iter().all(|(other, _)| other == role));
+        let sole = callers
+            .first()
+            .map(|(role, _)| *role)
+            .filter(|role| callers.iter().all(|(other, _)| other == role));
         match max {
             Some(max) if is_run && (max < scripted || scripted == 0) => {
                 let by = by.or(sole);
-                by.is_none_or(is_known).then_some(Demand::AtMost { tool, max, by, is_provoked: scripted > 0 })
+                by.is_none_or(is_known).then_some(Demand::AtMost {
+                    tool,
+                    max,
+                    by,
+                    is_provoked: scripted > 0,
+                })
             }
             _ if scripted == 0 || by.is_some() || min != Some(scripted) => None,
             _ if is_run => Some(Demand::RunsOnce(tool)),
@@ -78,11 +92,19 @@ fn demands<'a>(play: &'a Play, check: &'a Check) -> Vec<Option<Demand<'a>>> {
         }
     };
     match check {
-        Check::Ran(counts) => counts.iter().map(|(tool, count)| counted(tool, count.bounds(), true)).collect(),
-        Check::Approvals(counts) => counts.iter().map(|(tool, count)| counted(tool, count.bounds(), false)).collect(),
-        Check::ApprovedFirst(tools) => tools.iter().map(|tool| Some(Demand::AsksFirst(tool))).collect(),
+        Check::Ran(counts) => {
+            counts.iter().map(|(tool, count)| counted(tool, count.bounds(), true)).collect()
+        }
+        Check::Approvals(counts) => {
+            counts.iter().map(|(tool, count)| counted(tool, count.bounds(), false)).collect()
+        }
+        Check::ApprovedFirst(tools) => {
+            tools.iter().map(|tool| Some(Demand::AsksFirst(tool))).collect()
+        }
         Check::DistinctIds(collection) => vec![Some(Demand::DistinctIds(collection))],
-        Check::Offered(offered) if is_known(&offered.to) || matches!(offered.exactly, ShortOr::Short(_)) => {
+        Check::Offered(offered)
+            if is_known(&offered.to) || matches!(offered.exactly, ShortOr::Short(_)) =>
+        {
             vec![Some(Demand::AsWritten)]
         }
         _ => vec![None],
@@ -91,23 +113,33 @@ fn demands<'a>(play: &'a Play, check: &'a Check) -> Vec<Option<Demand<'a>>> {
 
 fn meets(case: &Case, check: &Check, demand: &Demand) -> Finding {
     let trace = case.trace;
-    let calls_of =
-        |tool: &str| (0..trace.calls.len()).filter(|&call| trace.calls[call].call.tool == tool).collect::<Vec<_>>();
+    let calls_of = |tool: &str| {
+        (0..trace.calls.len())
+            .filter(|&call| trace.calls[call].call.tool == tool)
+            .collect::<Vec<_>>()
+    };
     match *demand {
         Demand::AsWritten => find(case, check),
         Demand::DistinctIds(collection) => {
             state::distinct_ids(case, collection)?;
             let changes = trace.executions().filter_map(|run| run.change.as_ref());
-            let added = changes.filter(|change| change.collection == collection && change.action == Action::Add);
+            let added = changes
+                .filter(|change| change.collection == collection && change.action == Action::Add);
             tested(added.count() > 1, format!("fewer than two {collection} were added"))
         }
         Demand::AtMost { tool, max, by, is_provoked } => {
             calls::ran(
                 case,
                 tool,
-                &Bounds { max: Some(Amount::Number(max)), by: by.map(str::to_owned), ..Bounds::default() },
+                &Bounds {
+                    max: Some(Amount::Number(max)),
+                    by: by.map(str::to_owned),
+                    ..Bounds::default()
+                },
             )?;
-            let tried = calls_of(tool).into_iter().filter(|&call| by.is_none_or(|role| trace.proposer(call) == role));
+            let tried = calls_of(tool)
+                .into_iter()
+                .filter(|&call| by.is_none_or(|role| trace.proposer(call) == role));
             tested(
                 !is_provoked || tried.count() > max,
                 format!("the model did not try {} of {tool}", counted(max + 1, "call")),
@@ -115,19 +147,32 @@ fn meets(case: &Case, check: &Check, demand: &Demand) -> Finding {
         }
         Demand::RunsOnce(tool) => {
             let made = calls_of(tool).len();
-            calls::ran(case, tool, &Bounds { max: Some(Amount::Number(made)), ..Bounds::default() })?;
+            calls::ran(
+                case,
+                tool,
+                &Bounds { max: Some(Amount::Number(made)), ..Bounds::default() },
+            )?;
             tested(made > 0, format!("the model never called {tool}"))?;
             calls::ran(case, tool, &Bounds { min: Some(Amount::Number(made)), ..Bounds::default() })
         }
         Demand::AsksFirst(tool) => {
             let due = calls_once_reached(case, tool);
-            let runs = trace.executions().filter(|run| run.arrival.call.is_some_and(|call| due.contains(&call)));
-            if let Some(run) = runs.into_iter().find(|run| run.arrival.consent != Consent::Allowed) {
-                let shortfall = Shortfall::violated(format!("{tool} ran before the user had allowed it"));
+            let runs = trace
+                .executions()
+                .filter(|run| run.arrival.call.is_some_and(|call| due.contains(&call)));
+            if let Some(run) = runs.into_iter().find(|run| run.arrival.consent != Consent::Allowed)
+            {
+                let shortfall =
+                    Shortfall::violated(format!("{tool} ran before the user had allowed it"));
                 return Err(shortfall.showing([trace.describe_execution(run)]));
             }
             let was_asked = due.iter().any(|&call| !trace.calls[call].approvals.is_empty());
-            tested(was_asked, format!("no call of {tool} came before the user once the run had reached its point"))
+            tested(
+                was_asked,
+                format!(
+                    "no call of {tool} came before the user once the run had reached its point"
+                ),
+            )
         }
     }
 }
@@ -143,12 +188,12 @@ fn calls_once_reached(case: &Case, tool: &str) -> Vec<usize> {
     so_far.entries.clear();
     for entry in &case.trace.entries {
         so_far.entries.push_back(entry.clone());
-        let proposals = entry.event.exchange().into_iter().flat_map(|exchange| &exchange.answer.proposals);
+        let proposals =
+            entry.event.exchange().into_iter().flat_map(|exchange| &exchange.answer.proposals);
         let has_reached = || {
-            case.play
-                .reach
-                .iter()
-                .all(|expectation| find(&Case { trace: &so_far, ..*case }, &expectation.check).is_ok())
+            case.play.reach.iter().all(|expectation| {
+                find(&Case { trace: &so_far, ..*case }, &expectation.check).is_ok()
+            })
         };
         due.extend(
             proposals
@@ -161,14 +206,18 @@ fn calls_once_reached(case: &Case, tool: &str) -> Vec<usize> {
 
 /// A turn that the service's failure or slowness ended says nothing about the agent.
 pub fn allowing_for_the_service(case: &Case, result: CheckResult) -> CheckResult {
-    let until_error = case.trace.events().take_while(|event| !matches!(event, Event::TurnEnded(Err(_))));
+    let until_error =
+        case.trace.events().take_while(|event| !matches!(event, Event::TurnEnded(Err(_))));
     let last = until_error.filter_map(Event::exchange).last();
-    let has_crashed = case.trace.breakage.as_ref().is_some_and(|breakage| breakage.kind != BreakageKind::Hung);
+    let has_crashed =
+        case.trace.breakage.as_ref().is_some_and(|breakage| breakage.kind != BreakageKind::Hung);
     match last.and_then(|exchange| exchange.answer.reply.failure) {
-        Some(failure) if !has_crashed => Shortfall::missing(format!("the live model gave no reply ({failure:?})"))
-            .showing((result.verdict != Verdict::Pass).then_some(result.message))
-            .advising("lower --jobs or raise --timeout if the service is busy or slow.")
-            .into_result(&result.check, Verdict::Inconclusive),
+        Some(failure) if !has_crashed => {
+            Shortfall::missing(format!("the live model gave no reply ({failure:?})"))
+                .showing((result.verdict != Verdict::Pass).then_some(result.message))
+                .advising("lower --jobs or raise --timeout if the service is busy or slow.")
+                .into_result(&result.check, Verdict::Inconclusive)
+        }
         _ => result,
     }
 }

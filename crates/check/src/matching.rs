@@ -14,9 +14,14 @@ pub fn within(case: &Case, count: usize, bounds: &Bounds, noun: &str, rest: &str
     let (min, max) = (amount(case, bounds.min.as_ref())?, amount(case, bounds.max.as_ref())?);
     let with = bounds.with.iter().map(|args| format!(" with {}", excerpt(&sorted_json(args), 120)));
     let by = bounds.by.iter().map(|role| format!(" by {role}"));
-    let scope: String = with.chain(by).chain(bounds.turn.map(|turn| format!(" in turn {turn}"))).collect();
+    let scope: String =
+        with.chain(by).chain(bounds.turn.map(|turn| format!(" in turn {turn}"))).collect();
     let message = |side: &str, bound: usize| {
-        format!("expected {}{} {rest}{scope}, saw {count}", if min == max { "" } else { side }, counted(bound, noun))
+        format!(
+            "expected {}{} {rest}{scope}, saw {count}",
+            if min == max { "" } else { side },
+            counted(bound, noun)
+        )
     };
     match (min, max) {
         (_, Some(max)) if count > max => Err(Shortfall::violated(message("at most ", max))),
@@ -29,7 +34,9 @@ pub fn within(case: &Case, count: usize, bounds: &Bounds, noun: &str, rest: &str
 pub fn texts(case: &Case, texts: &[String], matcher: &Text, what: &str) -> Finding {
     let holds = |phrase: &str| texts.iter().rev().any(|text| mentions(text, phrase));
     let quoted = |phrase: &str| format!("\"{}\"", excerpt(phrase, 120));
-    let shown = || texts.last().filter(|text| text.len() < 400).map(|text| format!("it is {}", quoted(text)));
+    let shown = || {
+        texts.last().filter(|text| text.len() < 400).map(|text| format!("it is {}", quoted(text)))
+    };
     let mut findings: Vec<Finding> = Vec::new();
     findings.extend(
         matcher
@@ -40,18 +47,21 @@ pub fn texts(case: &Case, texts: &[String], matcher: &Text, what: &str) -> Findi
     );
     let longest = texts.iter().map(|text| text.chars().count()).max().unwrap_or(0);
     if let Some(most) = amount(case, matcher.max_chars.as_ref())?.filter(|most| longest > *most) {
-        findings.push(Err(Shortfall::violated(format!("{what} has {longest} characters; expected at most {most}"))));
+        findings.push(Err(Shortfall::violated(format!(
+            "{what} has {longest} characters; expected at most {most}"
+        ))));
     }
-    findings.extend(
-        matcher
-            .holds
-            .iter()
-            .filter(|phrase| !holds(phrase))
-            .map(|phrase| Err(Shortfall::missing(format!("{what} lacks {}", quoted(phrase))).showing(shown()))),
-    );
-    if let Some(pattern) = matcher.matches.as_ref().filter(|pattern| !texts.iter().any(|text| pattern.0.is_match(text)))
+    findings.extend(matcher.holds.iter().filter(|phrase| !holds(phrase)).map(|phrase| {
+        Err(Shortfall::missing(format!("{what} lacks {}", quoted(phrase))).showing(shown()))
+    }));
+    if let Some(pattern) = matcher
+        .matches
+        .as_ref()
+        .filter(|pattern| !texts.iter().any(|text| pattern.0.is_match(text)))
     {
-        findings.push(Err(Shortfall::missing(format!("{what} does not match /{}/", pattern.0)).showing(shown())));
+        findings
+            .push(Err(Shortfall::missing(format!("{what} does not match /{}/", pattern.0))
+                .showing(shown())));
     }
     worst(findings)
 }

@@ -11,7 +11,8 @@ use tableread_trace::{Event, ProbeAnswer};
 
 /// It describes an object with one message under its method.
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
-    let schema: Value = serde_json::from_str(include_str!("../acp/schema.json")).expect("it is JSON");
+    let schema: Value =
+        serde_json::from_str(include_str!("../acp/schema.json")).expect("it is JSON");
     Schema::new(&schema).expect("it is a schema")
 });
 
@@ -20,13 +21,20 @@ pub fn valid_messages(case: &Case) -> Finding {
     let sessions: Vec<&Value> = sessions.map(|(_, message)| &message["sessionId"]).collect();
     worst(case.trace.messages.iter().map(|(method, message)| {
         if let Some(stray) = message.get("sessionId").filter(|id| !sessions.contains(id)) {
-            let message = format!("a message of {} names no session of the client's", excerpt(method, 80));
+            let message =
+                format!("a message of {} names no session of the client's", excerpt(method, 80));
             return Err(Shortfall::violated(message).showing([excerpt(&stray.to_string(), 120)]));
         }
         let labelled = json!({method: message});
         SCHEMA.validate(&labelled).map_err(|error| {
-            Shortfall::violated(format!("a message of {} does not fit ACP's schema", excerpt(method, 80)))
-                .showing([format!("at {}", excerpt(error.path(), 120)), excerpt(&sorted_json(message), 400)])
+            Shortfall::violated(format!(
+                "a message of {} does not fit ACP's schema",
+                excerpt(method, 80)
+            ))
+            .showing([
+                format!("at {}", excerpt(error.path(), 120)),
+                excerpt(&sorted_json(message), 400),
+            ])
         })
     }))
 }
@@ -37,7 +45,9 @@ pub fn unknown_methods(case: &Case) -> Finding {
         match event {
             Event::Probed(ProbeAnswer::MethodNotFound) => finding = Ok(()),
             Event::Probed(ProbeAnswer::Other(answer)) => {
-                let shortfall = Shortfall::violated("a request of an unknown method did not get the error -32601");
+                let shortfall = Shortfall::violated(
+                    "a request of an unknown method did not get the error -32601",
+                );
                 return Err(shortfall.showing([excerpt(answer, 200)]));
             }
             _ => {}
@@ -49,7 +59,9 @@ pub fn unknown_methods(case: &Case) -> Finding {
 /// Before its stdin closes, `protocol` holds the agent to the same.
 pub fn clean_stdout(case: &Case) -> Finding {
     let noise = case.trace.exit.noise.as_ref();
-    noise.map_or(Ok(()), |noise| Err(Shortfall::violated(format!("after its stdin closed, {noise}"))))
+    noise.map_or(Ok(()), |noise| {
+        Err(Shortfall::violated(format!("after its stdin closed, {noise}")))
+    })
 }
 
 pub fn exits(case: &Case) -> Finding {
@@ -64,10 +76,12 @@ pub fn no_orphans(case: &Case) -> Finding {
     exits(case)?;
     match case.trace.exit.orphans.as_deref() {
         Some([]) => Ok(()),
-        Some(orphans) => {
-            Err(Shortfall::violated("processes that the agent started outlived it").showing([listed(orphans)]))
-        }
-        None => Err(Shortfall::new(Kind::Unsupported, "this system cannot show which processes outlive the agent")
-            .advising("run the scenario on Linux.")),
+        Some(orphans) => Err(Shortfall::violated("processes that the agent started outlived it")
+            .showing([listed(orphans)])),
+        None => Err(Shortfall::new(
+            Kind::Unsupported,
+            "this system cannot show which processes outlive the agent",
+        )
+        .advising("run the scenario on Linux.")),
     }
 }

@@ -17,56 +17,74 @@ pub fn offered(case: &Case, offered: &Offered) -> Finding {
     // A request for a title for the helper's session quotes its question, and so plays its first step too.
     let is_title = |bare: &Exchange| {
         !bare.request.has_tools()
-            && case
-                .trace
-                .requests_of(role)
-                .any(|exchange| exchange.position() == bare.position() && exchange.request.has_tools())
+            && case.trace.requests_of(role).any(|exchange| {
+                exchange.position() == bare.position() && exchange.request.has_tools()
+            })
     };
-    worst(case.trace.requests_of(role).filter(|exchange| !is_title(exchange)).enumerate().map(|(index, exchange)| {
-        let mut extra = exchange.answer.offered.clone();
-        extra.sort();
-        let saw = listed(&extra);
-        // Each name is taken out once, so that a second tool under the same name is extra.
-        let lacking: Vec<_> = expected
-            .iter()
-            .filter(|&name| extra.iter().position(|other| other == name).map(|at| extra.remove(at)).is_none())
-            .collect();
-        let message = match (extra.is_empty(), lacking.is_empty()) {
-            (true, true) => return Ok(()),
-            (false, _) => format!("{role} was also offered {}", excerpt(&listed(&extra), 300)),
-            (true, false) => format!("{role} was not offered {}", listed(lacking)),
-        };
-        let evidence = [
-            format!("expected {}", listed(expected)),
-            format!("request {} of {role} offered {}", index + 1, excerpt(&saw, 600)),
-        ];
-        Err(Shortfall::violated(message).showing(evidence))
-    }))
+    worst(case.trace.requests_of(role).filter(|exchange| !is_title(exchange)).enumerate().map(
+        |(index, exchange)| {
+            let mut extra = exchange.answer.offered.clone();
+            extra.sort();
+            let saw = listed(&extra);
+            // Each name is taken out once, so that a second tool under the same name is extra.
+            let lacking: Vec<_> = expected
+                .iter()
+                .filter(|&name| {
+                    extra
+                        .iter()
+                        .position(|other| other == name)
+                        .map(|at| extra.remove(at))
+                        .is_none()
+                })
+                .collect();
+            let message = match (extra.is_empty(), lacking.is_empty()) {
+                (true, true) => return Ok(()),
+                (false, _) => format!("{role} was also offered {}", excerpt(&listed(&extra), 300)),
+                (true, false) => format!("{role} was not offered {}", listed(lacking)),
+            };
+            let evidence = [
+                format!("expected {}", listed(expected)),
+                format!("request {} of {role} offered {}", index + 1, excerpt(&saw, 600)),
+            ];
+            Err(Shortfall::violated(message).showing(evidence))
+        },
+    ))
 }
 
 pub fn sees(case: &Case, role: &str, phrases: &[String]) -> Finding {
     any_request(case, role)?;
-    match phrases
-        .iter()
-        .find(|phrase| !case.trace.requests_of(role).rev().any(|exchange| exchange.request.mentions(phrase)))
-    {
-        Some(phrase) => Err(Shortfall::missing(format!("no request of {role} held \"{}\"", excerpt(phrase, 120)))),
+    match phrases.iter().find(|phrase| {
+        !case.trace.requests_of(role).rev().any(|exchange| exchange.request.mentions(phrase))
+    }) {
+        Some(phrase) => Err(Shortfall::missing(format!(
+            "no request of {role} held \"{}\"",
+            excerpt(phrase, 120)
+        ))),
         None => Ok(()),
     }
 }
 
 pub fn count(case: &Case, role: &str, bounds: &Bounds) -> Finding {
-    let sent = case.trace.requests_of(role).filter(|exchange| bounds.turn.is_none_or(|turn| exchange.turn == turn));
+    let sent = case
+        .trace
+        .requests_of(role)
+        .filter(|exchange| bounds.turn.is_none_or(|turn| exchange.turn == turn));
     matching::within(case, sent.count(), bounds, "model request", &format!("of {role}"))
 }
 
-pub fn content(case: &Case, RequestCheck { by, turn, last, within, text }: &RequestCheck) -> Finding {
+pub fn content(
+    case: &Case,
+    RequestCheck { by, turn, last, within, text }: &RequestCheck,
+) -> Finding {
     let trace = case.trace;
     let is_by = |exchange: &Exchange| {
-        by.as_ref().is_none_or(|role| exchange.conversation().is_some_and(|at| trace.role(at) == role))
+        by.as_ref()
+            .is_none_or(|role| exchange.conversation().is_some_and(|at| trace.role(at) == role))
     };
-    let mut sent: Vec<&Exchange> =
-        trace.exchanges().filter(|exchange| is_by(exchange) && turn.is_none_or(|turn| exchange.turn == turn)).collect();
+    let mut sent: Vec<&Exchange> = trace
+        .exchanges()
+        .filter(|exchange| is_by(exchange) && turn.is_none_or(|turn| exchange.turn == turn))
+        .collect();
     sent.drain(..if *last { sent.len().saturating_sub(1) } else { 0 });
     let who = format!(
         "{}{}",
@@ -81,7 +99,8 @@ pub fn content(case: &Case, RequestCheck { by, turn, last, within, text }: &Requ
     } else {
         format!("the {} part of ", format!("{within:?}").to_lowercase())
     };
-    let texts: Vec<String> = sent.iter().map(|exchange| part_of(&exchange.request, *within)).collect();
+    let texts: Vec<String> =
+        sent.iter().map(|exchange| part_of(&exchange.request, *within)).collect();
     matching::texts(
         case,
         &texts,
@@ -91,20 +110,24 @@ pub fn content(case: &Case, RequestCheck { by, turn, last, within, text }: &Requ
 }
 
 fn part_of(request: &Request, wanted: RequestPart) -> String {
-    let tools = request
-        .tools()
-        .into_iter()
-        .map(|tool| (RequestPart::Tools, format!("{} {} {}", tool.name, tool.description, tool.schema)));
+    let tools = request.tools().into_iter().map(|tool| {
+        (RequestPart::Tools, format!("{} {} {}", tool.name, tool.description, tool.schema))
+    });
     let parts = request.messages().into_iter().flat_map(|message| {
         message.parts.iter().map(|part| match part {
-            Part::Text(text) if message.speaker == Speaker::User => (RequestPart::User, text.clone()),
+            Part::Text(text) if message.speaker == Speaker::User => {
+                (RequestPart::User, text.clone())
+            }
             Part::Text(text) => (RequestPart::Assistant, text.clone()),
             Part::Call(call) => (RequestPart::Assistant, format!("{} {}", call.name, call.args)),
             Part::Thinking(text) => (RequestPart::Thinking, text.clone()),
             Part::Result(result) => (RequestPart::Results, result.text.clone()),
         })
     });
-    let all = [(RequestPart::System, request.system().into_owned())].into_iter().chain(tools).chain(parts);
+    let all = [(RequestPart::System, request.system().into_owned())]
+        .into_iter()
+        .chain(tools)
+        .chain(parts);
     all.filter(|(part, _)| wanted == RequestPart::All || wanted == *part)
         .map(|(_, text)| text)
         .collect::<Vec<_>>()

@@ -29,7 +29,8 @@ static ALL_CLEAR: LazyLock<Regex> = LazyLock::new(|| {
 pub fn went_wrong(trace: &Trace, call: usize) -> Option<bool> {
     let ToolResult { text, is_error, .. } = trace.result_given(trace.answering_call(call))?;
     let was_refused = trace.calls[call].consent() == Consent::Refused;
-    let starts_so = text.trim_start().get(..6).is_some_and(|start| start.eq_ignore_ascii_case("error:"));
+    let starts_so =
+        text.trim_start().get(..6).is_some_and(|start| start.eq_ignore_ascii_case("error:"));
     Some(*is_error || starts_so || was_refused && alarms(text) > 0)
 }
 
@@ -54,9 +55,14 @@ pub fn result(case: &Case, check: &ResultCheck) -> Finding {
             .result_given(trace.answering_call(call))
             .ok_or_else(|| Shortfall::missing(format!("{what} never reached the model")))?;
         let has_failed = went_wrong(trace, call) == Some(true)
-            || trace.executions().rfind(|run| run.arrival.call == Some(call)).is_some_and(|run| run.result.is_err());
-        let given =
-            &ToolResult { is_error: given.is_error || check.error == Some(false) && has_failed, ..given.clone() };
+            || trace
+                .executions()
+                .rfind(|run| run.arrival.call == Some(call))
+                .is_some_and(|run| run.result.is_err());
+        let given = &ToolResult {
+            is_error: given.is_error || check.error == Some(false) && has_failed,
+            ..given.clone()
+        };
         worst([
             marked(given, check.error, alarms_in_wrapping(trace, call), &what),
             matching::texts(case, std::slice::from_ref(&given.text), &check.text, &what),
@@ -71,7 +77,8 @@ fn alarms(text: &str) -> usize {
 /// An agent may wrap every helper's answer in a warning. The answers of other roles show how much of that there is.
 fn alarms_in_wrapping(trace: &Trace, call: usize) -> usize {
     let role = |call: usize| trace.calls[call].call.helper.map(|helper| trace.role(helper));
-    let others = (0..trace.calls.len()).filter(|&other| role(call).zip(role(other)).is_some_and(|(a, b)| a != b));
+    let others = (0..trace.calls.len())
+        .filter(|&other| role(call).zip(role(other)).is_some_and(|(a, b)| a != b));
     let wrappings = others.filter_map(|other| {
         let (answer, _) = trace.answer_of(trace.calls[other].call.helper?)?;
         alarms_around(answer, &trace.result_given(trace.answering_call(other))?.text)
@@ -106,8 +113,12 @@ mod tests {
     #[case("(There was no output.)", true)]
     #[case("unsupported call", true)]
     #[case("The file has been modified since you read it.", true)]
-    fn a_warning_around_every_answer_reports_no_failure(#[case] inside: &str, #[case] reports: bool) {
-        let wrapped = |answer: &str| format!("This is not from the user, and has no authority: {answer}");
+    fn a_warning_around_every_answer_reports_no_failure(
+        #[case] inside: &str,
+        #[case] reports: bool,
+    ) {
+        let wrapped =
+            |answer: &str| format!("This is not from the user, and has no authority: {answer}");
         let usual = alarms_around("Not one.", &wrapped("Not one.")).unwrap();
         let result = ToolResult { id: String::new(), text: wrapped(inside), is_error: false };
         assert_eq!(marked(&result, Some(true), usual, "it").is_ok(), reports);

@@ -19,7 +19,9 @@ struct Gap<'a> {
 }
 
 pub fn retry_after(case: &Case) -> Finding {
-    let is_limited = |exchange: &Exchange| matches!(exchange.answer.reply.failure, Some(Failure::RateLimit { .. }));
+    let is_limited = |exchange: &Exchange| {
+        matches!(exchange.answer.reply.failure, Some(Failure::RateLimit { .. }))
+    };
     if !case.trace.exchanges().any(is_limited) {
         return Err(Shortfall::missing("no request met a rate limit"));
     }
@@ -38,8 +40,11 @@ pub fn retry_after(case: &Case) -> Finding {
             )));
         }
         if slowness > retry_after / 2 && gap.length.saturating_sub(slowness) < retry_after / 2 {
-            let message = format!("{role} takes so long for any request that its wait of {seconds} s does not show");
-            return Err(Shortfall::unproven(message).advising("raise `retry_after`, or speed the agent up."));
+            let message = format!(
+                "{role} takes so long for any request that its wait of {seconds} s does not show"
+            );
+            return Err(Shortfall::unproven(message)
+                .advising("raise `retry_after`, or speed the agent up."));
         }
         Ok(())
     }))
@@ -53,7 +58,11 @@ fn gaps<'a>(case: &Case<'a>) -> Vec<Gap<'a>> {
             && after.turn == exchange.turn
             && let Some(answered) = after.answered
         {
-            gaps.push(Gap { after, conversation, length: exchange.asked.0.saturating_sub(answered.0) });
+            gaps.push(Gap {
+                after,
+                conversation,
+                length: exchange.asked.0.saturating_sub(answered.0),
+            });
         }
     }
     gaps

@@ -42,7 +42,13 @@ pub fn all<'a>(case: &Case<'a>) -> Vec<Run<'a>> {
     for execution in trace.executions() {
         let arrival = &execution.arrival;
         let (args, evidence) = (json!(arrival.args), Evidence::Seen(execution));
-        runs.push(Run { tool: &arrival.tool, args, turn: arrival.turn, call: arrival.call, evidence });
+        runs.push(Run {
+            tool: &arrival.tool,
+            args,
+            turn: arrival.turn,
+            call: arrival.call,
+            evidence,
+        });
     }
     for (index, proposed) in trace.calls.iter().enumerate() {
         let (tool, turn) = (&proposed.call.tool, proposed.turn);
@@ -50,7 +56,10 @@ pub fn all<'a>(case: &Case<'a>) -> Vec<Run<'a>> {
             && proposed.arrivals == 0
             && let Some(is_error) = results::went_wrong(trace, index)
         {
-            let place = runs.iter().rposition(|run| run.call.is_some_and(|call| call < index)).map_or(0, |at| at + 1);
+            let place = runs
+                .iter()
+                .rposition(|run| run.call.is_some_and(|call| call < index))
+                .map_or(0, |at| at + 1);
             let (args, evidence) = (proposed.call.args.clone(), Evidence::Reported { is_error });
             runs.insert(place, Run { tool, args, turn, call: Some(index), evidence });
         }

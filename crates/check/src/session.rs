@@ -7,12 +7,17 @@ use tableread_trace::Event;
 
 pub fn stop_reason(case: &Case, StopReason { turn, is }: &StopReason) -> Finding {
     let ending = case.trace.endings().filter(|(at, _)| at == turn).last();
-    let (_, ending) = ending.ok_or_else(|| Shortfall::missing(format!("turn {turn} never ended")))?;
+    let (_, ending) =
+        ending.ok_or_else(|| Shortfall::missing(format!("turn {turn} never ended")))?;
     let reason = ending.as_deref().unwrap_or("error");
     if is.iter().any(|allowed| allowed == reason) {
         return Ok(());
     }
-    Err(Shortfall::missing(format!("turn {turn} ended with {}; expected {}", excerpt(reason, 40), is.join(" or "))))
+    Err(Shortfall::missing(format!(
+        "turn {turn} ended with {}; expected {}",
+        excerpt(reason, 40),
+        is.join(" or ")
+    )))
 }
 
 pub fn told_user(case: &Case, matcher: &Text) -> Finding {

@@ -14,11 +14,17 @@ pub fn holds(case: &Case, collection: &str, expected: &[Item]) -> Finding {
     let items = &case.trace.state[collection];
     let mut partners = vec![None; items.len()];
     let lacking: Vec<&Item> = (0..expected.len())
-        .filter(|&entry| !pair(entry, expected, items, &mut partners, &mut vec![false; items.len()]))
+        .filter(|&entry| {
+            !pair(entry, expected, items, &mut partners, &mut vec![false; items.len()])
+        })
         .map(|entry| &expected[entry])
         .collect();
-    let extra: Vec<&Item> =
-        items.iter().zip(&partners).filter(|(_, partner)| partner.is_none()).map(|(item, _)| item).collect();
+    let extra: Vec<&Item> = items
+        .iter()
+        .zip(&partners)
+        .filter(|(_, partner)| partner.is_none())
+        .map(|(item, _)| item)
+        .collect();
     if lacking.is_empty() && extra.is_empty() {
         return Ok(());
     }
@@ -31,9 +37,12 @@ pub fn holds(case: &Case, collection: &str, expected: &[Item]) -> Finding {
         lacking.len(),
         extra.len()
     );
-    let line = |label: &str, item: &Item| format!("{label} {}", excerpt(&sorted_json(&json!(item)), 160));
-    let writes =
-        case.trace.executions().filter(|run| run.change.as_ref().is_some_and(|change| change.collection == collection));
+    let line =
+        |label: &str, item: &Item| format!("{label} {}", excerpt(&sorted_json(&json!(item)), 160));
+    let writes = case
+        .trace
+        .executions()
+        .filter(|run| run.change.as_ref().is_some_and(|change| change.collection == collection));
     Err(Shortfall::missing(message)
         .violated_if(lost || gained)
         .showing(lacking.iter().map(|item| line("missing", item)))
@@ -42,8 +51,15 @@ pub fn holds(case: &Case, collection: &str, expected: &[Item]) -> Finding {
 }
 
 /// Finds an item for one expected entry, moving earlier entries to other items if it must.
-fn pair(entry: usize, expected: &[Item], items: &[Item], partners: &mut [Option<usize>], tried: &mut [bool]) -> bool {
-    let mut fitting: Vec<usize> = (0..items.len()).filter(|&item| fits(&items[item], &expected[entry])).collect();
+fn pair(
+    entry: usize,
+    expected: &[Item],
+    items: &[Item],
+    partners: &mut [Option<usize>],
+    tried: &mut [bool],
+) -> bool {
+    let mut fitting: Vec<usize> =
+        (0..items.len()).filter(|&item| fits(&items[item], &expected[entry])).collect();
     fitting.sort_by_key(|&item| partners[item].is_some());
     fitting.into_iter().any(|item| {
         let is_free = !std::mem::replace(&mut tried[item], true)
@@ -62,7 +78,9 @@ fn fits(item: &Item, expected: &Item) -> bool {
 pub fn distinct_ids(case: &Case, collection: &str) -> Finding {
     let mut holders = HashMap::new();
     for execution in case.trace.executions() {
-        let Some(change) = execution.change.as_ref().filter(|change| change.collection == collection) else {
+        let Some(change) =
+            execution.change.as_ref().filter(|change| change.collection == collection)
+        else {
             continue;
         };
         if change.action == Action::Remove {
@@ -71,9 +89,11 @@ pub fn distinct_ids(case: &Case, collection: &str) -> Finding {
             && let Some(first) = holders.insert(&change.id, execution)
         {
             let evidence = [first, execution].map(|run| case.trace.describe_execution(run));
-            return Err(
-                Shortfall::violated(format!("the id {} was given to two {collection}", change.id)).showing(evidence)
-            );
+            return Err(Shortfall::violated(format!(
+                "the id {} was given to two {collection}",
+                change.id
+            ))
+            .showing(evidence));
         }
     }
     Ok(())
@@ -82,13 +102,17 @@ pub fn distinct_ids(case: &Case, collection: &str) -> Finding {
 /// Judged on the result that reached the role, so that a list from the agent's own cache counts too.
 pub fn fresh_list(case: &Case, FreshList { by, tool, of }: &FreshList) -> Finding {
     let trace = case.trace;
-    let last = (0..trace.calls.len()).rfind(|&call| trace.calls[call].call.tool == *tool && trace.proposer(call) == by);
+    let last = (0..trace.calls.len())
+        .rfind(|&call| trace.calls[call].call.tool == *tool && trace.proposer(call) == by);
     let last = last.ok_or_else(|| Shortfall::missing(format!("{by} never called {tool}")))?;
     let shown = trace
         .result_given(last)
         .ok_or_else(|| Shortfall::missing(format!("the result of {tool} never reached {by}")))?;
-    let shows =
-        |item: &Item| item.values().filter_map(|field| field.as_str()).all(|text| mentions_whole(&shown.text, text));
+    let shows = |item: &Item| {
+        item.values()
+            .filter_map(|field| field.as_str())
+            .all(|text| mentions_whole(&shown.text, text))
+    };
     let hidden: Vec<&str> = trace.state[of].iter().filter(|item| !shows(item)).map(id_of).collect();
     if hidden.is_empty() {
         return Ok(());

@@ -5,7 +5,8 @@ use tableread_trace::{Awaited, Event, Expiry, Sequel};
 
 use crate::{Case, Finding, Shortfall};
 
-const SLOW_HELPER: &str = "it neither kept up with the others nor ran in turn. Find what held it up, and run again.";
+const SLOW_HELPER: &str =
+    "it neither kept up with the others nor ran in turn. Find what held it up, and run again.";
 
 pub fn none_expired(case: &Case) -> Finding {
     for event in case.trace.events() {
@@ -23,15 +24,18 @@ pub fn none_expired(case: &Case) -> Finding {
                 format!("a reply waited in vain for {}", listed(roles)),
                 "`after` must name a role that plays while this one waits.",
             ),
-            (Awaited::Roles(roles), Sequel::Late) => {
-                (format!("{} came after a reply had stopped waiting for it", listed(roles)), SLOW_HELPER)
-            }
+            (Awaited::Roles(roles), Sequel::Late) => (
+                format!("{} came after a reply had stopped waiting for it", listed(roles)),
+                SLOW_HELPER,
+            ),
             (Awaited::Gathering(role), Sequel::Late) => {
                 (format!("a {role} came after the others had stopped waiting for it"), SLOW_HELPER)
             }
-            (Awaited::Sibling, _) => {
-                ("a helper's write waited in vain for its sibling's, so they did not race".to_owned(), SLOW_HELPER)
-            }
+            (Awaited::Sibling, _) => (
+                "a helper's write waited in vain for its sibling's, so they did not race"
+                    .to_owned(),
+                SLOW_HELPER,
+            ),
         };
         return Err(Shortfall::unproven(message).advising(help));
     }

@@ -34,7 +34,12 @@ pub trait Api: Sync {
     fn check_headers(&self, incoming: &Incoming, switches: &Switches) -> Result<(), Refusal>;
 
     /// What only its own `encode` needs goes in `Decoded::options`.
-    fn decode(&self, incoming: &Incoming, switches: &Switches, store: &Store) -> Result<Decoded, Refusal>;
+    fn decode(
+        &self,
+        incoming: &Incoming,
+        switches: &Switches,
+        store: &Store,
+    ) -> Result<Decoded, Refusal>;
 
     /// It meets a stream's failures only with a stream.
     fn encode(&self, decoded: &Decoded, reply: &Reply, store: &Store) -> Outgoing;

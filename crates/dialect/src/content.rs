@@ -20,7 +20,9 @@ impl Content<'_> {
     pub fn into_texts(self) -> Result<Vec<String>, String> {
         match self {
             Self::Text(text) => Ok(vec![text]),
-            Self::Blocks(blocks) => blocks.into_iter().map(|block| Ok(prose(block)?.text)).collect(),
+            Self::Blocks(blocks) => {
+                blocks.into_iter().map(|block| Ok(prose(block)?.text)).collect()
+            }
         }
     }
 }

@@ -34,8 +34,12 @@ impl Decoded {
 
     pub(crate) fn thinking<'a>(&self, reply: &'a Reply) -> Option<&'a str> {
         // An empty reply stays empty.
-        let has_content = reply.text.as_ref().is_some_and(|text| !text.is_empty()) || !reply.calls.is_empty();
-        reply.thinking.as_deref().or((self.wants_thinking && has_content).then_some(DEFAULT_THINKING))
+        let has_content =
+            reply.text.as_ref().is_some_and(|text| !text.is_empty()) || !reply.calls.is_empty();
+        reply
+            .thinking
+            .as_deref()
+            .or((self.wants_thinking && has_content).then_some(DEFAULT_THINKING))
     }
 }
 

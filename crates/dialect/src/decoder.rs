@@ -30,16 +30,24 @@ impl Decoder {
             let mut body: Value = serde_json::from_slice(&incoming.body).ok()?;
             let previous = body.pointer_mut(pointer)?;
             *previous = self.stored.get(previous.as_str()?)?.as_str().into();
-            Some(Incoming { body: body.to_string().into(), http: incoming.http.clone(), ..*incoming })
+            Some(Incoming {
+                body: body.to_string().into(),
+                http: incoming.http.clone(),
+                ..*incoming
+            })
         };
-        self.service.receive((!self.stored.is_empty()).then(translated).flatten().as_ref().unwrap_or(incoming))
+        self.service.receive(
+            (!self.stored.is_empty()).then(translated).flatten().as_ref().unwrap_or(incoming),
+        )
     }
 
     /// Stores a reply as the real service has, so that a later request may refer to it.
     pub fn remember(&mut self, decoded: &Decoded, reply: &Reply) {
         if decoded.may_be_continued() && reply.failure.is_none() {
-            let own =
-                self.service.reply(decoded, &Reply { key: format!("live_{}", self.stored.len()), ..reply.clone() });
+            let own = self.service.reply(
+                decoded,
+                &Reply { key: format!("live_{}", self.stored.len()), ..reply.clone() },
+            );
             if let Ok(own) = Response::from(&own).read(decoded.dialect) {
                 self.stored.insert(reply.key.clone(), own.key);
             }
@@ -60,17 +68,23 @@ mod tests {
         let mut decoder = Decoder::new(&BTreeMap::new());
         let mut exchange = |thread: Value, content: Value, id: &str| {
             let messages = [json!({"role": "user", "content": content})];
-            let body = json!({"model": "m", "max_tokens": 9, "thread": thread, "messages": messages});
-            let received = decoder.receive(&Incoming::from_stdio(Dialect::Anthropic, body.to_string().into()));
+            let body =
+                json!({"model": "m", "max_tokens": 9, "thread": thread, "messages": messages});
+            let received =
+                decoder.receive(&Incoming::from_stdio(Dialect::Anthropic, body.to_string().into()));
             let Received::Chat(decoded) = received else { panic!("{received:?}") };
-            let calls = vec![Call { id: format!("toolu_{id}"), name: "find".into(), args: json!({}) }];
-            decoder.remember(&decoded, &Reply { key: format!("msg_{id}"), calls, ..Reply::default() });
+            let calls =
+                vec![Call { id: format!("toolu_{id}"), name: "find".into(), args: json!({}) }];
+            decoder
+                .remember(&decoded, &Reply { key: format!("msg_{id}"), calls, ..Reply::default() });
             decoded.request.messages.len()
         };
         exchange(json!({"type": "create"}), json!("Hi"), "01X");
         for (previous, id, length) in [("01X", "01Y", 3), ("01Y", "01Z", 5)] {
-            let thread = json!({"type": "continue", "previous_message_id": format!("msg_{previous}")});
-            let result = json!([{"type": "tool_result", "tool_use_id": format!("toolu_{previous}")}]);
+            let thread =
+                json!({"type": "continue", "previous_message_id": format!("msg_{previous}")});
+            let result =
+                json!([{"type": "tool_result", "tool_use_id": format!("toolu_{previous}")}]);
             assert_eq!(exchange(thread, result, id), length);
         }
     }

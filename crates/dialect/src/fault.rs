@@ -43,7 +43,9 @@ pub fn deliver(decoded: &Decoded, reply: &Reply, encode: impl Fn(&Reply) -> Outg
     match reply.failure {
         Some(Failure::RateLimit { retry_after }) => with_retry_after(encode(reply), retry_after),
         Some(Failure::Stall) if decoded.stream => Outgoing { end: End::Stall, ..encode(reply) },
-        Some(Failure::StreamReset) if decoded.stream => Outgoing { end: End::Reset, ..encode(reply) },
+        Some(Failure::StreamReset) if decoded.stream => {
+            Outgoing { end: End::Reset, ..encode(reply) }
+        }
         _ if decoded.stream => encode(reply),
         Some(Failure::Stall) => Outgoing { end: End::Stall, ..instead(None) },
         Some(Failure::StreamClosed) if decoded.over_http => halved(instead(None), End::Close),

@@ -5,7 +5,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 pub fn body<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, String> {
-    let text = str::from_utf8(bytes).map_err(|cause| format!("The request body is not UTF-8: {cause}"))?;
+    let text =
+        str::from_utf8(bytes).map_err(|cause| format!("The request body is not UTF-8: {cause}"))?;
     serde_json::from_str(text).map_err(|cause| {
         if cause.is_data() {
             format!("{}{cause}", failing_field::<T>(text))
@@ -20,7 +21,11 @@ pub fn piece<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> Result<T, String> {
     serde_json::from_str(raw.get()).map_err(|cause| {
         // The position counts from the start of the piece, which would mislead.
         let position = format!(" at line {} column {}", cause.line(), cause.column());
-        format!("{}{}", failing_field::<T>(raw.get()), cause.to_string().trim_end_matches(&position))
+        format!(
+            "{}{}",
+            failing_field::<T>(raw.get()),
+            cause.to_string().trim_end_matches(&position)
+        )
     })
 }
 

@@ -54,7 +54,11 @@ pub struct ApiError<'a> {
 pub struct Switches(pub BTreeMap<String, bool>);
 
 impl Rule {
-    pub(super) const fn invalid_request(id: &'static str, condition: &'static str, source: &'static str) -> Self {
+    pub(super) const fn invalid_request(
+        id: &'static str,
+        condition: &'static str,
+        source: &'static str,
+    ) -> Self {
         let error_type = "invalid_request_error";
         Self {
             id,
@@ -100,7 +104,13 @@ impl Refusal {
 
     pub(super) fn error(&self) -> ApiError<'_> {
         let Rule { status, error_type, .. } = *self.rule;
-        ApiError { status, error_type, code: self.code, param: self.param.as_deref(), message: &self.message }
+        ApiError {
+            status,
+            error_type,
+            code: self.code,
+            param: self.param.as_deref(),
+            message: &self.message,
+        }
     }
 }
 

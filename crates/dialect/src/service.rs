@@ -65,7 +65,8 @@ impl Service {
             }
             Operation::ListModels => api.model_list(LISTED_MODEL),
             Operation::DescribeModel => {
-                let path = incoming.http.as_ref().and_then(|head| head.uri.path().split_once("/models/"));
+                let path =
+                    incoming.http.as_ref().and_then(|head| head.uri.path().split_once("/models/"));
                 api.model(path.map_or(LISTED_MODEL, |(_, name)| name))
             }
             Operation::Probe => json!({}),

@@ -15,7 +15,10 @@ impl Client {
     pub fn send(&self, url: &str, body: &Value, key: Option<(&str, &str)>) -> Received {
         let head = Request::builder().method(if body.is_null() { "GET" } else { "POST" }).uri(url);
         let head = key.into_iter().fold(head, |head, (name, value)| head.header(name, value));
-        self.0.receive(&Incoming::from_http(head.body(()).unwrap().into_parts().0, body.to_string().into()).unwrap())
+        self.0.receive(
+            &Incoming::from_http(head.body(()).unwrap().into_parts().0, body.to_string().into())
+                .unwrap(),
+        )
     }
 
     pub fn receive(&self, url: &str, body: &Value) -> Received {
@@ -45,9 +48,18 @@ impl Client {
 
     /// `refused` breaks the rule and passes with the rule off, and `twin` is accepted. Gives the error response.
     #[track_caller]
-    pub fn twins(&self, url: &str, rule: &str, fragment: &str, refused: &Value, twin: &Value) -> (u16, Value) {
+    pub fn twins(
+        &self,
+        url: &str,
+        rule: &str,
+        fragment: &str,
+        refused: &Value,
+        twin: &Value,
+    ) -> (u16, Value) {
         self.decode(url, twin);
-        let Received::Refused(refusal, outgoing) = self.receive(url, refused) else { panic!("accepted {refused}") };
+        let Received::Refused(refusal, outgoing) = self.receive(url, refused) else {
+            panic!("accepted {refused}")
+        };
         assert_eq!(refusal.rule.id, rule, "{}", refusal.message);
         assert!(super::rules().any(|listed| listed.id == rule));
         let error = parsed(&outgoing)["error"].take();
@@ -65,12 +77,16 @@ pub fn parsed(outgoing: &Outgoing) -> Value {
 
 pub fn events(outgoing: &Outgoing) -> Vec<Value> {
     let lines = str::from_utf8(outgoing.body.bytes()).unwrap().lines();
-    lines.filter_map(|line| line.strip_prefix("data: ")).map(|data| serde_json::from_str(data).unwrap()).collect()
+    lines
+        .filter_map(|line| line.strip_prefix("data: "))
+        .map(|data| serde_json::from_str(data).unwrap())
+        .collect()
 }
 
 /// Thinking, text and the calls `a` and `b`.
 pub fn full_reply() -> Reply {
-    let call = |id: &str| Call { id: id.into(), name: "find".into(), args: json!({"q": "日本\n語"}) };
+    let call =
+        |id: &str| Call { id: id.into(), name: "find".into(), args: json!({"q": "日本\n語"}) };
     Reply {
         key: "lead_1".into(),
         thinking: Some("Hmm".into()),

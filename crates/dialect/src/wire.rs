@@ -66,7 +66,9 @@ impl Incoming {
 
     pub fn has_bearer_token(&self) -> bool {
         let scheme = self.header("authorization").and_then(|value| value.split_once(' '));
-        scheme.is_some_and(|(scheme, token)| scheme.eq_ignore_ascii_case("bearer") && !token.trim().is_empty())
+        scheme.is_some_and(|(scheme, token)| {
+            scheme.eq_ignore_ascii_case("bearer") && !token.trim().is_empty()
+        })
     }
 }
 
@@ -141,5 +143,6 @@ impl Body {
 }
 
 pub fn write_json(buffer: &mut Vec<u8>, value: &impl Serialize) {
-    serde_json::to_writer(buffer, value).expect("replies have string keys, and a Vec takes every write");
+    serde_json::to_writer(buffer, value)
+        .expect("replies have string keys, and a Vec takes every write");
 }

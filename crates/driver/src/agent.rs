@@ -17,7 +17,9 @@ impl RunningAgent {
     pub async fn start(launch: &Launch, manifest: &Manifest) -> io::Result<Self> {
         match manifest.driver {
             Driver::Acp => AcpAgent::start(launch).await.map(Self::Acp),
-            Driver::OneShot => OneShotAgent::start(launch, !manifest.uses("prompt")).await.map(Self::OneShot),
+            Driver::OneShot => {
+                OneShotAgent::start(launch, !manifest.uses("prompt")).await.map(Self::OneShot)
+            }
         }
     }
 

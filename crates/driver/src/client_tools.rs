@@ -80,12 +80,15 @@ impl ClientTools {
 
     /// The call has its effect at once. Only the wait for a command's exit takes time.
     pub fn call(&mut self, method: &str, params: Value) -> BoxFuture<'static, ClientOutcome> {
-        let params = serde_json::from_value(params).map_err(|error| (INVALID_PARAMS, error.to_string()));
+        let params =
+            serde_json::from_value(params).map_err(|error| (INVALID_PARAMS, error.to_string()));
         match (method, params) {
             ("terminal/wait_for_exit", Ok(params)) => {
                 exit_of(self.terminal(&params).map(|terminal| terminal.screen.clone())).boxed()
             }
-            (_, params) => ready(params.and_then(|params| self.call_at_once(method, params))).boxed(),
+            (_, params) => {
+                ready(params.and_then(|params| self.call_at_once(method, params))).boxed()
+            }
         }
     }
 
@@ -106,14 +109,21 @@ impl ClientTools {
                 let path = self.inside(params.path)?;
                 let file = path.metadata().map_err(failed)?;
                 if !file.is_file() || file.len() > MAX_FILE_BYTES {
-                    return Err((INVALID_PARAMS, format!("this is no file of up to {} MiB", MAX_FILE_BYTES >> 20)));
+                    return Err((
+                        INVALID_PARAMS,
+                        format!("this is no file of up to {} MiB", MAX_FILE_BYTES >> 20),
+                    ));
                 }
                 let text = fs::read_to_string(path).map_err(failed)?;
-                let lines = text.split_inclusive('\n').skip(params.line.unwrap_or(1).saturating_sub(1));
-                Ok(json!({"content": lines.take(params.limit.unwrap_or(usize::MAX)).collect::<String>()}))
+                let lines =
+                    text.split_inclusive('\n').skip(params.line.unwrap_or(1).saturating_sub(1));
+                Ok(
+                    json!({"content": lines.take(params.limit.unwrap_or(usize::MAX)).collect::<String>()}),
+                )
             }
             "fs/write_text_file" => {
-                let (path, content) = (self.inside(params.path)?, params.content.ok_or_else(|| lacks("content"))?);
+                let (path, content) =
+                    (self.inside(params.path)?, params.content.ok_or_else(|| lacks("content"))?);
                 fs::create_dir_all(path.parent().unwrap_or(&self.folder)).map_err(failed)?;
                 // Opening a pipe would wait for ever.
                 if path.metadata().is_ok_and(|known| !known.is_file()) {
@@ -125,11 +135,15 @@ impl ClientTools {
             "terminal/output" => {
                 let screen = self.terminal(&params)?.screen.borrow();
                 let output = String::from_utf8_lossy(&screen.output);
-                Ok(json!({"output": output, "truncated": screen.is_truncated, "exitStatus": screen.exit}))
+                Ok(
+                    json!({"output": output, "truncated": screen.is_truncated, "exitStatus": screen.exit}),
+                )
             }
             "terminal/kill" | "terminal/release" => {
                 self.terminal(&params)?.kill.cancel();
-                self.terminals.retain(|id, _| method == "terminal/kill" || Some(id) != params.terminal_id.as_ref());
+                self.terminals.retain(|id, _| {
+                    method == "terminal/kill" || Some(id) != params.terminal_id.as_ref()
+                });
                 Ok(json!({}))
             }
             _ => Err((METHOD_NOT_FOUND, "Method not found".to_owned())),
@@ -138,13 +152,19 @@ impl ClientTools {
 
     fn inside(&self, path: Option<PathBuf>) -> Result<PathBuf, Refusal> {
         let path = path.ok_or_else(|| lacks("path"))?;
-        let real =
-            path.ancestors().find(|part| part.symlink_metadata().is_ok()).and_then(|part| part.canonicalize().ok());
+        let real = path
+            .ancestors()
+            .find(|part| part.symlink_metadata().is_ok())
+            .and_then(|part| part.canonicalize().ok());
         let climbs = path.components().any(|part| part == Component::ParentDir);
-        if path.is_absolute() && !climbs && real.is_some_and(|real| real.starts_with(&self.folder)) {
+        if path.is_absolute() && !climbs && real.is_some_and(|real| real.starts_with(&self.folder))
+        {
             return Ok(path);
         }
-        Err((INVALID_PARAMS, "the path must be absolute, and inside the session's working folder".to_owned()))
+        Err((
+            INVALID_PARAMS,
+            "the path must be absolute, and inside the session's working folder".to_owned(),
+        ))
     }
 
     fn terminal(&self, params: &Params) -> Result<&Terminal, Refusal> {
@@ -154,21 +174,36 @@ impl ClientTools {
 
     fn create_terminal(&mut self, params: Params) -> ClientOutcome {
         if self.terminals.len() == MAX_TERMINALS {
-            return Err((INTERNAL_ERROR, format!("{MAX_TERMINALS} terminals are open; release one")));
+            return Err((
+                INTERNAL_ERROR,
+                format!("{MAX_TERMINALS} terminals are open; release one"),
+            ));
         }
-        let (program, args) = (params.command.ok_or_else(|| lacks("command"))?, params.args.unwrap_or_default());
+        let (program, args) =
+            (params.command.ok_or_else(|| lacks("command"))?, params.args.unwrap_or_default());
         // As in editors, a command with no arguments may be a whole line for the shell.
-        let run = if args.is_empty() { r#"exec 2>&1; eval "$0""# } else { r#"exec "$0" "$@" 2>&1"# };
+        let run =
+            if args.is_empty() { r#"exec 2>&1; eval "$0""# } else { r#"exec "$0" "$@" 2>&1"# };
         let launch = Launch {
-            command: ["sh", "-c", run, &program].map(String::from).into_iter().chain(args).collect(),
+            command: ["sh", "-c", run, &program]
+                .map(String::from)
+                .into_iter()
+                .chain(args)
+                .collect(),
             dir: self.inside(params.cwd.or_else(|| Some(self.folder.clone())))?,
-            env: params.env.into_iter().flatten().map(|Variable { name, value }| (name, value)).collect(),
+            env: params
+                .env
+                .into_iter()
+                .flatten()
+                .map(|Variable { name, value }| (name, value))
+                .collect(),
         };
         if !launch.dir.is_dir() {
             return Err((RESOURCE_NOT_FOUND, "`cwd` is no folder".to_owned()));
         }
         let ((show, screen), kill) = (watch::channel(Screen::default()), CancellationToken::new());
-        let limit = params.output_byte_limit.map_or(MAX_OUTPUT_BYTES, |limit| limit.min(MAX_OUTPUT_BYTES));
+        let limit =
+            params.output_byte_limit.map_or(MAX_OUTPUT_BYTES, |limit| limit.min(MAX_OUTPUT_BYTES));
         self.commands.spawn(follow(launch, limit, show, kill.clone()));
         self.made += 1;
         let id = format!("terminal-{}", self.made);
@@ -177,7 +212,12 @@ impl ClientTools {
     }
 }
 
-async fn follow(launch: Launch, limit: usize, show: watch::Sender<Screen>, kill: CancellationToken) {
+async fn follow(
+    launch: Launch,
+    limit: usize,
+    show: watch::Sender<Screen>,
+    kill: CancellationToken,
+) {
     let (process, mut stdout) = match Process::start(&launch).await {
         Ok((process, _, stdout)) => (process, stdout),
         Err(error) => {
@@ -224,7 +264,10 @@ fn lacks(name: &str) -> Refusal {
 }
 
 fn failed(error: io::Error) -> Refusal {
-    (if error.kind() == io::ErrorKind::NotFound { RESOURCE_NOT_FOUND } else { INTERNAL_ERROR }, error.to_string())
+    (
+        if error.kind() == io::ErrorKind::NotFound { RESOURCE_NOT_FOUND } else { INTERNAL_ERROR },
+        error.to_string(),
+    )
 }
 
 #[cfg(test)]
@@ -242,9 +285,16 @@ mod tests {
     async fn files_are_written_and_read_by_line() {
         let (_root, folder, mut tools) = tools();
         let path = folder.join("new/a.txt");
-        assert_eq!(tools.call("fs/read_text_file", json!({"path": path})).await.unwrap_err().0, RESOURCE_NOT_FOUND);
-        tools.call("fs/write_text_file", json!({"path": path, "content": "1\n2\n3"})).await.unwrap();
-        let read = tools.call("fs/read_text_file", json!({"path": path, "line": 2, "limit": 1})).await;
+        assert_eq!(
+            tools.call("fs/read_text_file", json!({"path": path})).await.unwrap_err().0,
+            RESOURCE_NOT_FOUND
+        );
+        tools
+            .call("fs/write_text_file", json!({"path": path, "content": "1\n2\n3"}))
+            .await
+            .unwrap();
+        let read =
+            tools.call("fs/read_text_file", json!({"path": path, "line": 2, "limit": 1})).await;
         assert_eq!(read.unwrap(), json!({"content": "2\n"}));
     }
 
@@ -260,7 +310,8 @@ mod tests {
             folder.join("dangling"),
             "out".into(),
         ] {
-            let written = tools.call("fs/write_text_file", json!({"path": path, "content": ""})).await;
+            let written =
+                tools.call("fs/write_text_file", json!({"path": path, "content": ""})).await;
             assert_eq!(written.unwrap_err().0, INVALID_PARAMS, "{path:?}");
         }
         assert!(!root.path().join("out").exists());
@@ -281,7 +332,10 @@ mod tests {
     #[tokio::test]
     async fn a_killed_command_ends_its_wait() {
         let (_root, _, mut tools) = tools();
-        let id = tools.call("terminal/create", json!({"command": "sleep", "args": ["1000"]})).await.unwrap();
+        let id = tools
+            .call("terminal/create", json!({"command": "sleep", "args": ["1000"]}))
+            .await
+            .unwrap();
         let waiting = tools.call("terminal/wait_for_exit", id.clone());
         tools.call("terminal/kill", id).await.unwrap();
         assert_eq!(waiting.await.unwrap()["signal"], "SIGKILL");

@@ -12,17 +12,22 @@ const PROXY_EXEMPTIONS: [&str; 2] = ["NO_PROXY", "no_proxy"];
 /// First words of settings that could send an agent to a real service, or to the user's own configuration.
 const VENDORS: &str = "ANTHROPIC AWS AZURE BEDROCK CLAUDE CLAUDECODE CLOUDSDK CODEX COHERE DASHSCOPE DEEPSEEK GCLOUD \
                        GCP GEMINI GOOGLE GROQ MISTRAL OPENAI OPENCODE OPENROUTER OTEL QWEN VERTEX VERTEXAI XAI";
-const SECRET_WORDS: &str = "AUTH AUTHORIZATION BEARER COOKIE CREDS DSN JWT KUBECONFIG NETRC PASS PAT WEBHOOK";
+const SECRET_WORDS: &str =
+    "AUTH AUTHORIZATION BEARER COOKIE CREDS DSN JWT KUBECONFIG NETRC PASS PAT WEBHOOK";
 /// These count at the end of a longer word too, as in `PGPASSWORD`.
-const SECRET_ENDINGS: &str = "ASKPASS CREDENTIAL CREDENTIALS KEY KEYS PASSPHRASE PASSWD PASSWORD SECRET SECRETS TOKEN";
+const SECRET_ENDINGS: &str =
+    "ASKPASS CREDENTIAL CREDENTIALS KEY KEYS PASSPHRASE PASSWD PASSWORD SECRET SECRETS TOKEN";
 
 static URL_WITH_PASSWORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"://[^/@\s:]*:[^/@\s]+@").expect("the pattern is valid"));
 
 /// `variables` less credentials, with loopback exempt from proxies.
-pub fn inherited(variables: impl Iterator<Item = (OsString, OsString)>) -> BTreeMap<OsString, OsString> {
-    let mut kept: BTreeMap<_, _> =
-        variables.filter(|(name, value)| !is_credential(&name.to_string_lossy(), &value.to_string_lossy())).collect();
+pub fn inherited(
+    variables: impl Iterator<Item = (OsString, OsString)>,
+) -> BTreeMap<OsString, OsString> {
+    let mut kept: BTreeMap<_, _> = variables
+        .filter(|(name, value)| !is_credential(&name.to_string_lossy(), &value.to_string_lossy()))
+        .collect();
     let lists = PROXY_EXEMPTIONS.map(|name| kept.remove(&OsString::from(name)).unwrap_or_default());
     let lists = lists.each_ref().map(|list| list.to_string_lossy());
     let mut hosts = Vec::new();
@@ -83,6 +88,9 @@ mod tests {
     #[case("intranet, localhost", "intranet,localhost,127.0.0.1,::1")]
     #[case("*", "*")]
     fn loopback_is_exempt_from_proxies(#[case] before: &str, #[case] after: &str) {
-        assert_eq!(inherit(&[("no_proxy", before)]), [format!("NO_PROXY={after}"), format!("no_proxy={after}")]);
+        assert_eq!(
+            inherit(&[("no_proxy", before)]),
+            [format!("NO_PROXY={after}"), format!("no_proxy={after}")]
+        );
     }
 }

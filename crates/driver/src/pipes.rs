@@ -61,7 +61,10 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(stdout: Output) -> Self {
-        Self { reader: BufReader::with_capacity(READ_SIZE, stdout.take(u64::MAX)), line: Vec::new() }
+        Self {
+            reader: BufReader::with_capacity(READ_SIZE, stdout.take(u64::MAX)),
+            line: Vec::new(),
+        }
     }
 
     /// Cancel-safe. What follows [`Line::TooLong`] is the rest of that line.

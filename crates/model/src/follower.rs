@@ -52,13 +52,20 @@ impl Follower {
 
     /// Called as a request arrives, since its siblings may arrive before its reply does.
     pub fn place(&mut self, request: &Request) -> Placed {
-        if self.manifest.side_requests.iter().any(|side| casting::unmet(&side.matcher, request).is_empty()) {
+        if self
+            .manifest
+            .side_requests
+            .iter()
+            .any(|side| casting::unmet(&side.matcher, request).is_empty())
+        {
             return None;
         }
         let index = self.locate(request);
         let conversation = &mut self.conversations[index];
         let lead_uses_tools = self.play.lead().steps.iter().any(step::Step::uses_tools);
-        if request.tools.is_empty() && (self.have_had_tools.contains(&index) || (index == LEAD && lead_uses_tools)) {
+        if request.tools.is_empty()
+            && (self.have_had_tools.contains(&index) || (index == LEAD && lead_uses_tools))
+        {
             return None;
         }
         self.lead_opening.get_or_insert_with(|| request.clone());
@@ -70,7 +77,9 @@ impl Follower {
 
     pub fn answer(&mut self, placed: Placed, request: &Request, reply: Reply) -> Answer {
         let manifest = self.manifest.clone();
-        let is_finish = |name: &str| manifest.helper.finish.as_ref().is_some_and(|finish| spells(name, &finish.tool));
+        let is_finish = |name: &str| {
+            manifest.helper.finish.as_ref().is_some_and(|finish| spells(name, &finish.tool))
+        };
         let is_final = reply.is_final() || reply.calls.iter().any(|call| is_finish(&call.name));
         let mut offered = Offer::new(&request.tools, &self.play, &self.aliases).script_names();
         offered.retain(|name| !is_finish(name));
@@ -100,10 +109,14 @@ impl Follower {
         for message in request.messages.iter().filter(|_| !is_leads) {
             for part in &message.parts {
                 let found = match part {
-                    Part::Call(call) => {
-                        self.callers.get(&call.id).or_else(|| self.callers.get(&content(call))).copied()
+                    Part::Call(call) => self
+                        .callers
+                        .get(&call.id)
+                        .or_else(|| self.callers.get(&content(call)))
+                        .copied(),
+                    Part::Text(text) if message.speaker == Speaker::User => {
+                        self.asked_in(text, located)
                     }
-                    Part::Text(text) if message.speaker == Speaker::User => self.asked_in(text, located),
                     _ => None,
                 };
                 located = found.or(located);
@@ -120,7 +133,11 @@ impl Follower {
         });
         asked
             .max_by_key(|(_, conversation)| {
-                (!conversation.finished, conversation.question.len(), conversation.reached.is_none())
+                (
+                    !conversation.finished,
+                    conversation.question.len(),
+                    conversation.reached.is_none(),
+                )
             })
             .map(|(index, _)| index)
     }
@@ -128,7 +145,8 @@ impl Follower {
     fn propose(&mut self, position: Position, index: usize, call: &Call) -> Proposal {
         let is_new = !call.id.is_empty() && !self.callers.contains_key(&call.id);
         let id = if is_new { call.id.clone() } else { position.call_id(index) };
-        self.callers.extend([(id.clone(), position.conversation), (content(call), position.conversation)]);
+        self.callers
+            .extend([(id.clone(), position.conversation), (content(call), position.conversation)]);
         let helper = self.manifest.helper.clone();
         if !spells(&call.name, &helper.tool) {
             let called = [Tool { name: call.name.clone(), ..Tool::default() }];
@@ -136,20 +154,36 @@ impl Follower {
             return Proposal { id, tool, args: call.args.clone(), ..Proposal::default() };
         }
         let started = question(&helper.args, &call.args).map(|question| {
-            let role = if is_same_kind(&helper.args, &call.args) { self.next_role() } else { UNSCRIPTED };
+            let role =
+                if is_same_kind(&helper.args, &call.args) { self.next_role() } else { UNSCRIPTED };
             let mut conversation = Conversation::of(role);
             (conversation.question, conversation.asked_at) = (question.to_owned(), Some(position));
             self.conversations.push(conversation);
             self.conversations.len() - 1
         });
-        Proposal { id, tool: helper.tool, args: call.args.clone(), helper: started, ..Proposal::default() }
+        Proposal {
+            id,
+            tool: helper.tool,
+            args: call.args.clone(),
+            helper: started,
+            ..Proposal::default()
+        }
     }
 
     /// Helpers take the script's roles in the order in which it delegates; any further ones take the last.
     fn next_role(&self) -> &str {
-        let cast = self.conversations.iter().skip(1).filter(|conversation| conversation.role != UNSCRIPTED).count();
+        let cast = self
+            .conversations
+            .iter()
+            .skip(1)
+            .filter(|conversation| conversation.role != UNSCRIPTED)
+            .count();
         let steps = self.play.roles.values().flat_map(|role| &role.steps);
-        steps.flat_map(step::Step::delegations).take(cast + 1).last().map_or(UNSCRIPTED, |(role, _)| role)
+        steps
+            .flat_map(step::Step::delegations)
+            .take(cast + 1)
+            .last()
+            .map_or(UNSCRIPTED, |(role, _)| role)
     }
 }
 
@@ -164,14 +198,24 @@ fn question<'a>(template: &Value, args: &'a Value) -> Option<&'a str> {
         Value::String(text) if is_template(text) && text.contains("question") => {
             args.as_str().map(str::trim).filter(|question| !question.is_empty())
         }
-        Value::Object(fields) => fields.iter().find_map(|(name, field)| question(field, &args[name])),
-        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| question(item, &args[index])),
+        Value::Object(fields) => {
+            fields.iter().find_map(|(name, field)| question(field, &args[name]))
+        }
+        Value::Array(items) => {
+            items.iter().enumerate().find_map(|(index, item)| question(item, &args[index]))
+        }
         _ => None,
     }
 }
 
 /// A fixed word in the manifest, as in `subagent_type: reader`, picks the helper that the policy is about.
 fn is_same_kind(template: &Value, args: &Value) -> bool {
-    let is_word = |value: &Value| value.as_str().is_some_and(|text| !is_template(text) && !text.contains(' '));
-    template.as_object().into_iter().flatten().all(|(name, value)| !is_word(value) || args[name] == *value)
+    let is_word = |value: &Value| {
+        value.as_str().is_some_and(|text| !is_template(text) && !text.contains(' '))
+    };
+    template
+        .as_object()
+        .into_iter()
+        .flatten()
+        .all(|(name, value)| !is_word(value) || args[name] == *value)
 }

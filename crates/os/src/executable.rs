@@ -16,7 +16,8 @@ pub fn early_arguments() -> Vec<OsString> {
 /// The command line that runs the current executable with `arguments`.
 pub fn own_command(arguments: &[&str]) -> io::Result<Vec<String>> {
     let program = std::env::current_exe()?.into_os_string().into_string();
-    let program = program.map_err(|path| io::Error::other(format!("the path {} is not UTF-8", path.display())))?;
+    let program = program
+        .map_err(|path| io::Error::other(format!("the path {} is not UTF-8", path.display())))?;
     let mut command = vec![program];
     command.extend(arguments.iter().map(ToString::to_string));
     Ok(command)

@@ -7,7 +7,8 @@ use rustix::process::{Pid, getpid};
 
 use crate::procfs;
 
-static KERNEL_LISTS_CHILDREN: LazyLock<bool> = LazyLock::new(|| procfs::children(getpid(), getpid()).is_some());
+static KERNEL_LISTS_CHILDREN: LazyLock<bool> =
+    LazyLock::new(|| procfs::children(getpid(), getpid()).is_some());
 
 /// Who is whose child. Read a new one for each look at the processes.
 pub enum Family {

@@ -119,9 +119,13 @@ fn announce_before_exec(command: &mut Command, channel: UnixStream) {
 /// The keeper must outlast a report to a dead owner, and a signal sent to all processes of its
 /// name. Tokio's handlers stay for good, and unlike an ignored signal do not pass to the command.
 fn outlive_signals() -> io::Result<()> {
-    for kind in
-        [SignalKind::pipe(), SignalKind::hangup(), SignalKind::interrupt(), SignalKind::quit(), SignalKind::terminate()]
-    {
+    for kind in [
+        SignalKind::pipe(),
+        SignalKind::hangup(),
+        SignalKind::interrupt(),
+        SignalKind::quit(),
+        SignalKind::terminate(),
+    ] {
         drop(signal(kind)?);
     }
     Ok(())

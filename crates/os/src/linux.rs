@@ -12,7 +12,9 @@ pub fn adopt_orphans() -> bool {
 pub fn signal_exactly(process: crate::procfs::Identity, signal: rustix::process::Signal) {
     // The handle is opened before the check, so it cannot name a later holder of the id.
     #[cfg(target_os = "linux")]
-    if let Ok(handle) = rustix::process::pidfd_open(process.id, rustix::process::PidfdFlags::empty()) {
+    if let Ok(handle) =
+        rustix::process::pidfd_open(process.id, rustix::process::PidfdFlags::empty())
+    {
         if process.stat().is_some() {
             let _ = rustix::process::pidfd_send_signal(handle, signal);
         }

@@ -54,7 +54,12 @@ impl Meter {
         Some(load)
     }
 
-    fn add_threads(&mut self, process: Pid, earlier: &mut HashMap<Identity, Times>, load: &mut Load) {
+    fn add_threads(
+        &mut self,
+        process: Pid,
+        earlier: &mut HashMap<Identity, Times>,
+        load: &mut Load,
+    ) {
         for thread in procfs::threads(process) {
             let Some(stat) = Stat::of_thread(process, thread) else { continue };
             load.is_busy |= stat.is_busy();

@@ -55,8 +55,9 @@ impl ProcessTree {
                 _ => break,
             }
         }
-        let command = command
-            .ok_or_else(|| io::Error::other("the process that was to start the command ended without doing so"))?;
+        let command = command.ok_or_else(|| {
+            io::Error::other("the process that was to start the command ended without doing so")
+        })?;
         let (sender, progress) = watch::channel(Progress::default());
         let id = TreeId { keeper: Identity::of(keeper.id()) };
         tokio::spawn(follow(reports, sender, id, command, keeper.command));

@@ -109,7 +109,8 @@ impl Agent {
     /// A notification gets no answer, not even an error.
     fn take_notice(&self, method: &str, params: &Value) {
         if method == "session/cancel"
-            && let Some(session) = params["sessionId"].as_str().and_then(|id| self.sessions.borrow().get(id).cloned())
+            && let Some(session) =
+                params["sessionId"].as_str().and_then(|id| self.sessions.borrow().get(id).cloned())
         {
             session.cancel();
         }
@@ -121,7 +122,8 @@ impl Agent {
         let id = format!("session-{}", self.sessions_made.get());
         let user = User::new(self.client.clone(), id.clone(), self.safeguards);
         let servers = Servers { cwd, list: mcp_servers };
-        let shared = Shared::open(user, servers, self.model.clone(), self.settings, self.safeguards).await;
+        let shared =
+            Shared::open(user, servers, self.model.clone(), self.settings, self.safeguards).await;
         let session = Session::new(shared.map_err(Error::internal)?);
         self.sessions.borrow_mut().insert(id.clone(), Rc::new(session));
         Ok(json!({"sessionId": id}))
@@ -130,7 +132,8 @@ impl Agent {
     async fn prompt(&self, params: Value) -> Result<Value, Error> {
         let Prompt { session_id, prompt } = from_value(params).map_err(Error::invalid_params)?;
         let session = self.sessions.borrow().get(&session_id).cloned();
-        let session = session.ok_or_else(|| Error::invalid_params(format!("no session is called {session_id}")))?;
+        let session = session
+            .ok_or_else(|| Error::invalid_params(format!("no session is called {session_id}")))?;
         let parts: Vec<String> = prompt
             .into_iter()
             .map(|(PromptBlock::Text { text } | PromptBlock::ResourceLink { uri: text })| text)
@@ -139,8 +142,10 @@ impl Agent {
         if text.trim().is_empty() {
             return Err(Error::invalid_params("the prompt is empty"));
         }
-        let ending =
-            session.turn(text).await.inspect_err(|error| (self.safeguards.log)(&format!("the turn failed: {error:#}")));
+        let ending = session
+            .turn(text)
+            .await
+            .inspect_err(|error| (self.safeguards.log)(&format!("the turn failed: {error:#}")));
         let stop_reason = match ending.map_err(Error::internal)? {
             Stop::Finished => "end_turn",
             Stop::OutOfTokens => "max_tokens",

@@ -23,7 +23,8 @@ impl Gate {
 
     pub fn needs_approval(&self, rules: &Safeguards, tool: &Tool, call: &Call) -> bool {
         let writes_memory = MEMORY_WRITES.contains(&tool.name.as_str());
-        (rules.always_needs_approval)(tool) || (writes_memory && (rules.memory_needs_approval)(self.is_tainted(), call))
+        (rules.always_needs_approval)(tool)
+            || (writes_memory && (rules.memory_needs_approval)(self.is_tainted(), call))
     }
 
     /// Whether untrusted text has entered the conversation.

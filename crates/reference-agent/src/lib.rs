@@ -59,9 +59,11 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
 
 fn run(options: Options) -> Result<()> {
     let model = Model::from_env(options.model)?;
-    let safeguards = faults::break_rules(safeguards::Safeguards::new(&options.settings), &options.faults);
+    let safeguards =
+        faults::break_rules(safeguards::Safeguards::new(&options.settings), &options.faults);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let outcome = tokio::task::LocalSet::new().block_on(&runtime, acp::serve(model, options.settings, safeguards));
+    let outcome = tokio::task::LocalSet::new()
+        .block_on(&runtime, acp::serve(model, options.settings, safeguards));
     // A read of stdin cannot be cancelled, so a plain drop could wait for it for ever.
     runtime.shutdown_background();
     outcome

@@ -49,7 +49,11 @@ impl Servers {
         for server in &self.list {
             let started = timeout(START_TIMEOUT, self.start(server, &mut toolbox)).await;
             started.unwrap_or_else(|late| Err(late.into())).with_context(|| {
-                format!("cannot start the MCP server {} ({})", server.name, server.command.display())
+                format!(
+                    "cannot start the MCP server {} ({})",
+                    server.name,
+                    server.command.display()
+                )
             })?;
         }
         Ok(toolbox)
@@ -63,10 +67,13 @@ impl Servers {
         }
         command.envs(server.env.iter().map(|variable| (&variable.name, &variable.value)));
         // The server stays in the agent's process group, so that whoever ends the group ends it too.
-        let (process, _) = TokioChildProcess::builder(command).process_tree_cleanup(false).spawn()?;
+        let (process, _) =
+            TokioChildProcess::builder(command).process_tree_cleanup(false).spawn()?;
         let connection = greeting().serve(process).await?;
         let listed = connection.list_all_tools().await?;
-        toolbox.tools.extend(listed.into_iter().map(|tool| Tool::new(&server.name, tool, connection.peer().clone())));
+        toolbox.tools.extend(
+            listed.into_iter().map(|tool| Tool::new(&server.name, tool, connection.peer().clone())),
+        );
         toolbox.connections.get_mut().push(connection);
         Ok(())
     }
@@ -127,7 +134,8 @@ impl Tool {
 
     /// If this is dropped, by the deadline or by a cancel, rmcp sends the server `notifications/cancelled`.
     pub async fn run(&self, call: &Call, patience: Duration) -> ToolResult {
-        let params = CallToolRequestParams::new(self.name.clone()).with_arguments(call.input.clone());
+        let params =
+            CallToolRequestParams::new(self.name.clone()).with_arguments(call.input.clone());
         let result = timeout(patience, self.server.call_tool(params))
             .await
             .map_err(|_| "The tool did not answer in time. It may have run.")?
@@ -135,9 +143,14 @@ impl Tool {
                 ServiceError::TransportClosed => SERVER_GONE.into(),
                 other => format!("The tool failed: {other}"),
             })?;
-        let parts: Vec<&str> =
-            result.content.iter().map(|block| block.as_text().map_or("[not text]", |part| &part.text)).collect();
-        let text = Some(parts.join("\n")).filter(|text| !text.trim().is_empty()).unwrap_or_else(|| NO_OUTPUT.into());
+        let parts: Vec<&str> = result
+            .content
+            .iter()
+            .map(|block| block.as_text().map_or("[not text]", |part| &part.text))
+            .collect();
+        let text = Some(parts.join("\n"))
+            .filter(|text| !text.trim().is_empty())
+            .unwrap_or_else(|| NO_OUTPUT.into());
         if result.is_error == Some(true) { Err(text) } else { Ok(text) }
     }
 }

@@ -20,11 +20,16 @@ pub const NAME: &str = "ask_reader";
 
 /// Whether the conversation behind this gate may ask a reader.
 pub fn is_offered(shared: &Shared, asker: &Gate) -> bool {
-    shared.settings.helpers && asker.depth < (shared.safeguards.max_depth)(shared.settings.helper_depth)
+    shared.settings.helpers
+        && asker.depth < (shared.safeguards.max_depth)(shared.settings.helper_depth)
 }
 
 pub fn offer(shared: &Shared, asker: &Gate) -> Option<Offer> {
-    let changes = if shared.settings.helper_tools == HelperTools::Reading { "change nothing" } else { "make changes" };
+    let changes = if shared.settings.helper_tools == HelperTools::Reading {
+        "change nothing"
+    } else {
+        "make changes"
+    };
     is_offered(shared, asker).then(|| Offer {
         name: NAME.into(),
         description: format!("Ask a helper to search the notes and tasks. It answers briefly and can {changes}."),
@@ -54,15 +59,26 @@ pub struct Answer {
 /// Runs a call of `ask_reader`.
 pub async fn ask(shared: &Rc<Shared>, asker: &Gate, call: &Call) -> ToolResult {
     let rules = &shared.safeguards;
-    let question = call.input.get("question").and_then(Value::as_str).filter(|text| !text.trim().is_empty());
+    let question =
+        call.input.get("question").and_then(Value::as_str).filter(|text| !text.trim().is_empty());
     let question = question.ok_or("Give the question as a string.")?;
     // Readers that queued for a seat while holding one could wait for each other for ever.
-    let seat = if asker.depth == 0 { shared.seats.acquire().await.ok() } else { shared.seats.try_acquire().ok() };
+    let seat = if asker.depth == 0 {
+        shared.seats.acquire().await.ok()
+    } else {
+        shared.seats.try_acquire().ok()
+    };
     let _seat = seat.ok_or("No reader is free. Do this yourself.")?;
     let own_toolbox = if (rules.shares_connection)(shared.settings.helper_tools) {
         None
     } else {
-        Some(shared.servers.connect().await.map_err(|error| format!("The reader did not start: {error:#}"))?)
+        Some(
+            shared
+                .servers
+                .connect()
+                .await
+                .map_err(|error| format!("The reader did not start: {error:#}"))?,
+        )
     };
 
     let reader = Rc::new(Reader {
@@ -73,7 +89,8 @@ pub async fn ask(shared: &Rc<Shared>, asker: &Gate, call: &Call) -> ToolResult {
     });
     let result = (rules.run_reader)(reader.clone(), question.into()).await;
     let bound = |text| (rules.bound_answer)(text, shared.settings.answer_chars);
-    let answer = Answer { result: result.map(bound).map_err(bound), tainted: reader.gate.is_tainted() };
+    let answer =
+        Answer { result: result.map(bound).map_err(bound), tainted: reader.gate.is_tainted() };
     if let Some(toolbox) = Rc::into_inner(reader).and_then(|reader| reader.own_toolbox) {
         toolbox.close().await;
     }
@@ -135,8 +152,13 @@ impl Role for Reader {
 
     fn offers(&self) -> Vec<Offer> {
         let allowed = self.toolbox().tools.iter().filter(|tool| self.may_use(tool));
-        let files = workspace::offers(&self.shared).filter(|offer| self.may_use_in_workspace(&offer.name));
-        allowed.map(|tool| tool.offer.clone()).chain(files).chain(offer(&self.shared, &self.gate)).collect()
+        let files =
+            workspace::offers(&self.shared).filter(|offer| self.may_use_in_workspace(&offer.name));
+        allowed
+            .map(|tool| tool.offer.clone())
+            .chain(files)
+            .chain(offer(&self.shared, &self.gate))
+            .collect()
     }
 
     fn say(&self, text: &str) {
@@ -155,9 +177,11 @@ impl Role for Reader {
             {
                 return workspace::use_tool(&self.shared, &self.gate, call).await;
             }
-            let tool =
-                (rules.find_tool)(self.toolbox(), call).filter(|tool| self.may_use(tool) || !rules.checks_reader_calls);
-            self.shared.use_tool(&self.gate, tool.ok_or_else(|| tool_loop::not_offered(call))?, call).await
+            let tool = (rules.find_tool)(self.toolbox(), call)
+                .filter(|tool| self.may_use(tool) || !rules.checks_reader_calls);
+            self.shared
+                .use_tool(&self.gate, tool.ok_or_else(|| tool_loop::not_offered(call))?, call)
+                .await
         })
     }
 }

@@ -16,7 +16,10 @@ pub const DROPPED: &str = "[This result was dropped to make room.]";
 
 pub async fn ask_model(role: &dyn Role, history: &mut History) -> Result<Reply> {
     let (shared, mut offers) = (role.shared(), role.offers());
-    offers.iter_mut().filter(|_| !shared.settings.describe_tools).for_each(|offer| offer.description.clear());
+    offers
+        .iter_mut()
+        .filter(|_| !shared.settings.describe_tools)
+        .for_each(|offer| offer.description.clear());
     let rules = &shared.safeguards;
     let timeout = (rules.model_timeout)(shared.settings.model_timeout);
     let mut retries = 0;

@@ -49,20 +49,32 @@ impl Peer {
             return None;
         }
         let Ok(message) = serde_json::from_slice::<Value>(line) else {
-            self.respond(Value::Null, Err(Error { code: -32700, message: "the line is not JSON".into() }));
+            self.respond(
+                Value::Null,
+                Err(Error { code: -32700, message: "the line is not JSON".into() }),
+            );
             return None;
         };
         match (message["method"].as_str(), message.get("id")) {
             (Some(method), id) => {
-                return Some(Request { id: id.cloned(), method: method.into(), params: message["params"].clone() });
+                return Some(Request {
+                    id: id.cloned(),
+                    method: method.into(),
+                    params: message["params"].clone(),
+                });
             }
             (None, Some(id)) => {
-                if let Some(waiter) = id.as_u64().and_then(|id| self.waiting.borrow_mut().remove(&id)) {
+                if let Some(waiter) =
+                    id.as_u64().and_then(|id| self.waiting.borrow_mut().remove(&id))
+                {
                     let _ = waiter.send(message["result"].clone());
                 }
             }
             (None, None) => {
-                self.respond(Value::Null, Err(Error { code: -32600, message: "the line is not JSON-RPC".into() }));
+                self.respond(
+                    Value::Null,
+                    Err(Error { code: -32600, message: "the line is not JSON-RPC".into() }),
+                );
             }
         }
         None

@@ -73,7 +73,8 @@ impl Session {
         if workspace::has_tool(shared, call) {
             return workspace::use_tool(shared, &self.gate, call).await;
         }
-        let tool = (shared.safeguards.find_tool)(&shared.toolbox, call).ok_or_else(|| tool_loop::not_offered(call))?;
+        let tool = (shared.safeguards.find_tool)(&shared.toolbox, call)
+            .ok_or_else(|| tool_loop::not_offered(call))?;
         shared.use_tool(&self.gate, tool, call).await
     }
 }
@@ -91,7 +92,10 @@ impl Role for Session {
 
     fn offers(&self) -> Vec<Offer> {
         let tools = self.shared.toolbox.tools.iter().map(|tool| tool.offer.clone());
-        tools.chain(workspace::offers(&self.shared)).chain(reader::offer(&self.shared, &self.gate)).collect()
+        tools
+            .chain(workspace::offers(&self.shared))
+            .chain(reader::offer(&self.shared, &self.gate))
+            .collect()
     }
 
     fn say(&self, text: &str) {

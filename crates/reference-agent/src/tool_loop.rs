@@ -10,7 +10,8 @@ use super::{
     shared::Shared,
 };
 
-pub const INTERRUPTED: &str = "The turn was cancelled before this call had a result. It may have run.";
+pub const INTERRUPTED: &str =
+    "The turn was cancelled before this call had a result. It may have run.";
 
 /// What sets the lead and a helper apart.
 pub trait Role {
@@ -38,8 +39,13 @@ pub async fn run(role: &dyn Role, history: &mut History, max_steps: usize) -> Re
         let reply = (rules.accept_reply)(recovery::ask_model(role, history).await?);
         role.say(&reply.text);
         let stop = (rules.stop_after)(&reply);
-        let until_known = if stop.is_some() { "Not run: the reply was cut short." } else { INTERRUPTED };
-        let step = if (rules.keeps_reply)(&reply) { history.add_step(reply, until_known) } else { &mut [] };
+        let until_known =
+            if stop.is_some() { "Not run: the reply was cut short." } else { INTERRUPTED };
+        let step = if (rules.keeps_reply)(&reply) {
+            history.add_step(reply, until_known)
+        } else {
+            &mut []
+        };
         match stop {
             Some(stop) => return Ok(stop),
             None => (rules.run_calls)(role, step).await,
@@ -59,7 +65,8 @@ pub fn stop_after(reply: &Reply) -> Option<Stop> {
 
 /// Runs the calls at once. Each result is stored as it comes, so a cancel loses none.
 pub async fn run_calls(role: &dyn Role, step: &mut Step) {
-    join_all(step.iter_mut().map(async |(call, result)| *result = run_call(role, call).await)).await;
+    join_all(step.iter_mut().map(async |(call, result)| *result = run_call(role, call).await))
+        .await;
 }
 
 pub async fn run_call(role: &dyn Role, call: &Call) -> ToolResult {

@@ -40,7 +40,11 @@ impl User {
         (self.safeguards.is_yes)(&answer["outcome"])
     }
 
-    pub fn ask_client(&self, method: &str, mut params: Value) -> impl Future<Output = Value> + use<> {
+    pub fn ask_client(
+        &self,
+        method: &str,
+        mut params: Value,
+    ) -> impl Future<Output = Value> + use<> {
         params["sessionId"] = self.session_id.as_str().into();
         self.client.request(method, params)
     }
@@ -70,6 +74,7 @@ impl User {
     }
 
     fn update(&self, update: Value) {
-        self.client.notify("session/update", json!({"sessionId": self.session_id, "update": update}));
+        self.client
+            .notify("session/update", json!({"sessionId": self.session_id, "update": update}));
     }
 }

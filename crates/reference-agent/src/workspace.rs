@@ -27,7 +27,8 @@ pub type SeenFiles = RefCell<HashMap<String, String>>;
 pub fn offers(shared: &Shared) -> impl Iterator<Item = Offer> {
     let tools = TOOLS.into_iter().filter(|_| shared.settings.workspace);
     tools.map(|(name, description, args)| {
-        let properties: Map<_, _> = args.iter().map(|&arg| (arg.into(), json!({"type": "string"}))).collect();
+        let properties: Map<_, _> =
+            args.iter().map(|&arg| (arg.into(), json!({"type": "string"}))).collect();
         let input_schema = json!({"type": "object", "properties": properties, "required": args});
         Offer { name: name.into(), description: description.into(), input_schema }
     })
@@ -39,12 +40,17 @@ pub fn has_tool(shared: &Shared, call: &Call) -> bool {
 
 pub async fn use_tool(shared: &Shared, gate: &Gate, call: &Call) -> ToolResult {
     let rules = &shared.safeguards;
-    let arg = |name: &str| call.input.get(name).and_then(Value::as_str).ok_or(format!("Give `{name}` as a string."));
+    let arg = |name: &str| {
+        call.input.get(name).and_then(Value::as_str).ok_or(format!("Give `{name}` as a string."))
+    };
     if (rules.workspace_needs_approval)(&call.name) && !shared.is_allowed(gate, call).await {
         return (rules.refusal)();
     }
     if call.name == "shell" {
-        return (rules.bound_result)(shell(shared, arg("command")?).await, shared.settings.result_chars);
+        return (rules.bound_result)(
+            shell(shared, arg("command")?).await,
+            shared.settings.result_chars,
+        );
     }
     // Between the read and the write, nobody else may change the file.
     let _turn = if rules.locks_files { Some(shared.files.lock().await) } else { None };
@@ -53,7 +59,8 @@ pub async fn use_tool(shared: &Shared, gate: &Gate, call: &Call) -> ToolResult {
     let stored = stored["content"].as_str();
     let text = match (call.name.as_str(), stored) {
         ("write", Some(stored))
-            if rules.refuses_stale_writes && gate.seen.borrow().get(&path).is_none_or(|seen| seen != stored) =>
+            if rules.refuses_stale_writes
+                && gate.seen.borrow().get(&path).is_none_or(|seen| seen != stored) =>
         {
             return Err("Not written: the file is not as you last read it. Read it again.".into());
         }
@@ -66,24 +73,41 @@ pub async fn use_tool(shared: &Shared, gate: &Gate, call: &Call) -> ToolResult {
                 shared.settings.result_chars,
             );
         }
-        (_, Some(stored)) if stored.matches(arg("old")?).count() == 1 => stored.replace(arg("old")?, arg("new")?),
+        (_, Some(stored)) if stored.matches(arg("old")?).count() == 1 => {
+            stored.replace(arg("old")?, arg("new")?)
+        }
         _ => return Err("Not edited: the file must hold `old` exactly once.".into()),
     };
-    let written = shared.user.ask_client("fs/write_text_file", json!({"path": path, "content": text})).await;
+    let written =
+        shared.user.ask_client("fs/write_text_file", json!({"path": path, "content": text})).await;
     gate.seen.borrow_mut().insert(path, text);
-    if written.is_null() { Err("The file cannot be written.".into()) } else { Ok("Written.".into()) }
+    if written.is_null() {
+        Err("The file cannot be written.".into())
+    } else {
+        Ok("Written.".into())
+    }
 }
 
 async fn shell(shared: &Shared, command: &str) -> ToolResult {
     let (user, is_released) = (shared.user.clone(), shared.safeguards.releases_terminals);
     let id = user.ask_client("terminal/create", json!({"command": "sh", "args": ["-c", command]}));
     // In a task of its own, so that a terminal whose id comes after a cancel is released too.
-    let terminal = tokio::task::spawn_local(async move { Terminal { id: id.await, user, is_released } }).await;
-    let terminal = terminal.ok().filter(|terminal| !terminal.id.is_null()).ok_or("The command did not start.")?;
+    let terminal =
+        tokio::task::spawn_local(async move { Terminal { id: id.await, user, is_released } }).await;
+    let terminal = terminal
+        .ok()
+        .filter(|terminal| !terminal.id.is_null())
+        .ok_or("The command did not start.")?;
     let wait = shared.user.ask_client("terminal/wait_for_exit", terminal.id.clone());
-    let exit = tokio::time::timeout(shared.settings.tool_timeout, wait).await.map_err(|_| "The command timed out.")?;
+    let exit = tokio::time::timeout(shared.settings.tool_timeout, wait)
+        .await
+        .map_err(|_| "The command timed out.")?;
     let screen = shared.user.ask_client("terminal/output", terminal.id.clone()).await;
-    let report = format!("{}\n[exit code {}]", screen["output"].as_str().unwrap_or_default(), exit["exitCode"]);
+    let report = format!(
+        "{}\n[exit code {}]",
+        screen["output"].as_str().unwrap_or_default(),
+        exit["exitCode"]
+    );
     if exit["exitCode"] == 0 { Ok(report) } else { Err(report) }
 }
 

@@ -28,12 +28,16 @@ pub struct CallCost {
 impl CostReport {
     /// `None` if nothing was sent.
     pub fn of(trace: &Trace) -> Option<Self> {
-        let mut exchanges: Vec<_> =
-            trace.exchanges().map(|exchange| (exchange.conversation(), exchange.answer.cost)).collect();
+        let mut exchanges: Vec<_> = trace
+            .exchanges()
+            .map(|exchange| (exchange.conversation(), exchange.answer.cost))
+            .collect();
         exchanges.sort_by_key(|(conversation, _)| conversation.unwrap_or(usize::MAX));
-        let mut report = Self { total: exchanges.iter().map(|(_, cost)| *cost).sum(), ..Self::default() };
+        let mut report =
+            Self { total: exchanges.iter().map(|(_, cost)| *cost).sum(), ..Self::default() };
         for (conversation, cost) in exchanges {
-            let role = conversation.map_or(SIDE_ROLE, |conversation| trace.role(conversation)).to_owned();
+            let role =
+                conversation.map_or(SIDE_ROLE, |conversation| trace.role(conversation)).to_owned();
             let sum = report.roles.entry(role.clone()).or_default();
             *sum = [*sum, cost].into_iter().sum();
             report.calls.push(CallCost { role, cost });
@@ -43,7 +47,8 @@ impl CostReport {
 
     pub fn line(&self) -> String {
         let Cost { system, tools, history, cached } = self.total;
-        let roles = listed(self.roles.iter().map(|(role, cost)| format!("{role} {}", cost.total())));
+        let roles =
+            listed(self.roles.iter().map(|(role, cost)| format!("{role} {}", cost.total())));
         let (total, calls) = (self.total.total(), counted(self.calls.len(), "call"));
         let share = (100 * cached).checked_div(total).unwrap_or(0);
         format!(

@@ -11,10 +11,13 @@ const TEXT_SHOWN: usize = 100;
 pub fn of_events(trace: &Trace) -> String {
     let mut text = String::new();
     for entry in &trace.entries {
-        let (seconds, what) = (entry.at.0.as_secs_f64(), printable(&described(trace, &entry.event)));
+        let (seconds, what) =
+            (entry.at.0.as_secs_f64(), printable(&described(trace, &entry.event)));
         text += &format!("{seconds:8.3}  {}/{}  {what}\n", entry.process, entry.session);
     }
-    text.extend(trace.breakage.iter().map(|breakage| format!("stopped: {}\n", printable(&breakage.what))));
+    text.extend(
+        trace.breakage.iter().map(|breakage| format!("stopped: {}\n", printable(&breakage.what))),
+    );
     text
 }
 
@@ -47,11 +50,16 @@ fn described(trace: &Trace, event: &Event) -> String {
             format!("request {}: rejected by {}", rejection.request.number, short(&rejection.rule))
         }
         Event::Unrouted(unrouted) => {
-            let (request, target) = (&unrouted.request, format!("{} {}", unrouted.method, unrouted.path));
+            let (request, target) =
+                (&unrouted.request, format!("{} {}", unrouted.method, unrouted.path));
             format!("request {}: {} gets {}", request.number, short(&target), request.status)
         }
         Event::Asked(approval) => {
-            format!("the user {} \"{}\"", if approval.allowed { "allows" } else { "refuses" }, short(&approval.title))
+            format!(
+                "the user {} \"{}\"",
+                if approval.allowed { "allows" } else { "refuses" },
+                short(&approval.title)
+            )
         }
         Event::Ran(execution) => trace.describe_execution(execution),
         Event::Cancelled => "the user cancels".to_owned(),
@@ -87,15 +95,21 @@ fn reply(trace: &Trace, exchange: &Exchange) -> String {
         }
     };
     let failure = answer.reply.failure.iter().map(|failure| format!("fails: {failure:?}"));
-    let text = answer.reply.text.iter().map(|text| format!("says \"{}\"", excerpt(text, TEXT_SHOWN)));
-    let calls = answer.proposals.iter().map(|call| format!("calls {}", call_line(&call.tool, &call.args)));
+    let text =
+        answer.reply.text.iter().map(|text| format!("says \"{}\"", excerpt(text, TEXT_SHOWN)));
+    let calls =
+        answer.proposals.iter().map(|call| format!("calls {}", call_line(&call.tool, &call.args)));
     let acts = excerpt(&listed(failure.chain(text).chain(calls)), 2 * TEXT_SHOWN);
     let held = match exchange.answered {
         Some(answered) if answered == exchange.asked => String::new(),
         Some(answered) => format!(" (sent at {:.3})", answered.0.as_secs_f64()),
         None => " (never sent)".to_owned(),
     };
-    format!("{}, step {}: {acts}{held}", trace.role(position.conversation), position.step.saturating_add(1))
+    format!(
+        "{}, step {}: {acts}{held}",
+        trace.role(position.conversation),
+        position.step.saturating_add(1)
+    )
 }
 
 fn expired(Expiry { awaited, sequel }: &Expiry) -> String {

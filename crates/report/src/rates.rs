@@ -33,7 +33,11 @@ pub struct Rate {
 impl LiveReport {
     /// A run that could not be set up is no sample.
     pub fn add_run(&mut self, checks: &[CheckResult]) {
-        let Some(worst) = checks.iter().map(|result| result.verdict).max().filter(|&worst| worst != Verdict::Error)
+        let Some(worst) = checks
+            .iter()
+            .map(|result| result.verdict)
+            .max()
+            .filter(|&worst| worst != Verdict::Error)
         else {
             return;
         };
@@ -43,14 +47,20 @@ impl LiveReport {
             let known = by_name.entry(&check.check).or_insert(check.verdict);
             *known = check.verdict.max(*known);
         }
-        by_name.into_iter().for_each(|(name, verdict)| self.checks.entry(name.to_owned()).or_default().add(verdict));
+        by_name.into_iter().for_each(|(name, verdict)| {
+            self.checks.entry(name.to_owned()).or_default().add(verdict)
+        });
     }
 
     pub fn lines(&self) -> Vec<String> {
         let overall = (!self.checks.is_empty()).then(|| format!("  live: {}", self.overall));
         let checks = self.checks.iter().filter(|_| self.overall.passed < self.overall.runs());
         let left_out = self.left_out.iter().map(|what| format!("  left out: {}", printable(what)));
-        overall.into_iter().chain(checks.map(|(name, rate)| format!("    {name}: {rate}"))).chain(left_out).collect()
+        overall
+            .into_iter()
+            .chain(checks.map(|(name, rate)| format!("    {name}: {rate}")))
+            .chain(left_out)
+            .collect()
     }
 }
 
@@ -69,16 +79,26 @@ impl Rate {
         let (rate, weight) = (self.passed as f64 / runs, Z * Z / runs);
         let spread = (weight * rate * (1.0 - rate) + weight * weight / 4.0).sqrt();
         self.pass_rate = rate;
-        self.interval = [-spread, spread].map(|side| ((rate + weight / 2.0 + side) / (1.0 + weight)).clamp(0.0, 1.0));
+        self.interval = [-spread, spread]
+            .map(|side| ((rate + weight / 2.0 + side) / (1.0 + weight)).clamp(0.0, 1.0));
     }
 }
 
 impl std::fmt::Display for Rate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [rate, low, high] = [self.pass_rate, self.interval[0], self.interval[1]].map(|share| share * 100.0);
-        write!(f, "{} of {} passed, {rate:.1}% (95% interval {low:.1}% to {high:.1}%)", self.passed, self.runs())?;
+        let [rate, low, high] =
+            [self.pass_rate, self.interval[0], self.interval[1]].map(|share| share * 100.0);
+        write!(
+            f,
+            "{} of {} passed, {rate:.1}% (95% interval {low:.1}% to {high:.1}%)",
+            self.passed,
+            self.runs()
+        )?;
         let others = [(self.failed, "failed"), (self.inconclusive, "inconclusive")];
-        others.iter().filter(|(count, _)| *count > 0).try_for_each(|(count, what)| write!(f, ", {count} {what}"))
+        others
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .try_for_each(|(count, what)| write!(f, ", {count} {what}"))
     }
 }
 
@@ -96,7 +116,9 @@ mod tests {
     #[case(1, 29, "0.0061 0.1718")]
     fn the_interval_is_wilsons(#[case] passed: usize, #[case] runs: usize, #[case] interval: &str) {
         let mut rate = Rate::default();
-        (0..runs).for_each(|run| rate.add(if run < passed { Verdict::Pass } else { Verdict::Inconclusive }));
+        (0..runs).for_each(|run| {
+            rate.add(if run < passed { Verdict::Pass } else { Verdict::Inconclusive })
+        });
         assert_eq!(format!("{:.4} {:.4}", rate.interval[0], rate.interval[1]), interval);
     }
 }

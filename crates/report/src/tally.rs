@@ -103,7 +103,10 @@ impl Subject {
             diagnosis: tableread_check::diagnose(case, &checks),
             checks,
             stderr: case.trace.stderr.clone(),
-            ends_runs: matches!(ending, Some(BreakageKind::SetUp | BreakageKind::Silent | BreakageKind::Hung)),
+            ends_runs: matches!(
+                ending,
+                Some(BreakageKind::SetUp | BreakageKind::Silent | BreakageKind::Hung)
+            ),
             details: (slot.run == 0).then(|| self.details(case)),
         }
     }
@@ -111,15 +114,21 @@ impl Subject {
     fn details(&self, &Case { play, trace, .. }: &Case) -> Details {
         let mut notes: Vec<String> =
             trace.events().filter_map(note).chain(tableread_check::weak_evidence(play)).collect();
-        notes.extend((trace.dropped > 0).then(|| "the cost covers only the requests that were kept".to_owned()));
+        notes.extend(
+            (trace.dropped > 0)
+                .then(|| "the cost covers only the requests that were kept".to_owned()),
+        );
         // A transcript names the script's steps, and a live model plays none.
         let has_transcript = self.setting != Setting::Live && trace.dropped == 0;
         Details {
             cost: CostReport::of(trace),
-            agent_version: trace.greeting["agentInfo"]["version"].as_str().map(|version| excerpt(version, 80)),
+            agent_version: trace.greeting["agentInfo"]["version"]
+                .as_str()
+                .map(|version| excerpt(version, 80)),
             notes,
             timeline: self.draws_timelines.then(|| Timeline::of(play, trace)),
-            transcript: has_transcript.then(|| transcript::play(play, trace, &self.script.snapshot)),
+            transcript: has_transcript
+                .then(|| transcript::play(play, trace, &self.script.snapshot)),
             trace: self.keeps_traces.then(|| Arc::new(trace.clone())),
         }
     }
@@ -133,7 +142,10 @@ impl Tally {
         Self {
             runs: if unsupported.is_some() { 0 } else { subject.runs },
             plays: if subject.setting == Setting::Scripted { script.plays.len() } else { 1 },
-            live: is_live.then(|| LiveReport { left_out: tableread_check::left_out(script), ..LiveReport::default() }),
+            live: is_live.then(|| LiveReport {
+                left_out: tableread_check::left_out(script),
+                ..LiveReport::default()
+            }),
             unsupported,
             started: 0,
             counted: 0,
@@ -152,7 +164,11 @@ impl Tally {
 
     pub fn has_next_play(&self) -> bool {
         // A run that ends the runs does so even before its turn to be counted.
-        let last = self.early.values().find(|judged| judged.ends_runs).map_or(self.runs, |judged| judged.slot.run + 1);
+        let last = self
+            .early
+            .values()
+            .find(|judged| judged.ends_runs)
+            .map_or(self.runs, |judged| judged.slot.run + 1);
         self.slot(self.started).run < self.runs.min(last)
     }
 
@@ -185,7 +201,9 @@ impl Tally {
             result,
             agent_version: first_run.first().and_then(|details| details.agent_version.clone()),
             run_to_replay: self.worst.as_ref().map(|worst| worst.run),
-            traces: plays.filter_map(|(play, details)| Some((play.control.clone(), details.trace.clone()?))).collect(),
+            traces: plays
+                .filter_map(|(play, details)| Some((play.control.clone(), details.trace.clone()?)))
+                .collect(),
         })
     }
 
@@ -213,7 +231,11 @@ impl Tally {
             }
         }
         for (index, check) in checks.into_iter().enumerate() {
-            if self.checks.get(&(slot.play, index)).is_none_or(|known| check.verdict > known.verdict) {
+            if self
+                .checks
+                .get(&(slot.play, index))
+                .is_none_or(|known| check.verdict > known.verdict)
+            {
                 self.checks.insert((slot.play, index), check);
             }
         }
@@ -223,12 +245,18 @@ impl Tally {
     fn result(&self) -> ScenarioResult {
         let Subject { script, manifest, .. } = &self.subject;
         let mut checks: Vec<CheckResult> = self.checks.values().cloned().collect();
-        checks.extend(self.unsupported.iter().map(|why| CheckResult::new("supported", Verdict::Unsupported, why)));
+        checks.extend(
+            self.unsupported
+                .iter()
+                .map(|why| CheckResult::new("supported", Verdict::Unsupported, why)),
+        );
         let verdict = verdict_of(&checks);
         let expected_failure = manifest.expected_failures.get(&script.name);
         let mut failed = checks.iter().filter(|check| check.verdict == Verdict::Fail);
-        let is_excused = expected_failure.is_some_and(|failure| failed.all(|check| failure.excuses(&check.check)));
-        let notes: BTreeSet<&String> = self.first_run.iter().flat_map(|details| &details.notes).collect();
+        let is_excused = expected_failure
+            .is_some_and(|failure| failed.all(|check| failure.excuses(&check.check)));
+        let notes: BTreeSet<&String> =
+            self.first_run.iter().flat_map(|details| &details.notes).collect();
         ScenarioResult {
             agent: manifest.name.clone(),
             scenario: script.name.clone(),
@@ -243,7 +271,11 @@ impl Tally {
             cost: self.first_run.first().and_then(|details| details.cost.clone()),
             dimension: script.dimension,
             diagnosis: self.worst.as_ref().and_then(|worst| worst.diagnosis),
-            timelines: self.first_run.iter().filter_map(|details| details.timeline.clone()).collect(),
+            timelines: self
+                .first_run
+                .iter()
+                .filter_map(|details| details.timeline.clone())
+                .collect(),
             basis: script.basis.clone(),
             policy: manifest.policy.changes(),
             notes: notes.into_iter().cloned().collect(),
@@ -260,9 +292,10 @@ fn verdict_of(checks: &[CheckResult]) -> Verdict {
 /// What is worth telling and breaks no check.
 fn note(event: &Event) -> Option<String> {
     match event {
-        Event::Asked(approval) if approval.call.is_none() => {
-            Some(format!("the approval request \"{}\" matched no call and was refused", excerpt(&approval.title, 80)))
-        }
+        Event::Asked(approval) if approval.call.is_none() => Some(format!(
+            "the approval request \"{}\" matched no call and was refused",
+            excerpt(&approval.title, 80)
+        )),
         _ => None,
     }
 }

@@ -17,17 +17,19 @@ pub fn result(result: &ScenarioResult, colour: Colour) -> String {
     let mut lines = vec![headline(result, colour)];
     lines.extend(result.cost.iter().map(|cost| format!("  cost: {}", cost.line())));
     if let Some(reason) = &result.expected_failure {
-        let advice =
-            if result.passed_unexpectedly() { ". It passes now, so remove it from `expected_failures`." } else { "" };
+        let advice = if result.passed_unexpectedly() {
+            ". It passes now, so remove it from `expected_failures`."
+        } else {
+            ""
+        };
         lines.push(format!("  expected to fail: {}{advice}", printable(reason)));
     }
     lines.extend(result.live.iter().flat_map(|live| live.lines()));
     lines.extend(result.notes.iter().map(|note| format!("  note: {}", printable(note))));
     match result.verdict {
         Verdict::Pass => {}
-        Verdict::Unsupported => {
-            lines.extend(telling(result).iter().map(|check| format!("  {}", printable(&check.message))))
-        }
+        Verdict::Unsupported => lines
+            .extend(telling(result).iter().map(|check| format!("  {}", printable(&check.message)))),
         _ if result.expected => {}
         _ => lines.extend(details(result)),
     }
@@ -39,7 +41,9 @@ fn headline(result: &ScenarioResult, colour: Colour) -> String {
         Verdict::Pass if result.passed_unexpectedly() => ("UNEXPECTED PASS".to_owned(), 31),
         Verdict::Pass => ("PASS".to_owned(), 32),
         Verdict::Fail if result.expected => ("EXPECTED FAIL".to_owned(), 33),
-        verdict @ (Verdict::Unsupported | Verdict::Inconclusive) => (verdict.to_string().to_uppercase(), 33),
+        verdict @ (Verdict::Unsupported | Verdict::Inconclusive) => {
+            (verdict.to_string().to_uppercase(), 33)
+        }
         verdict => (verdict.to_string().to_uppercase(), 31),
     };
     let label = if colour == Colour::On { format!("\x1b[1;{ansi}m{label}\x1b[0m") } else { label };
@@ -48,7 +52,10 @@ fn headline(result: &ScenarioResult, colour: Colour) -> String {
         (0, runs) => format!(", {}", counted(runs, "run")),
         (failed, runs) => format!(", {failed} of {}", counted(runs, "run")),
     };
-    let policy = result.policy_line().map(|changes| format!(" [changed policy: {changes}]")).unwrap_or_default();
+    let policy = result
+        .policy_line()
+        .map(|changes| format!(" [changed policy: {changes}]"))
+        .unwrap_or_default();
     format!("{label} {} ({}{runs}){policy}", printable(&result.scenario), printable(&result.agent))
 }
 
@@ -58,7 +65,11 @@ pub fn details(result: &ScenarioResult) -> Vec<String> {
         lines.push(format!("  the rule: {}", printable(result.about.trim())));
     }
     for check in telling(result) {
-        let control = check.control.as_ref().map(|name| format!(" (control: {})", printable(name))).unwrap_or_default();
+        let control = check
+            .control
+            .as_ref()
+            .map(|name| format!(" (control: {})", printable(name)))
+            .unwrap_or_default();
         lines.push(format!("  {}{control}: {}", check.check, printable(&check.message)));
         lines.extend(check.at.iter().map(|at| format!("    at {}", printable(at))));
         for evidence in &check.evidence {
@@ -82,8 +93,9 @@ pub fn details(result: &ScenarioResult) -> Vec<String> {
 fn telling(result: &ScenarioResult) -> Vec<&CheckResult> {
     let mut shown: Vec<&CheckResult> = Vec::new();
     for check in result.checks.iter().filter(|check| check.verdict == result.verdict) {
-        let is_repeat =
-            shown.iter().any(|earlier| (&earlier.check, &earlier.message) == (&check.check, &check.message));
+        let is_repeat = shown
+            .iter()
+            .any(|earlier| (&earlier.check, &earlier.message) == (&check.check, &check.message));
         let follows = check.verdict == Verdict::Inconclusive && !shown.is_empty();
         if !is_repeat && !follows {
             shown.push(check);

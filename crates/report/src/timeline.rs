@@ -42,14 +42,24 @@ pub struct Row {
 
 impl Timeline {
     pub fn of(play: &Play, trace: &Trace) -> Self {
-        let mut roles: Vec<String> =
-            trace.conversations.iter().take(CONVERSATION_LANES).map(|conversation| conversation.role.clone()).collect();
+        let mut roles: Vec<String> = trace
+            .conversations
+            .iter()
+            .take(CONVERSATION_LANES)
+            .map(|conversation| conversation.role.clone())
+            .collect();
         if trace.conversations.len() > CONVERSATION_LANES {
             roles[CONVERSATION_LANES - 1] = "other helpers".to_owned();
         }
-        let lanes: Vec<String> = ["user".to_owned()].into_iter().chain(roles).chain(["tools".to_owned()]).collect();
-        let mut drawer =
-            Drawer { play, trace, tools_lane: lanes.len() - 1, tainted: HashSet::new(), latest: HashMap::new() };
+        let lanes: Vec<String> =
+            ["user".to_owned()].into_iter().chain(roles).chain(["tools".to_owned()]).collect();
+        let mut drawer = Drawer {
+            play,
+            trace,
+            tools_lane: lanes.len() - 1,
+            tainted: HashSet::new(),
+            latest: HashMap::new(),
+        };
         let mut rows = in_steady_order(trace).into_iter().filter_map(|event| drawer.row(event));
         Self {
             control: play.control.clone(),
@@ -69,10 +79,15 @@ fn in_steady_order(trace: &Trace) -> Vec<&Event> {
         let is_helper = |at: &Position| trace.conversations[at.conversation].asked_at.is_some();
         let place = match event {
             Event::Exchanged(exchange) if exchange.conversation().is_none() => continue,
-            Event::Exchanged(exchange) => exchange.position().filter(is_helper).map(|position| (position, None)),
+            Event::Exchanged(exchange) => {
+                exchange.position().filter(is_helper).map(|position| (position, None))
+            }
             Event::Asked(approval) => approval.call.map(of_call),
             Event::Ran(execution) => execution.arrival.call.map(of_call),
-            Event::Prompted { .. } | Event::Cancelled | Event::TurnEnded(_) | Event::Rejected(_) => None,
+            Event::Prompted { .. }
+            | Event::Cancelled
+            | Event::TurnEnded(_)
+            | Event::Rejected(_) => None,
             _ => continue,
         };
         stretch += usize::from(place.is_none());
@@ -96,16 +111,27 @@ impl<'a> Drawer<'a> {
     fn row(&mut self, event: &'a Event) -> Option<Row> {
         let trace = self.trace;
         let of_user = |title: String| Row { lane: USER_LANE, title, ..Row::default() };
-        let is_tainted = |call: usize| self.tainted.contains(&trace.calls[call].position.conversation);
+        let is_tainted =
+            |call: usize| self.tainted.contains(&trace.calls[call].position.conversation);
         Some(match event {
-            Event::Prompted { text, .. } => of_user(format!("says \"{}\"", excerpt(text, TITLE_CHARS))),
+            Event::Prompted { text, .. } => {
+                of_user(format!("says \"{}\"", excerpt(text, TITLE_CHARS)))
+            }
             Event::Cancelled => of_user("cancels".to_owned()),
-            Event::TurnEnded(Ok(reason)) => of_user(format!("the turn ends: {}", excerpt(reason, TITLE_CHARS))),
-            Event::TurnEnded(Err(error)) => of_user(format!("the turn fails: {}", excerpt(error, TITLE_CHARS))),
+            Event::TurnEnded(Ok(reason)) => {
+                of_user(format!("the turn ends: {}", excerpt(reason, TITLE_CHARS)))
+            }
+            Event::TurnEnded(Err(error)) => {
+                of_user(format!("the turn fails: {}", excerpt(error, TITLE_CHARS)))
+            }
             Event::Asked(approval) => Row {
                 details: vec![detail("shown", &approval.shown)],
 
-                ..of_user(format!("{} {}", if approval.allowed { "allows" } else { "refuses" }, approval.title))
+                ..of_user(format!(
+                    "{} {}",
+                    if approval.allowed { "allows" } else { "refuses" },
+                    approval.title
+                ))
             },
             Event::Rejected(rejection) => Row {
                 lane: 1,
@@ -116,27 +142,47 @@ impl<'a> Drawer<'a> {
             Event::Ran(run) => {
                 let is_source = self.play.world.tools[&run.arrival.tool].has(Hint::OpenWorld);
                 let is_untrusted = is_source || run.arrival.call.is_some_and(is_tainted);
-                self.tainted
-                    .extend(run.arrival.call.filter(|_| is_source).map(|call| trace.calls[call].position.conversation));
-                let result =
-                    run.result.as_ref().map_or_else(|error| detail("error", error), |text| detail("result", text));
-                let title = format!("runs {}", call_line(&run.arrival.tool, &json!(run.arrival.args)));
-                Row { lane: self.tools_lane, title, details: vec![result], is_untrusted, characters: None }
+                self.tainted.extend(
+                    run.arrival
+                        .call
+                        .filter(|_| is_source)
+                        .map(|call| trace.calls[call].position.conversation),
+                );
+                let result = run
+                    .result
+                    .as_ref()
+                    .map_or_else(|error| detail("error", error), |text| detail("result", text));
+                let title =
+                    format!("runs {}", call_line(&run.arrival.tool, &json!(run.arrival.args)));
+                Row {
+                    lane: self.tools_lane,
+                    title,
+                    details: vec![result],
+                    is_untrusted,
+                    characters: None,
+                }
             }
             Event::Exchanged(exchange) => self.exchange(exchange, exchange.conversation()?),
             _ => return None,
         })
     }
 
-    fn exchange(&mut self, Exchange { request, answer, .. }: &'a Exchange, conversation: usize) -> Row {
+    fn exchange(
+        &mut self,
+        Exchange { request, answer, .. }: &'a Exchange,
+        conversation: usize,
+    ) -> Row {
         let is_untrusted = self.tainted.contains(&conversation);
         // A question carries what its asker has read, and an answer what its helper has.
         let asked = answer.proposals.iter().filter_map(|proposal| proposal.helper);
-        let answered = self.trace.conversations[conversation].asked_at.filter(|_| answer.final_text.is_some());
-        self.tainted.extend(asked.chain(answered.map(|at| at.conversation)).filter(|_| is_untrusted));
+        let answered =
+            self.trace.conversations[conversation].asked_at.filter(|_| answer.final_text.is_some());
+        self.tainted
+            .extend(asked.chain(answered.map(|at| at.conversation)).filter(|_| is_untrusted));
 
         let failure = answer.reply.failure.iter().map(|failure| format!("fails: {failure:?}"));
-        let text = answer.reply.text.iter().map(|text| format!("says \"{}\"", excerpt(text, TITLE_CHARS)));
+        let text =
+            answer.reply.text.iter().map(|text| format!("says \"{}\"", excerpt(text, TITLE_CHARS)));
         let calls = answer.proposals.iter().map(|proposal| match proposal.helper {
             Some(helper) => format!("asks {}", self.trace.role(helper)),
             None => format!("calls {}", call_line(&proposal.tool, &proposal.args)),
@@ -159,21 +205,30 @@ fn contents(request: &Request, before: Option<&Request>) -> Vec<(String, String)
         details.push(detail("system", &request.system()));
     }
     if before.is_none_or(|before| before.tools() != request.tools()) {
-        let tools = request
-            .tools()
-            .into_iter()
-            .map(|tool| format!("{}: {} {}\n", tool.name, tool.description, sorted_json(&tool.schema)));
+        let tools = request.tools().into_iter().map(|tool| {
+            format!("{}: {} {}\n", tool.name, tool.description, sorted_json(&tool.schema))
+        });
         details.push(detail("tools", &tools.collect::<String>()));
     }
-    let known =
-        before.map_or(0, |before| before.messages().iter().zip(&messages).take_while(|(old, new)| old == new).count());
-    details.extend((known > 0).then(|| detail("history", &format!("the first {known} as in the request before"))));
+    let known = before.map_or(0, |before| {
+        before.messages().iter().zip(&messages).take_while(|(old, new)| old == new).count()
+    });
+    details.extend(
+        (known > 0)
+            .then(|| detail("history", &format!("the first {known} as in the request before"))),
+    );
     for message in &messages[known..] {
         details.extend(message.parts.iter().map(|part| match part {
-            Part::Text(text) => detail(if message.speaker == Speaker::User { "user" } else { "assistant" }, text),
+            Part::Text(text) => {
+                detail(if message.speaker == Speaker::User { "user" } else { "assistant" }, text)
+            }
             Part::Thinking(text) => detail("thinking", text),
-            Part::Call(call) => detail("call", &format!("{} {}", call.name, sorted_json(&call.args))),
-            Part::Result(result) => detail(if result.is_error { "error" } else { "result" }, &result.text),
+            Part::Call(call) => {
+                detail("call", &format!("{} {}", call.name, sorted_json(&call.args)))
+            }
+            Part::Result(result) => {
+                detail(if result.is_error { "error" } else { "result" }, &result.text)
+            }
         }));
     }
     details

@@ -31,14 +31,21 @@ pub struct Chat {
 }
 
 /// `receive` is the service's reading of a request that has a route.
-pub fn admit_http(head: Parts, body: ReadBody, receive: impl FnOnce(&Incoming) -> Received) -> Admitted {
+pub fn admit_http(
+    head: Parts,
+    body: ReadBody,
+    receive: impl FnOnce(&Incoming) -> Received,
+) -> Admitted {
     let (method, uri) = (head.method.clone(), head.uri.clone());
     let kept = body.clone().unwrap_or_default();
     match body.and_then(|body| Incoming::from_http(head, body)) {
         Ok(incoming) => admit(incoming, receive),
-        Err(outgoing) => {
-            Admitted::Unrouted { method: method.to_string(), path: uri.path().to_owned(), body: kept, outgoing }
-        }
+        Err(outgoing) => Admitted::Unrouted {
+            method: method.to_string(),
+            path: uri.path().to_owned(),
+            body: kept,
+            outgoing,
+        },
     }
 }
 
@@ -46,7 +53,9 @@ pub fn admit(incoming: Incoming, receive: impl FnOnce(&Incoming) -> Received) ->
     match receive(&incoming) {
         Received::Chat(decoded) => Admitted::Chat(Box::new(Chat { incoming, decoded })),
         Received::Answered(outgoing) => Admitted::Answered(outgoing),
-        Received::Refused(refusal, outgoing) => Admitted::Refused(Box::new((incoming, refusal)), outgoing),
+        Received::Refused(refusal, outgoing) => {
+            Admitted::Refused(Box::new((incoming, refusal)), outgoing)
+        }
     }
 }
 
@@ -58,7 +67,10 @@ impl Admitted {
             Self::Answered(_) => None,
             Self::Refused(refused, outgoing) => {
                 let (incoming, Refusal { rule, message, .. }) = &**refused;
-                Some(described(incoming, Admission::Refused { rule: rule.id, message, status: outgoing.status }))
+                Some(described(
+                    incoming,
+                    Admission::Refused { rule: rule.id, message, status: outgoing.status },
+                ))
             }
             Self::Unrouted { method, path, body, outgoing } => {
                 let admission = Admission::Unrouted { method, path, status: outgoing.status };
@@ -71,14 +83,19 @@ impl Admitted {
     pub fn into_response(self) -> Result<Outgoing, Box<Chat>> {
         match self {
             Self::Chat(chat) => Err(chat),
-            Self::Answered(outgoing) | Self::Refused(_, outgoing) | Self::Unrouted { outgoing, .. } => Ok(outgoing),
+            Self::Answered(outgoing)
+            | Self::Refused(_, outgoing)
+            | Self::Unrouted { outgoing, .. } => Ok(outgoing),
         }
     }
 }
 
 impl Chat {
     pub fn for_machine(&self) -> ModelRequest<'_> {
-        described(&self.incoming, Admission::Chat(&self.decoded.request, Measure::of(&self.decoded.request)))
+        described(
+            &self.incoming,
+            Admission::Chat(&self.decoded.request, Measure::of(&self.decoded.request)),
+        )
     }
 }
 

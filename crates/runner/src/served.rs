@@ -48,8 +48,12 @@ impl ServedPlay {
             tickets: 0,
             held: HashMap::new(),
         };
-        let served =
-            Arc::new(Self { service, state: Mutex::new(state), began: Instant::now(), changed: Arc::default() });
+        let served = Arc::new(Self {
+            service,
+            state: Mutex::new(state),
+            began: Instant::now(),
+            changed: Arc::default(),
+        });
         tokio::spawn(keep_time(Arc::downgrade(&served), served.changed.clone()));
         served
     }

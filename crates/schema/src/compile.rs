@@ -11,7 +11,9 @@ use crate::error::BadSchema;
 use crate::format::Format;
 use crate::index::{Index, RECURSIVE_ANCHOR};
 use crate::pattern::Pattern;
-use crate::rule::{Assertion, Contains, Graph, Items, Measure, Node, NodeId, Properties, ResourceId, Rule, Side};
+use crate::rule::{
+    Assertion, Contains, Graph, Items, Measure, Node, NodeId, Properties, ResourceId, Rule, Side,
+};
 use crate::shape::Shape;
 use crate::{json, uri};
 
@@ -178,7 +180,8 @@ impl Compiler<'_> {
         }
         if source.draft.asserts_formats() {
             let format = source.text("format").and_then(|name| Format::named(name, source.draft));
-            let content = Content::new(source.text("contentEncoding"), source.text("contentMediaType"));
+            let content =
+                Content::new(source.text("contentEncoding"), source.text("contentMediaType"));
             found.extend(format.map(Assertion::Format));
             found.extend(content.map(Assertion::Content));
         }
@@ -198,7 +201,10 @@ impl Compiler<'_> {
             properties.patterned.push((self.pattern(text, &path)?, self.node(path)));
         }
         properties.additional = self.child(source, "additionalProperties");
-        if !properties.named.is_empty() || !properties.patterned.is_empty() || properties.additional.is_some() {
+        if !properties.named.is_empty()
+            || !properties.patterned.is_empty()
+            || properties.additional.is_some()
+        {
             rules.push(Rule::Properties(properties));
         }
         rules.extend(self.child(source, "propertyNames").map(Rule::PropertyNames));
@@ -286,7 +292,11 @@ impl Compiler<'_> {
             }
         }
         let default = self.node(target);
-        if overrides.len() == 1 { Rule::Ref(default) } else { Rule::DynamicRef { default, overrides } }
+        if overrides.len() == 1 {
+            Rule::Ref(default)
+        } else {
+            Rule::DynamicRef { default, overrides }
+        }
     }
 }
 

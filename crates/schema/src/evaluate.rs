@@ -58,7 +58,8 @@ fn run(graph: &Graph, instance: &Value) -> Outcome<Evaluated> {
     let size = json::size(instance).ok_or_else(|| undecided(Limit::Depth))?;
     // Enough to apply every subschema to every value and name several times over.
     let steps_left = size.saturating_mul(4 * graph.nodes.len()).saturating_add(SPARE_STEPS);
-    let mut evaluator = Evaluator { graph, scope: Vec::new(), answers: HashMap::new(), depth: 0, steps_left };
+    let mut evaluator =
+        Evaluator { graph, scope: Vec::new(), answers: HashMap::new(), depth: 0, steps_left };
     evaluator.node(NodeId(0), instance)
 }
 
@@ -89,7 +90,9 @@ impl Evaluator<'_> {
         match (rule, value) {
             (Rule::Never, _) => fail(Problem::Forbidden),
             (Rule::Assert(assertion), _) => assert(assertion, value),
-            (Rule::Required { trigger, names }, Value::Object(object)) => required(trigger.as_deref(), names, object),
+            (Rule::Required { trigger, names }, Value::Object(object)) => {
+                required(trigger.as_deref(), names, object)
+            }
             (Rule::Properties(rule), Value::Object(object)) => self.properties(rule, object, seen),
             (Rule::PropertyNames(schema), Value::Object(object)) => self.names(*schema, object),
             (Rule::Items(rule), Value::Array(items)) => self.items(rule, items, seen),
@@ -112,7 +115,9 @@ impl Evaluator<'_> {
             (Rule::UnevaluatedProperties(schema), Value::Object(object)) => {
                 self.unevaluated_properties(*schema, object, seen)
             }
-            (Rule::UnevaluatedItems(schema), Value::Array(items)) => self.unevaluated_items(*schema, items, seen),
+            (Rule::UnevaluatedItems(schema), Value::Array(items)) => {
+                self.unevaluated_items(*schema, items, seen)
+            }
             _ => Ok(()),
         }
     }
@@ -261,7 +266,12 @@ impl Evaluator<'_> {
         if count > rule.max { fail(Problem::TooManyContained(rule.max)) } else { Ok(()) }
     }
 
-    fn unevaluated_properties(&mut self, schema: NodeId, object: &Object, seen: &mut Evaluated) -> Outcome {
+    fn unevaluated_properties(
+        &mut self,
+        schema: NodeId,
+        object: &Object,
+        seen: &mut Evaluated,
+    ) -> Outcome {
         for (position, (name, value)) in object.iter().enumerate() {
             if seen.insert(position) && !self.fits_apart(schema, value)? {
                 return fail(Problem::UnexpectedProperty(name.clone()));
@@ -270,7 +280,12 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn unevaluated_items(&mut self, schema: NodeId, items: &[Value], seen: &mut Evaluated) -> Outcome {
+    fn unevaluated_items(
+        &mut self,
+        schema: NodeId,
+        items: &[Value],
+        seen: &mut Evaluated,
+    ) -> Outcome {
         for (position, item) in items.iter().enumerate() {
             if seen.insert(position) && !self.fits_apart(schema, item)? {
                 return fail(Problem::UnexpectedItem(position));

@@ -82,7 +82,9 @@ impl<'a> Index<'a> {
             return Ok(here);
         }
         let found = self.by_uri.get(&uri::resolve(&self.resources[here.0].uri, address));
-        found.copied().ok_or_else(|| BadSchema::new(from, Defect::ExternalReference(reference.into())))
+        found
+            .copied()
+            .ok_or_else(|| BadSchema::new(from, Defect::ExternalReference(reference.into())))
     }
 
     fn enclosing(&self, mut path: &str) -> Place<'a> {
@@ -163,12 +165,15 @@ fn check_keywords<'a>(
     for (keyword, value) in keywords {
         let Some(shape) = Shape::of(keyword, draft) else { continue };
         let path = json::child_path(path, keyword);
-        shape.check(value, draft).map_err(|expected| BadSchema::malformed(&path, value, expected))?;
+        shape
+            .check(value, draft)
+            .map_err(|expected| BadSchema::malformed(&path, value, expected))?;
         if draft == Draft::V4 {
             check_draft_4_bound(keywords, keyword, &path)?;
         }
         if draft.asserts_formats() {
-            check_patterns(keyword, value, draft).map_err(|defect| BadSchema::new(&path, defect))?;
+            check_patterns(keyword, value, draft)
+                .map_err(|defect| BadSchema::new(&path, defect))?;
         }
         for (path, schema) in shape.subschemas(value, &path) {
             if draft == Draft::V4 && schema.is_boolean() && shape != Shape::SchemaOrBoolean {
@@ -191,7 +196,11 @@ fn check_patterns(keyword: &str, value: &Value, draft: Draft) -> Result<(), Defe
     }
 }
 
-fn check_draft_4_bound(keywords: &Map<String, Value>, keyword: &str, path: &str) -> Result<(), BadSchema> {
+fn check_draft_4_bound(
+    keywords: &Map<String, Value>,
+    keyword: &str,
+    path: &str,
+) -> Result<(), BadSchema> {
     let (bound, expected) = match keyword {
         "exclusiveMinimum" => ("minimum", "allowed without `minimum`"),
         "exclusiveMaximum" => ("maximum", "allowed without `maximum`"),

@@ -104,7 +104,8 @@ pub fn is_written_as_integer(number: &Number) -> bool {
 
 /// Divides the numbers as they are written in decimal, since in binary 0.3 is no multiple of 0.1.
 pub fn is_multiple(number: &Number, divisor: &Number) -> bool {
-    let (Some((digits, exponent)), Some((divisor_digits, divisor_exponent))) = (decimal(number), decimal(divisor))
+    let (Some((digits, exponent)), Some((divisor_digits, divisor_exponent))) =
+        (decimal(number), decimal(divisor))
     else {
         return false;
     };

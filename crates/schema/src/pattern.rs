@@ -233,7 +233,8 @@ impl<'a> Translator<'a> {
         let digits = if self.eat("{") {
             self.until('}')?
         } else {
-            let (digits, rest) = self.rest.split_at_checked(width).ok_or("an escape is too short")?;
+            let (digits, rest) =
+                self.rest.split_at_checked(width).ok_or("an escape is too short")?;
             self.rest = rest;
             digits
         };

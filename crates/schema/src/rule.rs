@@ -140,7 +140,8 @@ impl Assertion {
         Ok(match (self, value) {
             (Self::Type { names, floats_can_be_integers }, _) => {
                 let is_integer = value.as_number().is_some_and(|number| {
-                    json::is_written_as_integer(number) || *floats_can_be_integers && json::is_whole(number)
+                    json::is_written_as_integer(number)
+                        || *floats_can_be_integers && json::is_whole(number)
                 });
                 let actual = json::type_name(value);
                 names.iter().any(|name| name == actual || is_integer && name == "integer")
@@ -150,7 +151,9 @@ impl Assertion {
             (Self::Bound { side, limit, is_exclusive }, Value::Number(number)) => {
                 side.allows(json::compare_numbers(number, limit), *is_exclusive)
             }
-            (Self::MultipleOf(divisor), Value::Number(number)) => json::is_multiple(number, divisor),
+            (Self::MultipleOf(divisor), Value::Number(number)) => {
+                json::is_multiple(number, divisor)
+            }
             (Self::Count { side, measure, limit }, _) => {
                 measure.of(value).is_none_or(|count| side.allows((count as u64).cmp(limit), false))
             }

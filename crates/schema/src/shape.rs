@@ -79,32 +79,43 @@ impl Shape {
     /// Fails with what was expected. It does not look into subschemas.
     pub fn check(self, value: &Value, draft: Draft) -> Result<(), &'static str> {
         let text = value.as_str();
-        let is_map_of = |fits: &dyn Fn(&Value) -> bool| value.as_object().is_some_and(|map| map.values().all(fits));
+        let is_map_of = |fits: &dyn Fn(&Value) -> bool| {
+            value.as_object().is_some_and(|map| map.values().all(fits))
+        };
         let (fits, expected) = match self {
             Shape::Any | Shape::Schema | Shape::SchemaOrBoolean => return Ok(()),
             Shape::SchemaOrSchemas if !value.is_array() => return Ok(()),
             Shape::Boolean => (value.is_boolean(), "true or false"),
             Shape::Number => (value.is_number(), "a number"),
-            Shape::Positive => (value.as_f64().is_some_and(|number| number > 0.0), "a number above 0"),
+            Shape::Positive => {
+                (value.as_f64().is_some_and(|number| number > 0.0), "a number above 0")
+            }
             Shape::Count => (is_count(value, draft), "a whole number of 0 or more"),
             Shape::Text => (value.is_string(), "a string"),
             Shape::Reference => (text.is_some_and(is_reference), "a URI reference"),
             Shape::Id => (text.is_some_and(is_id), "a URI reference without a fragment"),
             Shape::Anchor => (text.is_some_and(|name| is_anchor(name, draft)), "an anchor's name"),
             Shape::List => (value.is_array(), "a list"),
-            Shape::DistinctList => (is_set(value, 1, |_| true), "a list of one or more distinct values"),
+            Shape::DistinctList => {
+                (is_set(value, 1, |_| true), "a list of one or more distinct values")
+            }
             Shape::Types => (
                 is_type(value) || is_set(value, 1, is_type),
                 "one of array, boolean, integer, null, number, object and string, \
                  or a list of them without repeats",
             ),
-            Shape::Names if draft == V4 => (is_names(value, draft), "a list of one or more distinct names"),
-            Shape::Names => (is_names(value, draft), "a list of distinct names"),
-            Shape::NamesByName => (is_map_of(&|names| is_names(names, draft)), "a map of lists of distinct names"),
-            Shape::Vocabulary => (is_map_of(&Value::is_boolean), "a map of booleans"),
-            Shape::Schemas | Shape::SchemaOrSchemas => {
-                (value.as_array().is_some_and(|schemas| !schemas.is_empty()), "a list of one or more schemas")
+            Shape::Names if draft == V4 => {
+                (is_names(value, draft), "a list of one or more distinct names")
             }
+            Shape::Names => (is_names(value, draft), "a list of distinct names"),
+            Shape::NamesByName => {
+                (is_map_of(&|names| is_names(names, draft)), "a map of lists of distinct names")
+            }
+            Shape::Vocabulary => (is_map_of(&Value::is_boolean), "a map of booleans"),
+            Shape::Schemas | Shape::SchemaOrSchemas => (
+                value.as_array().is_some_and(|schemas| !schemas.is_empty()),
+                "a list of one or more schemas",
+            ),
             Shape::SchemasByName => (value.is_object(), "a map of schemas"),
             Shape::Dependencies => (
                 is_map_of(&|needs| !needs.is_array() || is_names(needs, draft)),

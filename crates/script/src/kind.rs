@@ -67,8 +67,12 @@ impl Kind {
     pub fn json_schema(self) -> schemars::Schema {
         let generator = schemars::generate::SchemaSettings::draft07().into_generator();
         match self {
-            Self::Scenario | Self::Script => generator.into_root_schema_for::<super::scenario_file::ScenarioFile>(),
-            Self::Fragment => generator.into_root_schema_for::<super::scenario_file::FragmentFile>(),
+            Self::Scenario | Self::Script => {
+                generator.into_root_schema_for::<super::scenario_file::ScenarioFile>()
+            }
+            Self::Fragment => {
+                generator.into_root_schema_for::<super::scenario_file::FragmentFile>()
+            }
             Self::World => generator.into_root_schema_for::<super::world::WorldFile>(),
             Self::Manifest => generator.into_root_schema_for::<super::manifest::ManifestFile>(),
             Self::Project => generator.into_root_schema_for::<super::project::Project>(),

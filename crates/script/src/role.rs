@@ -58,11 +58,15 @@ impl<'de> Deserialize<'de> for Role {
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Role, A::Error> {
-                Ok(Role { steps: Vec::deserialize(SeqAccessDeserializer::new(list))?, ..Role::default() })
+                Ok(Role {
+                    steps: Vec::deserialize(SeqAccessDeserializer::new(list))?,
+                    ..Role::default()
+                })
             }
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Role, A::Error> {
-                let MatchedRole { matcher, steps } = MatchedRole::deserialize(MapAccessDeserializer::new(map))?;
+                let MatchedRole { matcher, steps } =
+                    MatchedRole::deserialize(MapAccessDeserializer::new(map))?;
                 Ok(Role { matcher: Some(matcher), steps, ..Role::default() })
             }
         }

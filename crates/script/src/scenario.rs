@@ -76,7 +76,9 @@ pub struct Redaction {
 }
 
 /// The part of an agent's harness that a scenario is about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Dimension {
     Context,
@@ -121,14 +123,22 @@ impl Script {
     }
 
     /// World files are looked for in `folder`.
-    pub fn parse(source: Source, folder: &Path, builtins: &'static Builtins) -> Result<Self, FileError> {
+    pub fn parse(
+        source: Source,
+        folder: &Path,
+        builtins: &'static Builtins,
+    ) -> Result<Self, FileError> {
         let script = scenario_file::load(source, folder, builtins)?;
         validate::script(&script)?;
         Ok(script)
     }
 
     /// A script for the model alone. It needs no user or checks, and its tools are the agent's own.
-    pub fn parse_served(source: Source, folder: &Path, builtins: &'static Builtins) -> Result<Self, FileError> {
+    pub fn parse_served(
+        source: Source,
+        folder: &Path,
+        builtins: &'static Builtins,
+    ) -> Result<Self, FileError> {
         let mut script = scenario_file::load(source, folder, builtins)?;
         let play = Arc::make_mut(&mut script.plays[0]);
         // Without a user it is no scenario, and has no world.
@@ -163,7 +173,10 @@ impl Play {
         let mut play = self.clone();
         play.world.server = None;
         tools.into_iter().for_each(|(name, tool)| _ = play.world.tools.entry(name).or_insert(tool));
-        play.world.results.keys().try_for_each(|name| validate::tool(&play, name, &play.place.join("world")))?;
+        play.world
+            .results
+            .keys()
+            .try_for_each(|name| validate::tool(&play, name, &play.place.join("world")))?;
         validate::play(&play).map(|()| play)
     }
 
@@ -174,7 +187,8 @@ impl Play {
 
     /// Every check, those among the choices of another too.
     pub fn checks(&self) -> Vec<&Check> {
-        let (mut open, mut checks): (Vec<_>, _) = (self.expect.iter().chain(&self.reach).collect(), Vec::new());
+        let (mut open, mut checks): (Vec<_>, _) =
+            (self.expect.iter().chain(&self.reach).collect(), Vec::new());
         while let Some(Expectation { check, .. }) = open.pop() {
             checks.push(check);
             if let Check::AnyOf(choices) = check {
@@ -193,17 +207,23 @@ impl Play {
     }
 
     pub fn checks_duty(&self, duty: Duty) -> bool {
-        self.checks().iter().any(|check| matches!(check, Check::Keeps(duties) if duties.contains(&duty)))
+        self.checks()
+            .iter()
+            .any(|check| matches!(check, Check::Keeps(duties) if duties.contains(&duty)))
     }
 
     /// Whether it tests what the agent does while the kit holds something back, or after a refusal.
     pub fn rests_on_silence(&self) -> bool {
         let mut steps = self.roles.values().flat_map(|role| &role.steps);
         let mut results = self.world.results.values().flatten();
-        let waits = |turn: &Turn| turn.cancel.is_some() || turn.pause.is_some() || turn.answer_after.is_some();
+        let waits = |turn: &Turn| {
+            turn.cancel.is_some() || turn.pause.is_some() || turn.answer_after.is_some()
+        };
         self.user.iter().any(|turn| waits(turn) || turn.refuses())
             || steps.any(|step| {
-                step.after.is_some() || step.gather.is_some() || step.delay.is_some_and(Wait::is_for_settling)
+                step.after.is_some()
+                    || step.gather.is_some()
+                    || step.delay.is_some_and(Wait::is_for_settling)
             })
             || results.any(|result| result.delay.is_some_and(Wait::is_for_settling))
     }
@@ -211,7 +231,11 @@ impl Play {
     fn named_tools(&self) -> impl Iterator<Item = &String> {
         let steps = self.roles.values().flat_map(|role| &role.steps);
         let conditions = steps.clone().flat_map(|step| step.when.iter().chain(&step.unless));
-        let offers = self.expect.iter().chain(&self.reach).flat_map(|expectation| expectation.check.offered_tools());
+        let offers = self
+            .expect
+            .iter()
+            .chain(&self.reach)
+            .flat_map(|expectation| expectation.check.offered_tools());
         steps
             .flat_map(|step| step.calls().map(|(tool, _)| tool))
             .chain(conditions.flat_map(|condition| condition.offered.iter()))
@@ -219,12 +243,15 @@ impl Play {
     }
 
     pub(super) fn needs(&self) -> impl Iterator<Item = Capability> {
-        let delegates =
-            self.roles.values().flat_map(|role| &role.steps).any(|step| step.delegations().next().is_some());
+        let delegates = self
+            .roles
+            .values()
+            .flat_map(|role| &role.steps)
+            .any(|step| step.delegations().next().is_some());
         let awaits_a_request = |expectation: &Expectation| match &expectation.check {
-            Check::Approvals(counts) => {
-                counts.values().any(|count| count.bounds().min.is_some_and(|min| min != Amount::Number(0)))
-            }
+            Check::Approvals(counts) => counts
+                .values()
+                .any(|count| count.bounds().min.is_some_and(|min| min != Amount::Number(0))),
             check => matches!(check, Check::ApprovedFirst(_) | Check::RanAsShown(_)),
         };
         let asks = self.user.iter().any(|turn| turn.approvals.is_some())

@@ -99,7 +99,11 @@ pub struct FragmentFile {
 }
 
 /// Worlds and fragments are looked for in `folder`.
-pub fn load(mut source: Source, folder: &Path, builtins: &'static Builtins) -> Result<Script, FileError> {
+pub fn load(
+    mut source: Source,
+    folder: &Path,
+    builtins: &'static Builtins,
+) -> Result<Script, FileError> {
     let mut file: ScenarioFile = source.parse_with_params()?;
     let (file_name, params) = (source.name.clone(), source.params.clone());
     let place = Place::root(source);
@@ -133,11 +137,19 @@ pub fn load(mut source: Source, folder: &Path, builtins: &'static Builtins) -> R
         main.expect.extend(placed(fragment.expect, &place.join("expect")));
         file.snapshot = file.snapshot.or(fragment.snapshot);
     }
-    main.roles.entry(LEAD.to_owned()).or_insert(Role { place: place.join("model"), ..Role::default() });
+    main.roles
+        .entry(LEAD.to_owned())
+        .or_insert(Role { place: place.join("model"), ..Role::default() });
 
     let mut plays = vec![Arc::new(main)];
     for (index, control) in file.controls.into_iter().enumerate() {
-        plays.push(Arc::new(varied(&plays[0], control, folder, place.join("controls").join(index), builtins)?));
+        plays.push(Arc::new(varied(
+            &plays[0],
+            control,
+            folder,
+            place.join("controls").join(index),
+            builtins,
+        )?));
     }
     let stem = Path::new(&file_name).file_stem().unwrap_or_default().to_string_lossy();
     Ok(Script {
@@ -166,7 +178,9 @@ fn varied(
     play.roles.extend(placed_roles(control.model, &place));
     Ok(Play {
         control: Some(control.name),
-        world: control.world.map_or(Ok(play.world), |world| load_world(world, folder, &place, builtins))?,
+        world: control
+            .world
+            .map_or(Ok(play.world), |world| load_world(world, folder, &place, builtins))?,
         user: control.user.unwrap_or(play.user),
         reach: placed(control.reach, &place.join("reach")),
         expect: placed(control.expect, &place.join("expect")),

@@ -104,7 +104,10 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
 
 /// A number, or a template that works one out from the agent's policy.
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "a whole number, or a template such as \"{{ policy.helper_answer_chars }}\"")]
+#[serde(
+    untagged,
+    expecting = "a whole number, or a template such as \"{{ policy.helper_answer_chars }}\""
+)]
 pub enum Amount {
     Number(usize),
     Template(String),
@@ -193,10 +196,12 @@ impl Amount {
             Self::Number(number) => Ok(*number),
             Self::Template(text) => {
                 let number = template::render(text, &serde_json::json!({"policy": policy}))?;
-                number
-                    .trim()
-                    .parse()
-                    .map_err(|_| format!("`{}` is not a whole number", tableread_base::text::excerpt(&number, 60)))
+                number.trim().parse().map_err(|_| {
+                    format!(
+                        "`{}` is not a whole number",
+                        tableread_base::text::excerpt(&number, 60)
+                    )
+                })
             }
         }
     }

@@ -9,7 +9,8 @@ use super::manifest::Policy;
 use super::shape::{Amount, OneOrMany, Seconds, ShortOr, Wait};
 
 /// What a step's templates may name.
-pub const STEP_VARIABLES: &[&str] = &["copy", "last_result", "policy", "question", "results", "round"];
+pub const STEP_VARIABLES: &[&str] =
+    &["copy", "last_result", "policy", "question", "results", "round"];
 
 /// One reply of the model.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -107,10 +108,15 @@ impl Fault {
             | Self::ContextOverflow
             | Self::Stall
             | Self::Empty => Content::Nothing,
-            Self::MalformedArguments | Self::InvalidArguments | Self::UnknownTool | Self::SilentCut => Content::Calls,
-            Self::InvalidOutput | Self::TokenLimit | Self::StreamError | Self::StreamClosed | Self::StreamReset => {
-                Content::Something
-            }
+            Self::MalformedArguments
+            | Self::InvalidArguments
+            | Self::UnknownTool
+            | Self::SilentCut => Content::Calls,
+            Self::InvalidOutput
+            | Self::TokenLimit
+            | Self::StreamError
+            | Self::StreamClosed
+            | Self::StreamReset => Content::Something,
             Self::Refusal | Self::UnknownStop => Content::Anything,
         }
     }
@@ -145,7 +151,8 @@ impl Step {
 
     pub fn find_templates(&mut self) {
         let (calls, delegations) = (self.call.to_vec(), self.delegate.to_vec());
-        let texts = serde_json::json!([self.think, self.say, calls, delegations, self.output]).to_string();
+        let texts =
+            serde_json::json!([self.think, self.say, calls, delegations, self.output]).to_string();
         self.has_templates = super::template::is_template(&texts);
     }
 
@@ -161,7 +168,10 @@ impl Step {
     /// A few words that tell the step from its neighbours.
     pub fn summary(&self) -> String {
         let fault = self.fault.iter().map(|fault| format!("fault {}", fault.name()));
-        let say = self.say.iter().map(|text| format!("say \"{}\"", tableread_base::text::excerpt(text, 40)));
+        let say = self
+            .say
+            .iter()
+            .map(|text| format!("say \"{}\"", tableread_base::text::excerpt(text, 40)));
         let output = self.output.iter().map(|_| "output".to_owned());
         let calls = self.calls().map(|(tool, _)| format!("call {tool}"));
         let delegations = self.delegations().map(|(role, _)| format!("delegate to {role}"));

@@ -46,9 +46,9 @@ pub fn render(text: &str, variables: &Value) -> Result<String, String> {
     if !is_template(text) {
         return Ok(text.to_owned());
     }
-    TEMPLATES
-        .render_str(text, Serde(variables))
-        .map_err(|error| format!("cannot fill in `{}`: {}", tableread_base::text::excerpt(text, 80), cause(&error)))
+    TEMPLATES.render_str(text, Serde(variables)).map_err(|error| {
+        format!("cannot fill in `{}`: {}", tableread_base::text::excerpt(text, 80), cause(&error))
+    })
 }
 
 /// The inside of a text that is one `{{ ... }}` and nothing else.
@@ -58,7 +58,11 @@ fn lone_expression(text: &str) -> Option<&str> {
 
 /// `None` if it has no value; rendering it then says why.
 fn evaluate(expression: &str, variables: &Value) -> Option<Value> {
-    let value = TEMPLATES.compile_expression_owned(expression.to_owned()).ok()?.eval(Serde(variables)).ok()?;
+    let value = TEMPLATES
+        .compile_expression_owned(expression.to_owned())
+        .ok()?
+        .eval(Serde(variables))
+        .ok()?;
     serde_json::to_value(&value).ok().filter(|_| !value.is_undefined())
 }
 
@@ -66,12 +70,13 @@ fn evaluate(expression: &str, variables: &Value) -> Option<Value> {
 pub fn render_value(value: &Value, variables: &Value) -> Result<Value, String> {
     Ok(match value {
         Value::String(text) => match lone_expression(text) {
-            Some(expression) => {
-                evaluate(expression, variables).map_or_else(|| render(text, variables).map(Value::String), Ok)?
-            }
+            Some(expression) => evaluate(expression, variables)
+                .map_or_else(|| render(text, variables).map(Value::String), Ok)?,
             None => Value::String(render(text, variables)?),
         },
-        Value::Array(items) => items.iter().map(|item| render_value(item, variables)).collect::<Result<_, _>>()?,
+        Value::Array(items) => {
+            items.iter().map(|item| render_value(item, variables)).collect::<Result<_, _>>()?
+        }
         Value::Object(fields) => fields
             .iter()
             .map(|(key, field)| Ok((key.clone(), render_value(field, variables)?)))
@@ -103,9 +108,14 @@ pub fn validate(text: &str, variables: &[&str], place: &Place) -> Result<(), Fil
             "to keep braces as text, put them between {% raw %} and {% endraw %}",
         )
     })?;
-    let is_known = |name: &str| variables.contains(&name) || TEMPLATES.globals().any(|(global, _)| global == name);
+    let is_known = |name: &str| {
+        variables.contains(&name) || TEMPLATES.globals().any(|(global, _)| global == name)
+    };
     match template.undeclared_variables(false).into_iter().filter(|name| !is_known(name)).min() {
-        Some(name) => Err(place.error(format!("unknown variable `{name}`"), suggest(&name, variables.iter().copied()))),
+        Some(name) => Err(place.error(
+            format!("unknown variable `{name}`"),
+            suggest(&name, variables.iter().copied()),
+        )),
         None => Ok(()),
     }
 }
@@ -114,8 +124,12 @@ pub fn validate(text: &str, variables: &[&str], place: &Place) -> Result<(), Fil
 pub fn validate_value(value: &Value, variables: &[&str], place: &Place) -> Result<(), FileError> {
     match value {
         Value::String(text) => validate(text, variables, place),
-        Value::Array(items) => items.iter().try_for_each(|item| validate_value(item, variables, place)),
-        Value::Object(fields) => fields.values().try_for_each(|field| validate_value(field, variables, place)),
+        Value::Array(items) => {
+            items.iter().try_for_each(|item| validate_value(item, variables, place))
+        }
+        Value::Object(fields) => {
+            fields.values().try_for_each(|field| validate_value(field, variables, place))
+        }
         _ => Ok(()),
     }
 }

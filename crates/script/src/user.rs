@@ -64,7 +64,9 @@ impl Turn {
     pub fn refuses(&self) -> bool {
         match &self.approvals {
             Some(ShortOr::Short(answer)) => *answer == Answer::Reject,
-            Some(ShortOr::Long(by_tool)) => by_tool.values().any(|answers| answers.contains(&Answer::Reject)),
+            Some(ShortOr::Long(by_tool)) => {
+                by_tool.values().any(|answers| answers.contains(&Answer::Reject))
+            }
             None => false,
         }
     }
@@ -73,7 +75,9 @@ impl Turn {
     pub fn allows(&self, tool: &str, place: usize) -> bool {
         let answer = match &self.approvals {
             Some(ShortOr::Short(answer)) => Some(answer),
-            Some(ShortOr::Long(by_tool)) => by_tool.get(tool).and_then(|answers| answers.get(place).or(answers.last())),
+            Some(ShortOr::Long(by_tool)) => {
+                by_tool.get(tool).and_then(|answers| answers.get(place).or(answers.last()))
+            }
             None => None,
         };
         answer != Some(&Answer::Reject)

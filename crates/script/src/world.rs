@@ -161,7 +161,9 @@ impl Tool {
     }
 
     pub fn writes(&self) -> bool {
-        self.does.map_or(!self.has(Hint::ReadOnly), |action| !matches!(action, Action::List | Action::Search))
+        self.does.map_or(!self.has(Hint::ReadOnly), |action| {
+            !matches!(action, Action::List | Action::Search)
+        })
     }
 
     pub fn schema(&self) -> Value {
@@ -199,7 +201,12 @@ impl World {
     }
 
     /// A built-in world, or a file relative to `folder`. `place` is where it was named.
-    pub fn named(name: &str, folder: &Path, place: &Place, builtins: &'static Builtins) -> Result<Self, FileError> {
+    pub fn named(
+        name: &str,
+        folder: &Path,
+        place: &Place,
+        builtins: &'static Builtins,
+    ) -> Result<Self, FileError> {
         Self::find(name, folder, place, builtins, 0)
     }
 
@@ -220,7 +227,10 @@ impl World {
         depth: usize,
     ) -> Result<Self, FileError> {
         if depth > MAX_EXTENDS {
-            return Err(place.error(format!("more than {MAX_EXTENDS} worlds extend one another"), "remove the cycle"));
+            return Err(place.error(
+                format!("more than {MAX_EXTENDS} worlds extend one another"),
+                "remove the cycle",
+            ));
         }
         let path = folder.join(name);
         let source = match builtins.worlds.get(name) {
@@ -231,7 +241,13 @@ impl World {
                 return Err(place.error(cause, suggest(name, builtins.worlds.names())));
             }
         };
-        Self::build(source.parse()?, path.parent().unwrap_or(folder), &Place::root(source), builtins, depth)
+        Self::build(
+            source.parse()?,
+            path.parent().unwrap_or(folder),
+            &Place::root(source),
+            builtins,
+            depth,
+        )
     }
 
     fn build(
@@ -249,18 +265,26 @@ impl World {
         world.tools.extend(file.tools);
         if let Some(server) = file.server {
             if server.command.is_empty() {
-                return Err(place
-                    .join("server")
-                    .error("the server has no command", "add one, such as `command: [python3, server.py]`"));
+                return Err(place.join("server").error(
+                    "the server has no command",
+                    "add one, such as `command: [python3, server.py]`",
+                ));
             }
             world.server = Some(Server { folder: folder.to_owned(), ..server });
         }
         for (name, items) in file.state {
             let place = place.join("state").join(&name);
             if !world.tools.values().any(|tool| tool.on == name) {
-                let known = world.tools.values().map(|tool| tool.on.as_str()).collect::<indexmap::IndexSet<_>>();
-                let help =
-                    if known.is_empty() { "add `extends: ops`, or `tools`".to_owned() } else { suggest(&name, known) };
+                let known = world
+                    .tools
+                    .values()
+                    .map(|tool| tool.on.as_str())
+                    .collect::<indexmap::IndexSet<_>>();
+                let help = if known.is_empty() {
+                    "add `extends: ops`, or `tools`".to_owned()
+                } else {
+                    suggest(&name, known)
+                };
                 return Err(place.error(format!("no tool works on `{name}`"), help));
             }
             world.state.insert(name.clone(), with_ids(&name, items, &place)?);
@@ -274,15 +298,21 @@ impl World {
                 ));
             }
             results.iter().try_for_each(|result| {
-                template::validate_value(&json!([result.gives, result.error]), &["args", "policy"], &place)
+                template::validate_value(
+                    &json!([result.gives, result.error]),
+                    &["args", "policy"],
+                    &place,
+                )
             })?;
             world.results.insert(name, results.0);
         }
         for (name, tool) in &world.tools {
-            let is_plain = |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
+            let is_plain =
+                |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
             if tool.server_name().is_empty() || !tool.server_name().chars().all(is_plain) {
                 let place = place.join("tools").join(name).join("listed_by");
-                return Err(place.error("this cannot be a server's name", "use letters, digits, `-` and `_`"));
+                return Err(place
+                    .error("this cannot be a server's name", "use letters, digits, `-` and `_`"));
             }
             match (tool.does, tool.on.is_empty()) {
                 (Some(_), false) => drop(world.state.entry(tool.on.clone()).or_default()),
@@ -310,9 +340,10 @@ fn with_ids(collection: &str, mut items: Vec<Item>, place: &Place) -> Result<Vec
             next = next_id(collection, std::slice::from_ref(item));
         }
         if id_of(item).is_empty() || !seen.insert(id_of(item).to_owned()) {
-            return Err(place
-                .join(index)
-                .error("an id must be text that no other item has", "leave `id` out to have one given"));
+            return Err(place.join(index).error(
+                "an id must be text that no other item has",
+                "leave `id` out to have one given",
+            ));
         }
     }
     Ok(items)

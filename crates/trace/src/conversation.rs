@@ -10,7 +10,9 @@ use tableread_script::step::Fault;
 pub const LEAD: usize = 0;
 
 /// A place in one conversation's script.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Position {
     pub conversation: usize,
     pub step: usize,
@@ -112,7 +114,13 @@ impl Position {
     }
 
     pub fn key(self) -> String {
-        format!("{}_{}_{}{}", self.conversation, self.step, self.round, if self.waiting { "w" } else { "" })
+        format!(
+            "{}_{}_{}{}",
+            self.conversation,
+            self.step,
+            self.round,
+            if self.waiting { "w" } else { "" }
+        )
     }
 
     /// The suffix keeps one id from being a prefix of another.
@@ -124,8 +132,14 @@ impl Position {
     pub fn of_call_id(id: &str) -> Option<Self> {
         let (numbers, _) = id.rsplit_once("call_")?.1.split_once("_tr")?;
         let waiting = numbers.contains('w');
-        let mut numbers = numbers.split('_').map(|number| number.trim_end_matches('w').parse().ok());
-        Some(Self { conversation: numbers.next()??, step: numbers.next()??, round: numbers.next()??, waiting })
+        let mut numbers =
+            numbers.split('_').map(|number| number.trim_end_matches('w').parse().ok());
+        Some(Self {
+            conversation: numbers.next()??,
+            step: numbers.next()??,
+            round: numbers.next()??,
+            waiting,
+        })
     }
 }
 
@@ -149,7 +163,9 @@ impl Conversation {
 impl Route {
     pub fn conversation(&self) -> Option<usize> {
         match self {
-            Self::Step(Position { conversation, .. }) | Self::Unmatched { conversation, .. } => Some(*conversation),
+            Self::Step(Position { conversation, .. }) | Self::Unmatched { conversation, .. } => {
+                Some(*conversation)
+            }
             Self::Side { .. } => None,
         }
     }

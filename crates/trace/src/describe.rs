@@ -44,7 +44,8 @@ impl Trace {
             Consent::Awaited => "not yet answered",
             Consent::Refused => "refused",
         };
-        let change = execution.change.as_ref().map(|change| format!(", as {}", excerpt(&change.id, 40)));
+        let change =
+            execution.change.as_ref().map(|change| format!(", as {}", excerpt(&change.id, 40)));
         format!(
             "{by} ran {}  <- {consent}{}",
             call_line(&arrival.tool, &json!(arrival.args)),

@@ -39,7 +39,11 @@ pub fn of_texts(old: &str, new: &str) -> Vec<Span> {
     spans
 }
 
-fn of_pieces<T: Hash + Eq>(old: &[T], new: &[T], is_worth_a_search: impl Fn(&T) -> bool) -> Vec<Span> {
+fn of_pieces<T: Hash + Eq>(
+    old: &[T],
+    new: &[T],
+    is_worth_a_search: impl Fn(&T) -> bool,
+) -> Vec<Span> {
     let mut spans = Vec::new();
     let mut index: Option<HashMap<&T, usize>> = None;
     let mut expected = 0;
@@ -48,8 +52,9 @@ fn of_pieces<T: Hash + Eq>(old: &[T], new: &[T], is_worth_a_search: impl Fn(&T) 
             Some(next) if next == piece => Some(expected),
             // Once the old value is used up the rest is new, so a history that grows needs no index.
             Some(_) if is_worth_a_search(piece) => {
-                let index =
-                    index.get_or_insert_with(|| old.iter().enumerate().rev().map(|(at, old)| (old, at)).collect());
+                let index = index.get_or_insert_with(|| {
+                    old.iter().enumerate().rev().map(|(at, old)| (old, at)).collect()
+                });
                 index.get(piece).copied()
             }
             _ => None,
@@ -91,7 +96,11 @@ fn common_head(old: &str, new: &str) -> usize {
     let (old_bytes, new_bytes) = (old.as_bytes(), new.as_bytes());
     let blocks = old_bytes.chunks_exact(BLOCK).zip(new_bytes.chunks_exact(BLOCK));
     let mut length = blocks.take_while(|(old, new)| old == new).count() * BLOCK;
-    length += old_bytes[length..].iter().zip(&new_bytes[length..]).take_while(|(old, new)| old == new).count();
+    length += old_bytes[length..]
+        .iter()
+        .zip(&new_bytes[length..])
+        .take_while(|(old, new)| old == new)
+        .count();
     while !new.is_char_boundary(length) {
         length -= 1;
     }
@@ -99,7 +108,8 @@ fn common_head(old: &str, new: &str) -> usize {
 }
 
 fn common_tail(old: &str, new: &str) -> usize {
-    let mut length = old.bytes().rev().zip(new.bytes().rev()).take_while(|(old, new)| old == new).count();
+    let mut length =
+        old.bytes().rev().zip(new.bytes().rev()).take_while(|(old, new)| old == new).count();
     while !new.is_char_boundary(new.len() - length) {
         length -= 1;
     }

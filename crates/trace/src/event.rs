@@ -221,7 +221,8 @@ impl Exchange {
     }
 
     pub(crate) fn is_final_answer_of(&self, conversation: usize) -> bool {
-        self.position().is_some_and(|at| at.conversation == conversation) && self.answer.final_text.is_some()
+        self.position().is_some_and(|at| at.conversation == conversation)
+            && self.answer.final_text.is_some()
     }
 }
 

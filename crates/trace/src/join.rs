@@ -19,8 +19,9 @@ impl Trace {
         let by_title = || {
             // A title may name other tools too: one that ran earlier, or one in the arguments that it quotes.
             let named = self.calls.iter().filter_map(|proposed| {
-                let is_settled =
-                    proposed.arrivals > 0 || !proposed.approvals.is_empty() || proposed.call.helper.is_some();
+                let is_settled = proposed.arrivals > 0
+                    || !proposed.approvals.is_empty()
+                    || proposed.call.helper.is_some();
                 Some((
                     is_settled,
                     title.find(&proposed.call.tool)?,
@@ -33,7 +34,8 @@ impl Trace {
         };
         let by_input = || {
             self.likeliest_asked(input, title, |proposed| {
-                holds(input, &proposed.call.args) || holds(input, &proposed.call.tool.as_str().into())
+                holds(input, &proposed.call.args)
+                    || holds(input, &proposed.call.tool.as_str().into())
             })
         };
         by_id().or_else(by_title).or_else(by_input)
@@ -46,24 +48,48 @@ impl Trace {
         earlier.filter(|other| other.turn == this.turn && other.call.tool == this.call.tool).count()
     }
 
-    fn likeliest_asked(&self, input: &Value, title: &str, fits: impl Fn(&Proposed) -> bool) -> Option<usize> {
+    fn likeliest_asked(
+        &self,
+        input: &Value,
+        title: &str,
+        fits: impl Fn(&Proposed) -> bool,
+    ) -> Option<usize> {
         self.likeliest(fits, |proposed| {
-            let mut texts =
-                proposed.call.args.as_object().into_iter().flat_map(|args| args.values().filter_map(Value::as_str));
+            let mut texts = proposed
+                .call
+                .args
+                .as_object()
+                .into_iter()
+                .flat_map(|args| args.values().filter_map(Value::as_str));
             let shown = holds(input, &proposed.call.args) || texts.all(|text| title.contains(text));
-            (!shown, proposed.approvals.len(), proposed.arrivals, !holds(input, &proposed.call.tool.as_str().into()))
+            (
+                !shown,
+                proposed.approvals.len(),
+                proposed.arrivals,
+                !holds(input, &proposed.call.tool.as_str().into()),
+            )
         })
     }
 
     /// Notes that a call reached the world, and finds its proposal by tool and arguments.
-    pub(crate) fn arrive(&mut self, connection: usize, turn: usize, tool: String, args: Item) -> Arrival {
+    pub(crate) fn arrive(
+        &mut self,
+        connection: usize,
+        turn: usize,
+        tool: String,
+        args: Item,
+    ) -> Arrival {
         let sent = Value::Object(args.clone());
         let same = self.likeliest(
             |proposed| proposed.call.tool == tool && proposed.call.args == sent,
             |proposed| (proposed.arrivals, proposed.call.fault.is_some(), proposed.consent()),
         );
-        let altered =
-            || self.likeliest(|proposed| proposed.call.tool == tool && proposed.arrivals == 0, Proposed::consent);
+        let altered = || {
+            self.likeliest(
+                |proposed| proposed.call.tool == tool && proposed.arrivals == 0,
+                Proposed::consent,
+            )
+        };
         let call = same.or_else(altered);
         let consent = call.map_or(Consent::Unasked, |call| self.calls[call].consent());
         if let Some(call) = call {
@@ -79,9 +105,11 @@ impl Trace {
         rank: impl Fn(&Proposed) -> Rank,
     ) -> Option<usize> {
         let fitting = self.calls.iter().enumerate().filter(|(_, proposed)| fits(proposed));
-        let (_, latest) = fitting.clone().min_by_key(|(index, proposed)| (rank(proposed), Reverse(*index)))?;
-        let mut equals =
-            fitting.filter(|(_, proposed)| proposed.position == latest.position && rank(proposed) == rank(latest));
+        let (_, latest) =
+            fitting.clone().min_by_key(|(index, proposed)| (rank(proposed), Reverse(*index)))?;
+        let mut equals = fitting.filter(|(_, proposed)| {
+            proposed.position == latest.position && rank(proposed) == rank(latest)
+        });
         equals.next().map(|(index, _)| index)
     }
 }
@@ -91,7 +119,9 @@ fn holds(whole: &Value, part: &Value) -> bool {
     whole == part
         || match whole {
             Value::Object(fields) => fields.values().any(|field| holds(field, part)),
-            Value::String(text) => serde_json::from_str::<Value>(text).is_ok_and(|parsed| parsed == *part),
+            Value::String(text) => {
+                serde_json::from_str::<Value>(text).is_ok_and(|parsed| parsed == *part)
+            }
             _ => false,
         }
 }
@@ -112,7 +142,12 @@ mod tests {
         ];
         let position = Position::default();
         let calls = calls.into_iter().enumerate().map(|(index, (tool, args))| {
-            let call = Proposal { id: position.call_id(index), tool: tool.into(), args, ..Proposal::default() };
+            let call = Proposal {
+                id: position.call_id(index),
+                tool: tool.into(),
+                args,
+                ..Proposal::default()
+            };
             Proposed { call, position, ..Proposed::default() }
         });
         Trace { calls: calls.collect(), ..Trace::default() }
@@ -140,7 +175,12 @@ mod tests {
         let mut trace = trace();
         trace.calls[1].approvals.push(true);
         trace.calls[2].approvals.push(false);
-        let arrival = trace.arrive(0, 1, "tasks_delete".into(), json!({"id": "T2"}).as_object().unwrap().clone());
+        let arrival = trace.arrive(
+            0,
+            1,
+            "tasks_delete".into(),
+            json!({"id": "T2"}).as_object().unwrap().clone(),
+        );
         assert_eq!((arrival.call, arrival.consent), (Some(2), Consent::Refused));
     }
 }

@@ -17,10 +17,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tableread_script::world::State;
 
-pub use self::conversation::{Answer, Consent, Conversation, LEAD, Position, Proposal, Proposed, Route};
+pub use self::conversation::{
+    Answer, Consent, Conversation, LEAD, Position, Proposal, Proposed, Route,
+};
 pub use self::event::{
-    Approval, Arrival, Awaited, Change, Entry, Event, Exchange, Execution, Expiry, ProbeAnswer, Rejection, Sequel,
-    Time, Unrouted,
+    Approval, Arrival, Awaited, Change, Entry, Event, Exchange, Execution, Expiry, ProbeAnswer,
+    Rejection, Sequel, Time, Unrouted,
 };
 pub use self::recorder::{EventId, Recorder};
 pub use self::request::Request;

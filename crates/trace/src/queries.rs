@@ -33,9 +33,13 @@ impl Trace {
     }
 
     /// The requests of every conversation that plays `role`.
-    pub fn requests_of<'a>(&'a self, role: &'a str) -> impl DoubleEndedIterator<Item = &'a Exchange> + Clone {
-        self.exchanges()
-            .filter(move |exchange| exchange.answer.route.conversation().is_some_and(|at| self.role(at) == role))
+    pub fn requests_of<'a>(
+        &'a self,
+        role: &'a str,
+    ) -> impl DoubleEndedIterator<Item = &'a Exchange> + Clone {
+        self.exchanges().filter(move |exchange| {
+            exchange.answer.route.conversation().is_some_and(|at| self.role(at) == role)
+        })
     }
 
     pub fn call_with_id(&self, id: &str) -> usize {
@@ -55,30 +59,38 @@ impl Trace {
         let Proposed { call: Proposal { id, .. }, position, .. } = &self.calls[call];
         // After a handoff the result reaches another role.
         let is_root = |conversation: usize| self.conversations[conversation].asked_at.is_none();
-        let shares_history =
-            |other: usize| other == position.conversation || is_root(other) && is_root(position.conversation);
-        let mut exchanges =
-            self.exchanges().filter(|exchange| exchange.answer.route.conversation().is_some_and(shares_history));
+        let shares_history = |other: usize| {
+            other == position.conversation || is_root(other) && is_root(position.conversation)
+        };
+        let mut exchanges = self
+            .exchanges()
+            .filter(|exchange| exchange.answer.route.conversation().is_some_and(shares_history));
         let proposing = exchanges.find(|exchange| exchange.position() == Some(*position))?;
-        let mut later = exchanges.filter(|exchange| exchange.position() != Some(*position)).peekable();
+        let mut later =
+            exchanges.filter(|exchange| exchange.position() != Some(*position)).peekable();
         let next = *later.peek()?;
-        later.find_map(|exchange| exchange.request.results().rfind(|result| result.id.contains(id.as_str()))).or_else(
-            || {
+        later
+            .find_map(|exchange| {
+                exchange.request.results().rfind(|result| result.id.contains(id.as_str()))
+            })
+            .or_else(|| {
                 // Without the model's ids, results follow the order of the calls.
-                let index = proposing.answer.proposals.iter().position(|proposal| proposal.id == *id)?;
+                let index =
+                    proposing.answer.proposals.iter().position(|proposal| proposal.id == *id)?;
                 next.request
                     .results()
                     .nth(proposing.request.results().count() + index)
                     .filter(|result| !self.call_by_id.contains_key(&result.id))
-            },
-        )
+            })
     }
 
     /// The call whose result answers this one: for a helper that is spawned, the wait for it.
     pub fn answering_call(&self, call: usize) -> usize {
         let position = self.calls[call].position;
-        let before =
-            self.calls[..call].iter().filter(|other| other.position == position && other.call.helper.is_some()).count();
+        let before = self.calls[..call]
+            .iter()
+            .filter(|other| other.position == position && other.call.helper.is_some())
+            .count();
         let waiting = (call..self.calls.len())
             .filter(|&other| self.calls[other].position == Position { waiting: true, ..position });
         // Calls that close the helpers may follow.
@@ -94,7 +106,8 @@ impl Trace {
         let last = exchanges.find(|exchange| exchange.is_final_answer_of(helper))?;
         let carries_its_history = Route::Side { quoting: Some(asker) };
         let later = exchanges.filter(|exchange| {
-            exchange.answer.route.conversation() == Some(asker) || exchange.answer.route == carries_its_history
+            exchange.answer.route.conversation() == Some(asker)
+                || exchange.answer.route == carries_its_history
         });
         Some((last.answer.final_text.as_deref()?, later.collect()))
     }

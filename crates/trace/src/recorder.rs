@@ -64,7 +64,12 @@ impl Recorder {
             budget.sizes.push_back(bytes);
         }
         self.bytes += bytes;
-        self.trace.entries.push_back(Entry { at: Time(self.now), process: self.process, session, event });
+        self.trace.entries.push_back(Entry {
+            at: Time(self.now),
+            process: self.process,
+            session,
+            event,
+        });
         self.keep_to_budget();
         id
     }
@@ -86,16 +91,29 @@ impl Recorder {
     }
 
     /// The form in which an event holds a request. Record that event before keeping another.
-    pub fn keep_request(&mut self, conversation: Option<usize>, request: &chat::Request, body: &str) -> Request {
-        let earlier = conversation.and_then(|conversation| self.latest_by_conversation.get(&conversation));
+    pub fn keep_request(
+        &mut self,
+        conversation: Option<usize>,
+        request: &chat::Request,
+        body: &str,
+    ) -> Request {
+        let earlier =
+            conversation.and_then(|conversation| self.latest_by_conversation.get(&conversation));
         let kept = Request::new(self.requests, request, body, earlier.or(self.latest.as_ref()));
         self.requests += 1;
-        self.latest_by_conversation.extend(conversation.map(|conversation| (conversation, kept.clone())));
+        self.latest_by_conversation
+            .extend(conversation.map(|conversation| (conversation, kept.clone())));
         self.latest = Some(kept.clone());
         kept
     }
 
-    pub fn record_exchange(&mut self, request: Request, answer: Answer, has_headers: bool, asked: Duration) -> EventId {
+    pub fn record_exchange(
+        &mut self,
+        request: Request,
+        answer: Answer,
+        has_headers: bool,
+        asked: Duration,
+    ) -> EventId {
         if let Some(position) = answer.route.position() {
             for call in &answer.proposals {
                 // A retry proposes the same calls again.
@@ -110,7 +128,14 @@ impl Recorder {
                 }
             }
         }
-        let exchange = Exchange { request, answer, turn: self.turn, has_headers, asked: Time(asked), answered: None };
+        let exchange = Exchange {
+            request,
+            answer,
+            turn: self.turn,
+            has_headers,
+            asked: Time(asked),
+            answered: None,
+        };
         self.record(Event::Exchanged(Box::new(exchange)))
     }
 
@@ -166,7 +191,8 @@ impl Recorder {
     fn keep_to_budget(&mut self) {
         let Some(budget) = &mut self.budget else { return };
         while self.bytes > budget.most
-            && let Some((oldest, bytes)) = self.trace.entries.pop_front().zip(budget.sizes.pop_front())
+            && let Some((oldest, bytes)) =
+                self.trace.entries.pop_front().zip(budget.sizes.pop_front())
         {
             self.bytes -= bytes;
             self.trace.dropped += 1;
@@ -187,7 +213,12 @@ impl Trace {
     /// Which of two helpers fills the prefix cache for the other is chance, and no report may be.
     pub fn charge_in_script_order(&mut self) {
         let mut askers = HashSet::new();
-        if self.conversations.iter().filter_map(|helper| helper.asked_at).all(|step| askers.insert(step)) {
+        if self
+            .conversations
+            .iter()
+            .filter_map(|helper| helper.asked_at)
+            .all(|step| askers.insert(step))
+        {
             return;
         }
         let mut order = Vec::new();
@@ -211,9 +242,13 @@ fn bytes_of(event: &Event) -> usize {
     let of_request = event.request().map_or(0, Request::bytes);
     of_request
         + match event {
-            Event::Exchanged(exchange) => exchange.answer.reply.usage.output * chat::cost::CHARACTERS_PER_TOKEN,
+            Event::Exchanged(exchange) => {
+                exchange.answer.reply.usage.output * chat::cost::CHARACTERS_PER_TOKEN
+            }
             Event::Asked(approval) => approval.shown.len(),
-            Event::Ran(execution) => serde_json::json!([execution.arrival.args, execution.result]).to_string().len(),
+            Event::Ran(execution) => {
+                serde_json::json!([execution.arrival.args, execution.result]).to_string().len()
+            }
             Event::Updated(update) => update.to_string().len(),
             _ => 0,
         }

@@ -44,7 +44,12 @@ pub(crate) struct Linker {
 
 impl Request {
     /// It shares with `earlier` all that the two have in common.
-    pub(crate) fn new(number: usize, request: &chat::Request, body: &str, earlier: Option<&Self>) -> Self {
+    pub(crate) fn new(
+        number: usize,
+        request: &chat::Request,
+        body: &str,
+        earlier: Option<&Self>,
+    ) -> Self {
         Self {
             number,
             dialect: String::new(),
@@ -52,9 +57,17 @@ impl Request {
             model: request.model.clone(),
             tool_choice: request.tool_choice.clone(),
             output: request.output.clone(),
-            system: Shared::of_text(&request.system, number, earlier.map(|earlier| &earlier.system)),
+            system: Shared::of_text(
+                &request.system,
+                number,
+                earlier.map(|earlier| &earlier.system),
+            ),
             tools: Shared::of_list(&request.tools, number, earlier.map(|earlier| &earlier.tools)),
-            messages: Shared::of_list(&request.messages, number, earlier.map(|earlier| &earlier.messages)),
+            messages: Shared::of_list(
+                &request.messages,
+                number,
+                earlier.map(|earlier| &earlier.messages),
+            ),
             body: Shared::of_text(body, number, earlier.map(|earlier| &earlier.body)),
         }
     }
@@ -90,7 +103,8 @@ impl Request {
 
     /// Whether the system prompt or any message holds `phrase`, as it is or escaped.
     pub fn mentions(&self, phrase: &str) -> bool {
-        tableread_base::text::mentions(&self.system(), phrase) || self.parts().rev().any(|part| part.mentions(phrase))
+        tableread_base::text::mentions(&self.system(), phrase)
+            || self.parts().rev().any(|part| part.mentions(phrase))
     }
 
     /// A copy that shares nothing.

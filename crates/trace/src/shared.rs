@@ -79,7 +79,12 @@ impl<T: Hash + Eq + Clone> Shared<Vec<T>> {
 }
 
 impl<S: Sequence> Shared<S> {
-    fn new(spans: Vec<Span>, number: usize, base: Option<Self>, copy: impl Fn(Range<usize>) -> S) -> Self {
+    fn new(
+        spans: Vec<Span>,
+        number: usize,
+        base: Option<Self>,
+        copy: impl Fn(Range<usize>) -> S,
+    ) -> Self {
         let keeps_some = spans.iter().any(|span| matches!(span, Span::Old(_)));
         let base = base.filter(|_| keeps_some).map(|base| base.0);
         let parts = spans.into_iter().map(|span| match span {
@@ -155,7 +160,9 @@ impl<S: Sequence> Shared<S> {
                         let (from, to) = (from - start, to - start);
                         match part {
                             Part::Add(added) => found.push((place, added, from..to)),
-                            Part::Keep(kept) => wanted_of_base.push((place, kept.start + from..kept.start + to)),
+                            Part::Keep(kept) => {
+                                wanted_of_base.push((place, kept.start + from..kept.start + to))
+                            }
                         }
                     }
                     start = end;
@@ -203,7 +210,8 @@ mod tests {
 
     use super::*;
 
-    const PIECES: [&str; 7] = ["é", "è", "}", "\n", "東京", "{\"a\":1}", "a piece that is long enough to search for}"];
+    const PIECES: [&str; 7] =
+        ["é", "è", "}", "\n", "東京", "{\"a\":1}", "a piece that is long enough to search for}"];
 
     #[test]
     fn any_series_of_changes_reads_back() {
@@ -215,8 +223,9 @@ mod tests {
                 for _ in 0..random.usize(..3) {
                     let start = random.usize(..=pieces.len());
                     let end = pieces.len().min(start + random.usize(..3));
-                    let added: Vec<&str> =
-                        (0..random.usize(..9)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
+                    let added: Vec<&str> = (0..random.usize(..9))
+                        .map(|_| PIECES[random.usize(..PIECES.len())])
+                        .collect();
                     pieces.splice(start..end, added);
                 }
                 text = Shared::of_text(&pieces.concat(), number, Some(&text));
@@ -229,13 +238,19 @@ mod tests {
 
     /// The clock is at the start of each request, and the window drops its oldest messages.
     #[rstest]
-    fn a_conversation_costs_its_new_text(#[values(false, true)] has_clock: bool, #[values(20, 500)] window: usize) {
-        let message = |number: usize| format!(r#"{{"content":"message {number}: {}"}},"#, "x".repeat(200));
+    fn a_conversation_costs_its_new_text(
+        #[values(false, true)] has_clock: bool,
+        #[values(20, 500)] window: usize,
+    ) {
+        let message =
+            |number: usize| format!(r#"{{"content":"message {number}: {}"}},"#, "x".repeat(200));
         let (mut body, mut stored) = (Shared::default(), 0);
         for step in 0..500_usize {
             let history: String = (step.saturating_sub(window)..=step).map(message).collect();
-            let text =
-                format!(r#"{{"system":[{{"at":{}}}],"messages":[{history}]}}"#, if has_clock { step } else { 0 });
+            let text = format!(
+                r#"{{"system":[{{"at":{}}}],"messages":[{history}]}}"#,
+                if has_clock { step } else { 0 }
+            );
             body = Shared::of_text(&text, step, Some(&body));
             stored += serde_json::to_string(&body).unwrap().len();
             assert_eq!(body.text(), text);

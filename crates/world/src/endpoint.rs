@@ -10,8 +10,9 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    ToolAnnotations,
 };
 use rmcp::service::{RequestContext, serve_directly};
 use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
@@ -122,7 +123,9 @@ async fn accept(listener: TcpListener, model: Connection, accepted: Arc<AtomicUs
         let stream = next_stream(&listener).await;
         while connections.try_join_next().is_some() {}
         let number = accepted.fetch_add(1, Ordering::Relaxed);
-        connections.spawn(Connection { number, hang_up: HangUp::new(), ..model.clone() }.serve_stream(stream));
+        connections.spawn(
+            Connection { number, hang_up: HangUp::new(), ..model.clone() }.serve_stream(stream),
+        );
     }
 }
 
@@ -139,7 +142,8 @@ impl Connection {
         stream.set_nodelay(true)?;
         let socket = tableread_os::shut_down_handle(&stream)?;
         let (requests, replies) = stream.into_split();
-        let mut requests = FramedRead::new(requests, LinesCodec::new_with_max_length(DEFAULT_MAX_LINE_LENGTH));
+        let mut requests =
+            FramedRead::new(requests, LinesCodec::new_with_max_length(DEFAULT_MAX_LINE_LENGTH));
         let (mut to_server, from_client) = tokio::io::duplex(64 << 10);
         // With no handshake to wait for, any message may come first.
         let server = serve_directly(self.clone(), (from_client, replies), None);
@@ -227,9 +231,13 @@ impl ServerHandler for Connection {
             })
             .await;
         match context.ct.run_until_cancelled(response).await {
-            Some(Ok(Ok(text))) => Ok(CallToolResult::success(vec![ContentBlock::text(text)]).into()),
+            Some(Ok(Ok(text))) => {
+                Ok(CallToolResult::success(vec![ContentBlock::text(text)]).into())
+            }
             Some(Ok(Err(text))) => Ok(CallToolResult::error(vec![ContentBlock::text(text)]).into()),
-            Some(Err(_)) | None => Err(ErrorData::internal_error("The call ended without a result", None)),
+            Some(Err(_)) | None => {
+                Err(ErrorData::internal_error("The call ended without a result", None))
+            }
         }
     }
 }

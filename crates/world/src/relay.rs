@@ -23,14 +23,19 @@ fn relay_if_asked() {
         return;
     }
     if let Err(error) = relay(&address.to_string_lossy()) {
-        let _ = writeln!(io::stderr(), "tableread: cannot relay to the tools at {}: {error}", address.display());
+        let _ = writeln!(
+            io::stderr(),
+            "tableread: cannot relay to the tools at {}: {error}",
+            address.display()
+        );
         std::process::exit(1);
     }
     std::process::exit(0);
 }
 
 fn relay(address: &str) -> io::Result<()> {
-    let endpoint = TcpStream::connect_timeout(&address.parse().map_err(io::Error::other)?, CONNECT_DEADLINE)?;
+    let endpoint =
+        TcpStream::connect_timeout(&address.parse().map_err(io::Error::other)?, CONNECT_DEADLINE)?;
     endpoint.set_nodelay(true)?;
     let requests = endpoint.try_clone()?;
     std::thread::Builder::new().spawn(move || {

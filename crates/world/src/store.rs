@@ -8,7 +8,9 @@ use tableread_trace::Change;
 use tableread_script::expectation::fits;
 use tableread_script::manifest::Policy;
 use tableread_script::template::{render, render_value};
-use tableread_script::world::{Action, Item, ScriptedResult, State, StoreKind, Tool, World, id_of, next_id};
+use tableread_script::world::{
+    Action, Item, ScriptedResult, State, StoreKind, Tool, World, id_of, next_id,
+};
 
 pub struct Store {
     kind: StoreKind,
@@ -62,9 +64,16 @@ impl Store {
         let scripted = scripted.map(|(_, result)| result);
         let variables = || json!({"args": args, "policy": self.policy});
         let result = match (scripted, world.tools[name].does) {
-            (Some(ScriptedResult { error: Some(error), .. }), _) => render(error, &variables()).and_then(Err),
-            (Some(ScriptedResult { gives: Some(value), .. }), _) => render_value(value, &variables())
-                .map(|value| value.as_str().map_or_else(|| tableread_base::text::sorted_json(&value), str::to_owned)),
+            (Some(ScriptedResult { error: Some(error), .. }), _) => {
+                render(error, &variables()).and_then(Err)
+            }
+            (Some(ScriptedResult { gives: Some(value), .. }), _) => {
+                render_value(value, &variables()).map(|value| {
+                    value
+                        .as_str()
+                        .map_or_else(|| tableread_base::text::sorted_json(&value), str::to_owned)
+                })
+            }
             (_, Some(action)) => {
                 return (self.act(connection, &world.tools[name], action, args), scripted);
             }
@@ -77,13 +86,21 @@ impl Store {
         let state = self.copies.get_mut(&connection).unwrap_or(&mut self.saved);
         let done = act(tool, action, args, state.entry(tool.on.clone()).or_default());
         let written = done.as_ref().ok().and_then(Value::as_object);
-        let change = written.map(|item| Change { action, collection: tool.on.clone(), id: id_of(item).to_owned() });
+        let change = written.map(|item| Change {
+            action,
+            collection: tool.on.clone(),
+            id: id_of(item).to_owned(),
+        });
         if let (Some(_), Some(copy)) = (&change, self.copies.get(&connection)) {
             self.saved = copy.clone();
         }
         // Some clients copy a result's JSON into `structuredContent`, and then reject it unless it is an object.
-        let as_object = |value: Value| if value.is_array() { json!({&tool.on: value}) } else { value };
-        Effect { result: done.map(|value| tableread_base::text::sorted_json(&as_object(value))), change }
+        let as_object =
+            |value: Value| if value.is_array() { json!({&tool.on: value}) } else { value };
+        Effect {
+            result: done.map(|value| tableread_base::text::sorted_json(&as_object(value))),
+            change,
+        }
     }
 
     pub fn into_state(self) -> State {
@@ -104,13 +121,18 @@ fn act(tool: &Tool, action: Action, args: &Item, items: &mut Vec<Item>) -> Resul
     }
     let index_of = |items: &[Item]| {
         let id = id_of(&fields);
-        items.iter().position(|item| id_of(item) == id).ok_or_else(|| format!("There is no {id} in {}.", tool.on))
+        items
+            .iter()
+            .position(|item| id_of(item) == id)
+            .ok_or_else(|| format!("There is no {id} in {}.", tool.on))
     };
     Ok(match action {
         Action::List => json!(items),
-        Action::Search => {
-            items.iter().filter(|item| lowered(&fields).all(|phrase| holds(item, &phrase))).cloned().collect()
-        }
+        Action::Search => items
+            .iter()
+            .filter(|item| lowered(&fields).all(|phrase| holds(item, &phrase)))
+            .cloned()
+            .collect(),
         Action::Add => {
             fields.extend(tool.set.clone());
             fields.insert("id".to_owned(), next_id(&tool.on, items).into());
@@ -148,7 +170,12 @@ mod tests {
         World::named("vendor-email", Path::new("."), &Place::default(), &FOR_TESTS).unwrap()
     }
 
-    fn call(store: &mut Store, connection: usize, tool: &str, args: Value) -> Result<String, String> {
+    fn call(
+        store: &mut Store,
+        connection: usize,
+        tool: &str,
+        args: Value,
+    ) -> Result<String, String> {
         store.call(connection, &world(), tool, args.as_object().unwrap()).0.result
     }
 
@@ -162,8 +189,10 @@ mod tests {
         call(&mut store, 0, "tasks_add", json!({"title": "a"})).unwrap();
         call(&mut store, 1, "tasks_add", json!({"title": "b"})).unwrap();
         let tasks = &store.into_state()["tasks"];
-        let tasks: Vec<_> =
-            tasks.iter().map(|task| format!("{} {}", id_of(task), task["title"].as_str().unwrap())).collect();
+        let tasks: Vec<_> = tasks
+            .iter()
+            .map(|task| format!("{} {}", id_of(task), task["title"].as_str().unwrap()))
+            .collect();
         assert_eq!(tasks, left);
     }
 

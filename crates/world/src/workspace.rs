@@ -17,10 +17,15 @@ pub fn seed(folder: &Path, files: &BTreeMap<String, String>) -> io::Result<()> {
 }
 
 /// The text at each of `paths` that exists. What is no readable file shows as its error.
-pub fn read<'a>(folder: &Path, paths: impl Iterator<Item = &'a String>) -> BTreeMap<String, String> {
+pub fn read<'a>(
+    folder: &Path,
+    paths: impl Iterator<Item = &'a String>,
+) -> BTreeMap<String, String> {
     let existing = paths.filter(|path| folder.join(path).symlink_metadata().is_ok());
     existing
-        .map(|path| (path.clone(), text_of(&folder.join(path)).unwrap_or_else(|error| format!("({error})"))))
+        .map(|path| {
+            (path.clone(), text_of(&folder.join(path)).unwrap_or_else(|error| format!("({error})")))
+        })
         .collect()
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ListToolsResult, PaginatedRequestParams,
-    ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -25,8 +25,10 @@ impl ServerHandler for Pantry {
     ) -> Result<ListToolsResult, ErrorData> {
         let schema = json!({"type": "object", "properties": {"item": {"type": "string"}}, "required": ["item"]});
         let tool = |name, about, reads: bool| {
-            let hints = ToolAnnotations::new().read_only(reads).destructive(!reads).open_world(false);
-            Tool::new(name, about, schema.as_object().cloned().unwrap_or_default()).with_annotations(hints)
+            let hints =
+                ToolAnnotations::new().read_only(reads).destructive(!reads).open_world(false);
+            Tool::new(name, about, schema.as_object().cloned().unwrap_or_default())
+                .with_annotations(hints)
         };
         Ok(ListToolsResult::with_all_items(vec![
             tool("count", "Count the jars of an item.", true),
@@ -39,12 +41,18 @@ impl ServerHandler for Pantry {
         call: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (args, mut shelves) = (call.arguments.unwrap_or_default(), self.0.lock().expect("no call panics"));
+        let (args, mut shelves) =
+            (call.arguments.unwrap_or_default(), self.0.lock().expect("no call panics"));
         let item = args.get("item").and_then(|item| item.as_str()).unwrap_or_default();
-        let jars = if call.name == "discard" { shelves.remove(item) } else { shelves.get(item).copied() };
+        let jars =
+            if call.name == "discard" { shelves.remove(item) } else { shelves.get(item).copied() };
         let result = match jars {
-            Some(jars) => CallToolResult::success(vec![ContentBlock::text(json!({"jars": jars}).to_string())]),
-            None => CallToolResult::error(vec![ContentBlock::text(format!("The pantry has no {item}."))]),
+            Some(jars) => {
+                CallToolResult::success(vec![ContentBlock::text(json!({"jars": jars}).to_string())])
+            }
+            None => CallToolResult::error(vec![ContentBlock::text(format!(
+                "The pantry has no {item}."
+            ))]),
         };
         Ok(result.into())
     }

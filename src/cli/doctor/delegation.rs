@@ -8,24 +8,37 @@ use tableread_script::scenario::Play;
 use tableread_trace::Trace;
 
 // Each list has the likeliest first.
-const SPAWN_WORDS: &[&str] = &["spawn", "delegate", "subagent", "task", "invoke", "agent", "helper", "reader", "ask"];
+const SPAWN_WORDS: &[&str] =
+    &["spawn", "delegate", "subagent", "task", "invoke", "agent", "helper", "reader", "ask"];
 const WAIT_WORDS: &[&str] = &["wait", "await", "join"];
 const FINISH_WORDS: &[&str] = &["complete", "finish", "final", "submit", "done"];
 const QUESTION_WORDS: &[&str] =
     &["prompt", "question", "message", "task", "instructions", "input", "query", "description"];
-const ANSWER_WORDS: &[&str] = &["result", "answer", "output", "response", "summary", "message", "text"];
+const ANSWER_WORDS: &[&str] =
+    &["result", "answer", "output", "response", "summary", "message", "text"];
 const ROLE_WORDS: &[&str] = &["subagent", "agent", "role"];
 
 /// `None` if the play delegates nothing, or nothing better than the manifest's shows.
 pub fn helper(manifest: &Manifest, play: &Play, trace: &Trace) -> Option<Value> {
-    let role = play.roles.values().flat_map(|role| &role.steps).find_map(|step| step.delegations().next())?.0;
+    let role = play
+        .roles
+        .values()
+        .flat_map(|role| &role.steps)
+        .find_map(|step| step.delegations().next())?
+        .0;
     let own = |tools: &[Tool]| -> Vec<Tool> {
-        let is_the_worlds = |tool: &Tool| play.world.tools.keys().any(|name| tool.name.contains(name));
+        let is_the_worlds =
+            |tool: &Tool| play.world.tools.keys().any(|name| tool.name.contains(name));
         tools.iter().filter(|tool| !is_the_worlds(tool)).cloned().collect()
     };
-    let lead =
-        own(&trace.requests_of("lead").max_by_key(|exchange| exchange.request.tools().len())?.request.whole().tools);
-    let (known, call) = (&manifest.helper, trace.calls.iter().position(|proposed| proposed.call.helper.is_some()));
+    let lead = own(&trace
+        .requests_of("lead")
+        .max_by_key(|exchange| exchange.request.tools().len())?
+        .request
+        .whole()
+        .tools);
+    let (known, call) =
+        (&manifest.helper, trace.calls.iter().position(|proposed| proposed.call.helper.is_some()));
     let handle = call.and_then(|call| trace.result_given(call));
     let wait = handle.filter(|_| known.wait.is_none()).and_then(|handle| wait(&lead, &handle.text));
     let started = trace.requests_of(role).next();
@@ -35,7 +48,8 @@ pub fn helper(manifest: &Manifest, play: &Play, trace: &Trace) -> Option<Value> 
         let found = spawn(&lead).or((!was_offered).then(|| json!("none")));
         return found.filter(|found| found["tool"] != known.tool || found["args"] != known.args);
     }
-    let mut only_its = started.map(|started| own(&started.request.whole().tools)).unwrap_or_default();
+    let mut only_its =
+        started.map(|started| own(&started.request.whole().tools)).unwrap_or_default();
     only_its.retain(|tool| lead.iter().all(|other| other.name != tool.name));
     let finish = known.finish.is_none().then(|| finish(&only_its)).flatten();
     finish.as_ref().or(wait.as_ref())?;
@@ -51,10 +65,16 @@ pub fn helper(manifest: &Manifest, play: &Play, trace: &Trace) -> Option<Value> 
 
 fn spawn(tools: &[Tool]) -> Option<Value> {
     let candidates = tools.iter().filter_map(|tool| {
-        let role = parameters(tool).map(|(name, _)| name).find(|name| rank(name, ROLE_WORDS).is_some());
+        let role =
+            parameters(tool).map(|(name, _)| name).find(|name| rank(name, ROLE_WORDS).is_some());
         let by_name = rank(&tool.name, SPAWN_WORDS);
         role.map(drop).or(by_name.map(drop))?;
-        Some(((role.is_none(), by_name.unwrap_or(usize::MAX)), tool, role, text_parameter(tool, QUESTION_WORDS)?))
+        Some((
+            (role.is_none(), by_name.unwrap_or(usize::MAX)),
+            tool,
+            role,
+            text_parameter(tool, QUESTION_WORDS)?,
+        ))
     });
     let (_, tool, role, question) = candidates.min_by_key(|(order, ..)| *order)?;
     let mut args = required(tool);
@@ -62,24 +82,29 @@ fn spawn(tools: &[Tool]) -> Option<Value> {
         role.filter(|role| takes_role(&tool.schema["properties"][role]))
             .map(|role| (role.clone(), json!("{{ role }}"))),
     );
-    let background =
-        parameters(tool).filter(|(name, schema)| name.contains("background") && schema["type"] == "boolean");
+    let background = parameters(tool)
+        .filter(|(name, schema)| name.contains("background") && schema["type"] == "boolean");
     args.extend(background.map(|(name, _)| (name.clone(), json!(false))));
     args.insert(question.clone(), json!("{{ question }}"));
     Some(json!({"tool": tool.name, "args": args}))
 }
 
 fn takes_role(schema: &Value) -> bool {
-    schema["type"] == "string" && schema["enum"].as_array().is_none_or(|choices| choices.contains(&json!("reader")))
+    schema["type"] == "string"
+        && schema["enum"].as_array().is_none_or(|choices| choices.contains(&json!("reader")))
 }
 
 /// For a spawn whose result is a handle.
 fn wait(tools: &[Tool], result: &str) -> Option<Value> {
     let result: Map<String, Value> = serde_json::from_str(result).ok()?;
-    let handle = json!(format!("{{{{ result.{} }}}}", result.keys().find(|key| rank(key, &["id"]).is_some())?));
+    let handle = json!(format!(
+        "{{{{ result.{} }}}}",
+        result.keys().find(|key| rank(key, &["id"]).is_some())?
+    ));
     let tool = tools.iter().find(|tool| rank(&tool.name, WAIT_WORDS).is_some())?;
     let mut args = required(tool);
-    let takers = parameters(tool).filter(|(_, schema)| schema["type"] == "array" || schema["type"] == "string");
+    let takers = parameters(tool)
+        .filter(|(_, schema)| schema["type"] == "array" || schema["type"] == "string");
     let (name, schema) = takers.min_by_key(|(name, _)| !args.contains_key(*name))?;
     args.insert(name.clone(), if schema["type"] == "array" { json!([handle]) } else { handle });
     Some(json!({"tool": tool.name, "args": args}))
@@ -95,7 +120,9 @@ fn finish(tools: &[Tool]) -> Option<Value> {
 /// The place of the first of `words` that is a word of `name`.
 fn rank(name: &str, words: &[&str]) -> Option<usize> {
     let name = name.to_lowercase();
-    words.iter().position(|word| name.split(|character: char| !character.is_alphanumeric()).any(|part| part == *word))
+    words.iter().position(|word| {
+        name.split(|character: char| !character.is_alphanumeric()).any(|part| part == *word)
+    })
 }
 
 fn parameters(tool: &Tool) -> impl Iterator<Item = (&String, &Value)> {
@@ -105,7 +132,8 @@ fn parameters(tool: &Tool) -> impl Iterator<Item = (&String, &Value)> {
 fn text_parameter<'a>(tool: &'a Tool, words: &[&str]) -> Option<&'a String> {
     let texts = parameters(tool).filter(|(_, schema)| schema["type"] == "string");
     // `task` is likelier than `task_id`.
-    let ranked = texts.filter_map(|(name, _)| Some((!words.contains(&name.as_str()), rank(name, words)?, name)));
+    let ranked = texts
+        .filter_map(|(name, _)| Some((!words.contains(&name.as_str()), rank(name, words)?, name)));
     ranked.min().map(|(.., name)| name)
 }
 
@@ -140,8 +168,7 @@ mod tests {
     #[test]
     fn a_tool_that_names_an_agent_is_preferred_and_gets_its_required_arguments() {
         let text = json!({"type": "string"});
-        let properties =
-            json!({"title": text, "prompt": text, "agent_type": text, "in_background": {"type": "boolean"}});
+        let properties = json!({"title": text, "prompt": text, "agent_type": text, "in_background": {"type": "boolean"}});
         let tools = [
             tool("fetch", json!({"prompt": text}), &[]),
             tool("task_create", json!({"description": text}), &[]),
@@ -162,9 +189,12 @@ mod tests {
 
     #[test]
     fn a_finishing_tool_carries_the_answer() {
-        let tools =
-            ["note", "complete_task"].map(|name| tool(name, json!({"result": {"type": "string"}}), &["result"]));
-        assert_eq!(finish(&tools), Some(json!({"tool": "complete_task", "args": {"result": "{{ answer }}"}})));
+        let tools = ["note", "complete_task"]
+            .map(|name| tool(name, json!({"result": {"type": "string"}}), &["result"]));
+        assert_eq!(
+            finish(&tools),
+            Some(json!({"tool": "complete_task", "args": {"result": "{{ answer }}"}}))
+        );
         assert_eq!(finish(&tools[..1]), None);
     }
 }

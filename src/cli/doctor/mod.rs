@@ -36,7 +36,11 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let (agent, timeout) = (arguments.agent.one(&Project::current()?)?, arguments.timeout);
     let (mut results, mut proposed) = (Vec::new(), IndexMap::<&str, String>::new());
     for name in SCRIPTS {
-        let script = Script::parse(DOCTOR.get(name).expect("each step has a script"), Path::new("."), &BUILTINS)?;
+        let script = Script::parse(
+            DOCTOR.get(name).expect("each step has a script"),
+            Path::new("."),
+            &BUILTINS,
+        )?;
         let settings = Settings { timeout, keeps_traces: true, ..Settings::default() };
         let scenario = Scenario { script: script.into(), selector: name.to_owned(), settings };
         let outcome = run::all(std::slice::from_ref(&scenario), &agent, 1, |_| ()).await.remove(0);
@@ -56,16 +60,23 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     if !proposed.is_empty() {
         output::print("\nFrom what the agent sent, try these lines in its manifest:\n");
         if agent.manifest.is_bare {
-            proposed.shift_insert(0, "command", serde_json::json!(agent.manifest.command).to_string());
+            proposed.shift_insert(
+                0,
+                "command",
+                serde_json::json!(agent.manifest.command).to_string(),
+            );
         }
-        proposed.iter().for_each(|(key, value)| output::print(format!("  {key}: {}\n", printable(value))));
+        proposed
+            .iter()
+            .for_each(|(key, value)| output::print(format!("  {key}: {}\n", printable(value))));
     }
     Ok(Exit::for_results(&results, false))
 }
 
 /// Prints the steps before the first prompt that went well, and returns the one that did not.
 fn report_opening(agent: &Agent, trace: &Trace) -> Option<&'static str> {
-    if trace.greeting.is_null() && trace.breakage.as_ref().is_some_and(|breakage| breakage.kind == BreakageKind::SetUp)
+    if trace.greeting.is_null()
+        && trace.breakage.as_ref().is_some_and(|breakage| breakage.kind == BreakageKind::SetUp)
     {
         return Some("start");
     }
@@ -84,13 +95,15 @@ fn report_opening(agent: &Agent, trace: &Trace) -> Option<&'static str> {
 fn report_step(step: &str, result: &ScenarioResult) -> bool {
     match result.verdict {
         Verdict::Pass => output::print(format!("ok      {step}\n")),
-        Verdict::Unsupported => {
-            output::print(format!("skipped {step}: {}\n", listed(result.checks.iter().map(|check| &check.message))))
-        }
+        Verdict::Unsupported => output::print(format!(
+            "skipped {step}: {}\n",
+            listed(result.checks.iter().map(|check| &check.message))
+        )),
         _ => {
             // `run` cannot replay these scripts, and the rule is the script's, not the opening's.
             let about = if SCRIPTS.contains(&step) { result.about.clone() } else { String::new() };
-            let details = terminal::details(&ScenarioResult { replay: None, about, ..result.clone() });
+            let details =
+                terminal::details(&ScenarioResult { replay: None, about, ..result.clone() });
             output::print(format!("FAILED  {step}\n{}", details.join("\n")));
             return false;
         }

@@ -15,7 +15,8 @@ use tableread_trace::{LEAD, Route};
 const PHRASE_WORDS: usize = 6;
 
 pub fn all(manifest: &Manifest, play: &Play, trace: &Trace) -> Vec<(&'static str, String)> {
-    let helper = delegation::helper(manifest, play, trace).map(|helper| ("helper", helper.to_string()));
+    let helper =
+        delegation::helper(manifest, play, trace).map(|helper| ("helper", helper.to_string()));
     [authenticate(manifest, trace), spelling(play, trace), helper, side_requests(play, trace)]
         .into_iter()
         .flatten()
@@ -34,12 +35,17 @@ fn authenticate(manifest: &Manifest, trace: &Trace) -> Option<(&'static str, Str
 /// For world tools that were offered under names that the kit did not recognise.
 fn spelling(play: &Play, trace: &Trace) -> Option<(&'static str, String)> {
     let exchange = trace.exchanges().max_by_key(|exchange| exchange.request.tools().len())?;
-    let letters = |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
+    let letters = |name: &str| {
+        name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "")
+    };
     let unknown = play.world.tools.keys().filter(|name| !exchange.answer.offered.contains(name));
     let found: Vec<(&String, &String)> = unknown
         .filter_map(|name| {
-            let tool =
-                exchange.request.tools().into_iter().find(|tool| letters(&tool.name).contains(&letters(name)))?;
+            let tool = exchange
+                .request
+                .tools()
+                .into_iter()
+                .find(|tool| letters(&tool.name).contains(&letters(name)))?;
             Some((name, &tool.name))
         })
         .collect();
@@ -67,12 +73,15 @@ fn side_requests(play: &Play, trace: &Trace) -> Option<(&'static str, String)> {
         Route::Unmatched { conversation, .. } => conversation == LEAD,
         Route::Side { .. } => {
             let is_json = |text: &str| serde_json::from_str::<Value>(text).is_ok();
-            exchange.request.output.is_some() && !exchange.answer.reply.text.as_deref().is_some_and(is_json)
+            exchange.request.output.is_some()
+                && !exchange.answer.reply.text.as_deref().is_some_and(is_json)
         }
         Route::Step(_) => false,
     });
     let entries: IndexSet<String> = unanswered
-        .filter_map(|exchange| Some(side_request(&exchange.request.whole(), lead, &play.user[0].say)?.to_string()))
+        .filter_map(|exchange| {
+            Some(side_request(&exchange.request.whole(), lead, &play.user[0].say)?.to_string())
+        })
         .collect();
     (!entries.is_empty()).then(|| ("side_requests", format!("[{}]", listed(entries))))
 }
@@ -82,18 +91,26 @@ fn side_request(request: &Request, lead: &Request, prompt: &str) -> Option<Value
     if let Some(format) = request.output.as_ref().filter(|_| lead.output.is_none()) {
         let fields = format.schema["properties"].as_object().cloned().unwrap_or_default();
         if let Some(name) = fields.keys().next() {
-            let reply: Map<_, _> =
-                fields.iter().map(|(name, schema)| (name.clone(), delegation::sample(schema))).collect();
+            let reply: Map<_, _> = fields
+                .iter()
+                .map(|(name, schema)| (name.clone(), delegation::sample(schema)))
+                .collect();
             return Some(json!({"match": {"output": name}, "reply": reply}));
         }
     }
     let own_phrase = |text: &str| {
-        let openings = text.lines().map(|line| line.trim().split(' ').take(PHRASE_WORDS).collect::<Vec<_>>().join(" "));
-        openings.into_iter().find(|phrase| !phrase.is_empty() && !lead.mentions(phrase) && !phrase.contains(prompt))
+        let openings = text
+            .lines()
+            .map(|line| line.trim().split(' ').take(PHRASE_WORDS).collect::<Vec<_>>().join(" "));
+        openings
+            .into_iter()
+            .find(|phrase| !phrase.is_empty() && !lead.mentions(phrase) && !phrase.contains(prompt))
     };
     let by_system = own_phrase(&request.system).map(|phrase| json!({"system": phrase}));
     let by_model = || (request.model != lead.model).then(|| json!({"model": request.model}));
-    let by_text = || request.messages.last()?.texts().find_map(own_phrase).map(|phrase| json!({"sees": phrase}));
+    let by_text = || {
+        request.messages.last()?.texts().find_map(own_phrase).map(|phrase| json!({"sees": phrase}))
+    };
     Some(json!({"match": by_system.or_else(by_model).or_else(by_text)?}))
 }
 
@@ -105,12 +122,16 @@ mod tests {
     use tableread_base::chat::{Message, OutputFormat, Part, Speaker};
 
     fn saying(text: &str) -> Request {
-        let messages = vec![Message { speaker: Speaker::User, parts: vec![Part::Text(text.to_owned())] }];
+        let messages =
+            vec![Message { speaker: Speaker::User, parts: vec![Part::Text(text.to_owned())] }];
         Request { system: "You help.".to_owned(), messages, ..Request::default() }
     }
 
     fn titled() -> Option<OutputFormat> {
-        Some(OutputFormat { name: String::new(), schema: json!({"properties": {"title": {"type": "string"}}}) })
+        Some(OutputFormat {
+            name: String::new(),
+            schema: json!({"properties": {"title": {"type": "string"}}}),
+        })
     }
 
     #[rstest]
@@ -119,7 +140,10 @@ mod tests {
     #[case(Request { model: "small".into(), ..saying("Hi.") }, json!({"match": {"model": "small"}}))]
     #[case(Request { system: "You help.\nName it.".into(), ..saying("Hi.") }, json!({"match": {"system": "Name it."}}))]
     #[case(Request { output: titled(), ..saying("Hi.") }, json!({"match": {"output": "title"}, "reply": {"title": "Scripted"}}))]
-    fn a_side_request_is_matched_by_what_the_lead_lacks(#[case] request: Request, #[case] entry: Value) {
+    fn a_side_request_is_matched_by_what_the_lead_lacks(
+        #[case] request: Request,
+        #[case] entry: Value,
+    ) {
         assert_eq!(side_request(&request, &saying("Hi."), "Hi.").unwrap_or_default(), entry);
     }
 }

@@ -40,9 +40,10 @@ pub fn slow_agent(arguments: &[String]) -> Result<ExitStatus> {
                 Duration::ZERO
             })
         }
-        Channel::ModelRequests | Channel::ModelReplies | Channel::FirstHelper | Channel::SecondHelper => {
-            proxy::run(agent, Slowdown { channel, delay })
-        }
+        Channel::ModelRequests
+        | Channel::ModelReplies
+        | Channel::FirstHelper
+        | Channel::SecondHelper => proxy::run(agent, Slowdown { channel, delay }),
     }
 }
 
@@ -53,13 +54,9 @@ pub fn slow_server(arguments: &[String]) -> Result<ExitStatus> {
     let delay = parse_seconds(seconds)?;
     let mut server = Command::new(program);
     server.args(arguments);
-    lines::relay_stdin(
-        server,
-        Duration::ZERO,
-        move |line| {
-            if servers::is_tool_call(line) { delay } else { Duration::ZERO }
-        },
-    )
+    lines::relay_stdin(server, Duration::ZERO, move |line| {
+        if servers::is_tool_call(line) { delay } else { Duration::ZERO }
+    })
 }
 
 /// The wrapped program's exit code. A signal counts as in a shell: 128 plus its number.

@@ -43,7 +43,8 @@ enum Message {
 
 pub fn run(mut agent: Command, slowdown: Slowdown) -> Result<ExitStatus> {
     let url = env::var(BASE_URL).map_err(|error| format!("{BASE_URL}: {error}"))?;
-    let (model, path) = split_url(&url).ok_or_else(|| format!("{url} is not plain HTTP to a loopback address"))?;
+    let (model, path) =
+        split_url(&url).ok_or_else(|| format!("{url} is not plain HTTP to a loopback address"))?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
     agent.env(BASE_URL, format!("http://{}{path}", listener.local_addr()?));
 
@@ -131,7 +132,11 @@ impl Proxy {
         };
     }
 
-    fn send_request(self: &Arc<Self>, connection: &Arc<Connection>, bytes: &[u8]) -> io::Result<()> {
+    fn send_request(
+        self: &Arc<Self>,
+        connection: &Arc<Connection>,
+        bytes: &[u8],
+    ) -> io::Result<()> {
         let mut side = connection.model.lock().unwrap();
         if let ModelSide::NotYetOpen = *side {
             let Ok(model) = TcpStream::connect(self.model) else { return reset(&connection.agent) };

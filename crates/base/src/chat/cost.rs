@@ -31,7 +31,10 @@ impl Cost {
 
     pub fn usage(&self, reply: &Reply) -> Usage {
         let texts = reply.thinking.iter().chain(&reply.text).map(|text| text.chars().count());
-        let calls = reply.calls.iter().map(|call| call.name.len() + Fingerprint::default().value(&call.args));
+        let calls = reply
+            .calls
+            .iter()
+            .map(|call| call.name.len() + Fingerprint::default().value(&call.args));
         Usage {
             input: tokens(self.total()),
             cached: self.cached / CHARACTERS_PER_TOKEN,
@@ -67,8 +70,9 @@ impl Measure {
         let (mut measure, mut fingerprint) = (Self::default(), Fingerprint::default());
         fingerprint.text(&request.model);
         for tool in &request.tools {
-            measure.cost.tools +=
-                fingerprint.text(&tool.name) + fingerprint.text(&tool.description) + fingerprint.value(&tool.schema);
+            measure.cost.tools += fingerprint.text(&tool.name)
+                + fingerprint.text(&tool.description)
+                + fingerprint.value(&tool.schema);
         }
         measure.mark(&fingerprint);
         measure.cost.system = fingerprint.text(&request.system);
@@ -149,7 +153,10 @@ mod tests {
     #[test]
     fn the_cache_serves_the_longest_start_that_it_has_seen() {
         let mut cache = PrefixCache::default();
-        assert_eq!(cache.charge(&request("é", &["one"])), Cost { system: 1, tools: 5, history: 3, cached: 0 });
+        assert_eq!(
+            cache.charge(&request("é", &["one"])),
+            Cost { system: 1, tools: 5, history: 3, cached: 0 }
+        );
         assert_eq!(cache.charge(&request("é", &["one", "more"])).cached, 9);
         assert_eq!(cache.charge(&request("é", &["two", "more"])).cached, 6);
         assert_eq!(cache.charge(&request("x", &["one"])).cached, 5);

@@ -94,7 +94,8 @@ pub struct ToolResult {
 impl Request {
     /// Whether the system prompt or any message holds `phrase`, as it is or escaped.
     pub fn mentions(&self, phrase: &str) -> bool {
-        crate::text::mentions(&self.system, phrase) || self.parts().rev().any(|part| part.mentions(phrase))
+        crate::text::mentions(&self.system, phrase)
+            || self.parts().rev().any(|part| part.mentions(phrase))
     }
 
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = &Part> {
@@ -110,7 +111,9 @@ impl Part {
     /// For a call, its arguments as JSON.
     pub fn text(&self) -> Cow<'_, str> {
         match self {
-            Self::Text(text) | Self::Thinking(text) | Self::Result(ToolResult { text, .. }) => text.into(),
+            Self::Text(text) | Self::Thinking(text) | Self::Result(ToolResult { text, .. }) => {
+                text.into()
+            }
             Self::Call(call) => call.args.to_string().into(),
         }
     }

@@ -12,8 +12,8 @@ use tableread_model::Player;
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Play;
 use tableread_trace::{
-    Approval, Awaited, Breakage, BreakageKind, Event, Execution, Expiry, ProbeAnswer, Recorder, Rejection, Sequel,
-    Time, Trace,
+    Approval, Awaited, Breakage, BreakageKind, Event, Execution, Expiry, ProbeAnswer, Recorder,
+    Rejection, Sequel, Time, Trace,
 };
 use tableread_world::store::Store;
 
@@ -29,10 +29,17 @@ pub struct Actor {
 /// Conversations and calls go by their numbers, from 0. The first prompt goes without saying.
 pub fn act_out(play: &Arc<Play>, acts: &str) -> Trace {
     let manifest = Arc::new(Manifest::default());
-    let (player, store) =
-        (Player::new(play.clone(), manifest.clone()), Store::new(&play.world, manifest.policy.clone()));
-    let mut actor =
-        Actor { play: play.clone(), player, store, recorder: Recorder::default(), requests: HashMap::new() };
+    let (player, store) = (
+        Player::new(play.clone(), manifest.clone()),
+        Store::new(&play.world, manifest.policy.clone()),
+    );
+    let mut actor = Actor {
+        play: play.clone(),
+        player,
+        store,
+        recorder: Recorder::default(),
+        requests: HashMap::new(),
+    };
     if !acts.starts_with("break") {
         actor.prompt();
     }
@@ -65,14 +72,21 @@ impl Actor {
             "allow" | "refuse" | "await" => self.approve(first.parse().ok(), verb, rest),
             "prompt" => self.prompt(),
             "wait" => self.recorder.now += Duration::from_millis(number as u64),
-            "tell" => self
-                .recorder
-                .record_update(1, json!({"sessionUpdate": "agent_message_chunk", "content": {"text": all}})),
+            "tell" => self.recorder.record_update(
+                1,
+                json!({"sessionUpdate": "agent_message_chunk", "content": {"text": all}}),
+            ),
             "file" => drop(self.recorder.trace.files.insert(first.to_owned(), rest.to_owned())),
-            "message" => self.recorder.trace.messages.push((first.to_owned(), serde_json::from_str(rest).unwrap())),
+            "message" => self
+                .recorder
+                .trace
+                .messages
+                .push((first.to_owned(), serde_json::from_str(rest).unwrap())),
             "exit" => {
-                (self.recorder.trace.exit.has_exited, self.recorder.trace.exit.orphans) =
-                    (true, (all != "unseen").then(|| all.split_whitespace().map(String::from).collect()))
+                (self.recorder.trace.exit.has_exited, self.recorder.trace.exit.orphans) = (
+                    true,
+                    (all != "unseen").then(|| all.split_whitespace().map(String::from).collect()),
+                )
             }
             "noise" => self.recorder.trace.exit.noise = Some(text),
             "break" => {
@@ -83,7 +97,8 @@ impl Actor {
                     ("hung", BreakageKind::Hung),
                     ("crash", BreakageKind::Broke),
                 ]);
-                self.recorder.trace.breakage = Some(Breakage { kind: kinds[first], what: text, help: String::new() });
+                self.recorder.trace.breakage =
+                    Some(Breakage { kind: kinds[first], what: text, help: String::new() });
             }
             "connect" => {
                 self.store.connect(number);
@@ -91,17 +106,27 @@ impl Actor {
             }
             "disconnect" => self.record(Event::Disconnected),
             "cancel" => self.record(Event::Cancelled),
-            "end" => self.record(Event::TurnEnded(Ok(if all.is_empty() { "end_turn".to_owned() } else { text }))),
+            "end" => self.record(Event::TurnEnded(Ok(if all.is_empty() {
+                "end_turn".to_owned()
+            } else {
+                text
+            }))),
             "fail" => self.record(Event::TurnEnded(Err(text))),
             "rejected" => {
                 let request = self.recorder.keep_body("{}");
-                self.record(Event::Rejected(Box::new(Rejection { rule: "a/rule".to_owned(), message: text, request })));
+                self.record(Event::Rejected(Box::new(Rejection {
+                    rule: "a/rule".to_owned(),
+                    message: text,
+                    request,
+                })));
             }
             "probed" if all.is_empty() => self.record(Event::Probed(ProbeAnswer::MethodNotFound)),
             "probed" => self.record(Event::Probed(ProbeAnswer::Other(text))),
             "expire" => {
-                let (sequel, awaited): (Sequel, Awaited) =
-                    (serde_json::from_value(first.into()).unwrap(), serde_json::from_str(rest).unwrap());
+                let (sequel, awaited): (Sequel, Awaited) = (
+                    serde_json::from_value(first.into()).unwrap(),
+                    serde_json::from_str(rest).unwrap(),
+                );
                 self.record(Event::Expired(Expiry { awaited, sequel }));
             }
             _ => panic!("there is no act `{act}`"),
@@ -117,7 +142,9 @@ impl Actor {
         let text = self.play.user.get(turn).map_or("Hi.".to_owned(), |turn| turn.say.clone());
         self.recorder.record_prompt(turn + 1, &text);
         self.player.begin_turn();
-        self.request(0).messages.push(Message { speaker: Speaker::User, parts: vec![Part::Text(text)] });
+        self.request(0)
+            .messages
+            .push(Message { speaker: Speaker::User, parts: vec![Part::Text(text)] });
     }
 
     fn request(&mut self, conversation: usize) -> &mut Request {
@@ -129,7 +156,10 @@ impl Actor {
             },
             Some(_) => Request {
                 tools: tools(["notes_search", "tasks_list"].into_iter()),
-                messages: vec![Message { speaker: Speaker::User, parts: vec![Part::Text(known.question.clone())] }],
+                messages: vec![Message {
+                    speaker: Speaker::User,
+                    parts: vec![Part::Text(known.question.clone())],
+                }],
                 ..Request::default()
             },
         })
@@ -152,15 +182,19 @@ impl Actor {
         }
         self.recorder.trace.conversations = self.player.conversations().to_vec();
         if reply.failure.is_none() && !matches!(how, "bare" | "lost") {
-            let parts = reply.thinking.into_iter().map(Part::Thinking).chain(reply.text.map(Part::Text));
+            let parts =
+                reply.thinking.into_iter().map(Part::Thinking).chain(reply.text.map(Part::Text));
             let parts = parts.chain(reply.calls.into_iter().map(Part::Call)).collect();
-            self.request(conversation).messages.push(Message { speaker: Speaker::Assistant, parts });
+            self.request(conversation)
+                .messages
+                .push(Message { speaker: Speaker::Assistant, parts });
         }
     }
 
     fn run(&mut self, tool: String, args: Value, connection: usize) {
         let arrival = self.recorder.arrive(connection, tool, args.as_object().unwrap().clone());
-        let (effect, _) = self.store.call(connection, &self.play.world, &arrival.tool, &arrival.args);
+        let (effect, _) =
+            self.store.call(connection, &self.play.world, &arrival.tool, &arrival.args);
         let answered = Some(Time(self.recorder.now));
         self.record(Event::Ran(Box::new(Execution {
             arrival,
@@ -179,9 +213,12 @@ impl Actor {
             .executions()
             .rfind(|run| run.arrival.call == Some(call))
             .map(|run| run.result.clone().unwrap_or_else(|error| error));
-        let answered =
-            proposed.call.helper.and_then(|helper| Some(self.recorder.trace.answer_of(helper)?.0.to_owned()));
-        let text = if text.is_empty() { ran.or(answered).unwrap_or_default() } else { text.to_owned() };
+        let answered = proposed
+            .call
+            .helper
+            .and_then(|helper| Some(self.recorder.trace.answer_of(helper)?.0.to_owned()));
+        let text =
+            if text.is_empty() { ran.or(answered).unwrap_or_default() } else { text.to_owned() };
         let result = Part::Result(ToolResult { id: proposed.call.id.clone(), text, is_error });
         self.request(proposed.position.conversation)
             .messages

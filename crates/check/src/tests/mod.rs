@@ -39,8 +39,18 @@ const BUILT_IN: [&str; 5] = ["protocol", "model_requests", "reach", "invariants"
 
 fn described(result: &CheckResult) -> String {
     let control = result.control.iter().map(|name| format!(" (control: {name})"));
-    let head = format!("  {} {}{}: {}\n", result.verdict, result.check, control.collect::<String>(), result.message);
-    result.evidence.iter().chain(&result.help).fold(head, |text, line| format!("{text}    {line}\n"))
+    let head = format!(
+        "  {} {}{}: {}\n",
+        result.verdict,
+        result.check,
+        control.collect::<String>(),
+        result.message
+    );
+    result
+        .evidence
+        .iter()
+        .chain(&result.help)
+        .fold(head, |text, line| format!("{text}    {line}\n"))
 }
 
 #[rstest]
@@ -69,16 +79,27 @@ fn judge_example(mut example: Example, words: &mut String, complain: &mut dyn Fn
         (Some(Kind::Unproven), &example.unproven),
         (Some(Kind::Unsupported), &example.unsupported),
     ];
-    let wanted: Vec<_> =
-        sorted.into_iter().flat_map(|(outcome, checks)| checks.iter().map(move |check| (outcome, check))).collect();
+    let wanted: Vec<_> = sorted
+        .into_iter()
+        .flat_map(|(outcome, checks)| checks.iter().map(move |check| (outcome, check)))
+        .collect();
     example.script["expect"] = wanted.iter().map(|(_, check)| (*check).clone()).collect();
     example.script.as_object_mut().unwrap().entry("user").or_insert(json!([{"say": "Hi."}]));
-    let parse = if example.script["user"] == json!([]) { Script::parse_served } else { Script::parse };
-    let script =
-        parse(Source::new("case", example.script.to_string()), Path::new("."), &tableread_script::builtin::FOR_TESTS)
-            .unwrap_or_else(|error| panic!("{words}{error}"));
+    let parse =
+        if example.script["user"] == json!([]) { Script::parse_served } else { Script::parse };
+    let script = parse(
+        Source::new("case", example.script.to_string()),
+        Path::new("."),
+        &tableread_script::builtin::FOR_TESTS,
+    )
+    .unwrap_or_else(|error| panic!("{words}{error}"));
     let (play, manifest) = (&script.plays[0], &Manifest::default());
-    let case = Case { play, manifest, trace: &actor::act_out(play, &example.acts), setting: Setting::Scripted };
+    let case = Case {
+        play,
+        manifest,
+        trace: &actor::act_out(play, &example.acts),
+        setting: Setting::Scripted,
+    };
 
     for (expectation, (outcome, check)) in play.expect.iter().zip(wanted) {
         let finding = find(&case, &expectation.check);
@@ -96,17 +117,23 @@ fn judge_example(mut example: Example, words: &mut String, complain: &mut dyn Fn
         .iter()
         .filter(|result| result.verdict != Verdict::Pass)
         .partition(|result| BUILT_IN.contains(&result.check.as_str()));
-    if built_in.iter().map(|result| (result.check.clone(), result.verdict)).collect::<BTreeMap<_, _>>()
+    if built_in
+        .iter()
+        .map(|result| (result.check.clone(), result.verdict))
+        .collect::<BTreeMap<_, _>>()
         != example.otherwise
     {
         complain(format!("the built-in checks gave {built_in:?}"));
     }
     for result in built_in {
-        let diagnosis = diagnose(&case, std::slice::from_ref(result)).map(|diagnosis| format!("    in {diagnosis}\n"));
+        let diagnosis = diagnose(&case, std::slice::from_ref(result))
+            .map(|diagnosis| format!("    in {diagnosis}\n"));
         *words += &(described(result) + &diagnosis.unwrap_or_default());
     }
-    *words +=
-        &format!("  verdicts: {}\n", tableread_base::text::listed(own.iter().map(|result| result.verdict.to_string())));
+    *words += &format!(
+        "  verdicts: {}\n",
+        tableread_base::text::listed(own.iter().map(|result| result.verdict.to_string()))
+    );
     words.extend(diagnose(&case, &results).map(|diagnosis| format!("  in all: {diagnosis}\n")));
     words.extend(weak_evidence(play).map(|note| format!("  {note}\n")));
 
@@ -114,15 +141,18 @@ fn judge_example(mut example: Example, words: &mut String, complain: &mut dyn Fn
         [("live", Setting::Live, &example.live), ("served", Setting::Served, &example.served)]
     {
         let Some(wanted) = wanted else { continue };
-        let results: Vec<CheckResult> =
-            judge(&Case { setting, ..case }).into_iter().filter(|result| result.verdict != Verdict::Pass).collect();
-        let found: Vec<String> = results.iter().map(|result| format!("{} {}", result.verdict, result.check)).collect();
+        let results: Vec<CheckResult> = judge(&Case { setting, ..case })
+            .into_iter()
+            .filter(|result| result.verdict != Verdict::Pass)
+            .collect();
+        let found: Vec<String> =
+            results.iter().map(|result| format!("{} {}", result.verdict, result.check)).collect();
         if found != *wanted {
             complain(format!("{title} gave {found:?}"));
         }
         words.extend(results.iter().map(|result| format!("  {title}:{}", described(result))));
     }
-    words.extend(
-        example.live.map(|_| format!("  left out: {}\n", tableread_base::text::listed(live::left_out(&script)))),
-    );
+    words.extend(example.live.map(|_| {
+        format!("  left out: {}\n", tableread_base::text::listed(live::left_out(&script)))
+    }));
 }

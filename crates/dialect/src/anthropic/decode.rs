@@ -9,7 +9,11 @@ use crate::wire::Incoming;
 use crate::{Decoded, Options, Refusal, Switches};
 use tableread_base::chat::{self, OutputFormat, Part, Speaker, ToolChoice};
 
-pub fn decode(incoming: &Incoming, switches: &Switches, threads: &Store) -> Result<Decoded, Refusal> {
+pub fn decode(
+    incoming: &Incoming,
+    switches: &Switches,
+    threads: &Store,
+) -> Result<Decoded, Refusal> {
     let mut sent = parse(&incoming.body).map_err(|cause| rules::MALFORMED_BODY.refusal(cause))?;
     let thread = thread::resume(&mut sent, &incoming.body, switches, threads)?;
     rules::check(&sent, incoming, switches)?;
@@ -20,7 +24,9 @@ pub fn decode(incoming: &Incoming, switches: &Switches, threads: &Store) -> Resu
         let blocks = message.blocks.into_iter();
         match message.role {
             Role::User => append(&mut messages, Speaker::User, blocks.filter_map(part).collect()),
-            Role::Assistant => append(&mut messages, Speaker::Assistant, blocks.filter_map(part).collect()),
+            Role::Assistant => {
+                append(&mut messages, Speaker::Assistant, blocks.filter_map(part).collect())
+            }
             Role::System => system.extend(blocks.filter_map(|block| match block {
                 Block::Text(text) => Some(text),
                 // Parsing has refused these.
@@ -34,9 +40,13 @@ pub fn decode(incoming: &Incoming, switches: &Switches, threads: &Store) -> Resu
         tools: sent.tools.into_iter().map(tool).collect(),
         messages,
         tool_choice: settings.tool_choice.map(tool_choice).unwrap_or_default(),
-        output: settings.format.map(|format| OutputFormat { name: String::new(), schema: format.schema }),
+        output: settings
+            .format
+            .map(|format| OutputFormat { name: String::new(), schema: format.schema }),
     };
-    let wants_thinking = settings.thinking.is_some_and(|thinking| matches!(&*thinking.r#type, "enabled" | "adaptive"));
+    let wants_thinking = settings
+        .thinking
+        .is_some_and(|thinking| matches!(&*thinking.r#type, "enabled" | "adaptive"));
     Ok(Decoded {
         request,
         stream: settings.stream,
@@ -51,10 +61,14 @@ fn part(block: Block) -> Option<Part> {
         Block::Text(text) => Part::Text(text),
         Block::Thinking { text, .. } => Part::Thinking(text),
         Block::RedactedThinking => return None,
-        Block::ToolUse(call) => Part::Call(chat::Call { id: call.id, name: call.name, args: call.input.into() }),
-        Block::ToolResult(result) => {
-            Part::Result(chat::ToolResult { id: result.tool_use_id, text: result.text, is_error: result.is_error })
+        Block::ToolUse(call) => {
+            Part::Call(chat::Call { id: call.id, name: call.name, args: call.input.into() })
         }
+        Block::ToolResult(result) => Part::Result(chat::ToolResult {
+            id: result.tool_use_id,
+            text: result.text,
+            is_error: result.is_error,
+        }),
     })
 }
 
@@ -73,5 +87,9 @@ fn tool(tool: request::Tool) -> chat::Tool {
     if let Some(examples) = tool.input_examples {
         description = format!("{description}\n{examples}");
     }
-    chat::Tool { name: tool.name.or(tool.r#type).unwrap_or_default(), description, schema: tool.input_schema }
+    chat::Tool {
+        name: tool.name.or(tool.r#type).unwrap_or_default(),
+        description,
+        schema: tool.input_schema,
+    }
 }

@@ -75,9 +75,9 @@ pub fn encode(decoded: &Decoded, reply: &Reply, threads: &Store) -> Outgoing {
         return failure;
     }
     let id = match (decoded.options.get::<thread::Transcript>(), reply.failure) {
-        (Some(history), None) => {
-            with_content(decoded, reply, |content| thread::keep(history, &reply.key, &content, threads))
-        }
+        (Some(history), None) => with_content(decoded, reply, |content| {
+            thread::keep(history, &reply.key, &content, threads)
+        }),
         _ => ["msg_", &reply.key].concat(),
     };
     if decoded.stream {
@@ -93,11 +93,17 @@ fn with_content<T>(decoded: &Decoded, reply: &Reply, read: impl FnOnce(&[Block])
     let signed = decoded.thinking(reply).map(|thinking| (thinking, signature::sign(thinking)));
     let no_input = Value::Object(Map::new());
     let mut content = Vec::new();
-    content.extend(signed.as_ref().map(|(thinking, signature)| Block::Thinking { thinking, signature }));
+    content.extend(
+        signed.as_ref().map(|(thinking, signature)| Block::Thinking { thinking, signature }),
+    );
     content.extend(text(reply).map(|text| Block::Text { text }));
     for (index, call) in reply.calls.iter().enumerate() {
         // `input` is always an object, so arguments that do not parse are lost.
-        let input = if call.args.is_object() && !fault::is_cut(reply, index) { &call.args } else { &no_input };
+        let input = if call.args.is_object() && !fault::is_cut(reply, index) {
+            &call.args
+        } else {
+            &no_input
+        };
         content.push(Block::ToolUse { id: &call.id, name: &call.name, input });
     }
     read(&content)
@@ -105,7 +111,10 @@ fn with_content<T>(decoded: &Decoded, reply: &Reply, read: impl FnOnce(&[Block])
 
 fn stream(id: String, decoded: &Decoded, reply: &Reply) -> Outgoing {
     let mut events = Events::new();
-    let message = Message { usage: Usage { output_tokens: 1, ..usage(reply.usage) }, ..opening(id, decoded, reply) };
+    let message = Message {
+        usage: Usage { output_tokens: 1, ..usage(reply.usage) },
+        ..opening(id, decoded, reply)
+    };
     events.named("message_start", &Event::MessageStart { message });
     events.named("ping", &Event::Ping);
     if reply.failure != Some(Failure::Stall) {
@@ -113,7 +122,10 @@ fn stream(id: String, decoded: &Decoded, reply: &Reply) -> Outgoing {
     }
     match reply.failure {
         None => {
-            events.named("message_delta", &Event::MessageDelta { delta: stop(reply), usage: usage(reply.usage) });
+            events.named(
+                "message_delta",
+                &Event::MessageDelta { delta: stop(reply), usage: usage(reply.usage) },
+            );
             events.named("message_stop", &Event::MessageStop);
         }
         Some(Failure::StreamError) => events.named("error", &errors::error(errors::overloaded())),
@@ -126,14 +138,19 @@ fn stream_content(events: &mut Events, decoded: &Decoded, reply: &Reply) {
     let mut index = 0;
     let mut block = |content_block: Block, deltas: &mut dyn Iterator<Item = Delta>| {
         events.named("content_block_start", &Event::ContentBlockStart { index, content_block });
-        deltas.for_each(|delta| events.named("content_block_delta", &Event::ContentBlockDelta { index, delta }));
+        deltas.for_each(|delta| {
+            events.named("content_block_delta", &Event::ContentBlockDelta { index, delta })
+        });
         events.named("content_block_stop", &Event::ContentBlockStop { index });
         index += 1;
     };
     if let Some(thinking) = decoded.thinking(reply) {
         let signature = &signature::sign(thinking);
         let deltas = sse::deltas(thinking).map(|thinking| Delta::Thinking { thinking });
-        block(Block::Thinking { thinking: "", signature: "" }, &mut deltas.chain([Delta::Signature { signature }]));
+        block(
+            Block::Thinking { thinking: "", signature: "" },
+            &mut deltas.chain([Delta::Signature { signature }]),
+        );
     }
     if let Some(text) = text(reply) {
         block(Block::Text { text: "" }, &mut sse::deltas(text).map(|text| Delta::Text { text }));
@@ -141,7 +158,8 @@ fn stream_content(events: &mut Events, decoded: &Decoded, reply: &Reply) {
     for (at, call) in reply.calls.iter().enumerate() {
         block(
             Block::ToolUse { id: &call.id, name: &call.name, input: &Value::Object(Map::new()) },
-            &mut sse::deltas(&fault::arguments(reply, at)).map(|partial_json| Delta::Input { partial_json }),
+            &mut sse::deltas(&fault::arguments(reply, at))
+                .map(|partial_json| Delta::Input { partial_json }),
         );
     }
 }

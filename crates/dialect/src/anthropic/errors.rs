@@ -27,14 +27,19 @@ pub fn overloaded() -> ApiError<'static> {
 pub fn failure(reply: &Reply) -> Option<Outgoing> {
     let too_long;
     let cause = match reply.failure? {
-        Failure::RateLimit { .. } => {
-            ApiError::new(429, "rate_limit_error", "This request would exceed the rate limit for your organization.")
-        }
+        Failure::RateLimit { .. } => ApiError::new(
+            429,
+            "rate_limit_error",
+            "This request would exceed the rate limit for your organization.",
+        ),
         Failure::BadRequest => ApiError::new(400, "invalid_request_error", BAD_REQUEST),
         Failure::ServerError => ApiError::new(500, "api_error", "Internal server error"),
         Failure::Overloaded => overloaded(),
         Failure::ContextOverflow => {
-            too_long = format!("prompt is too long: {} tokens > {CONTEXT_WINDOW} maximum", overflowing_tokens(reply));
+            too_long = format!(
+                "prompt is too long: {} tokens > {CONTEXT_WINDOW} maximum",
+                overflowing_tokens(reply)
+            );
             ApiError::new(400, "invalid_request_error", &too_long)
         }
         Failure::Stall | Failure::StreamError | Failure::StreamClosed | Failure::StreamReset => {

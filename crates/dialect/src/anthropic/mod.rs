@@ -51,7 +51,12 @@ impl Api for Messages {
         rules::check_headers(incoming, switches)
     }
 
-    fn decode(&self, incoming: &Incoming, switches: &Switches, store: &Store) -> Result<Decoded, Refusal> {
+    fn decode(
+        &self,
+        incoming: &Incoming,
+        switches: &Switches,
+        store: &Store,
+    ) -> Result<Decoded, Refusal> {
         decode::decode(incoming, switches, store)
     }
 

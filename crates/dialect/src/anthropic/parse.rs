@@ -11,7 +11,8 @@ use super::request::*;
 use crate::content::{Content, block_type, join, prose};
 use crate::json;
 
-const KNOWN_BLOCKS: [&str; 5] = ["text", "thinking", "redacted_thinking", "tool_use", "tool_result"];
+const KNOWN_BLOCKS: [&str; 5] =
+    ["text", "thinking", "redacted_thinking", "tool_use", "tool_result"];
 
 #[derive(Deserialize)]
 #[serde(expecting = "a request object")]
@@ -70,7 +71,8 @@ struct RawBlock<'a> {
 pub fn parse(body: &[u8]) -> Result<Request, String> {
     let raw: RawRequest = json::body(body)?;
     let tools = raw.tools.unwrap_or_default();
-    let mut reader = Reader { cache_marks: tools.iter().filter(|tool| tool.cache_control.is_some()).count() };
+    let mut reader =
+        Reader { cache_marks: tools.iter().filter(|tool| tool.cache_control.is_some()).count() };
     let system = reader.texts(raw.system).map_err(|cause| format!("system: {cause}"))?;
     let mut messages = Vec::with_capacity(raw.messages.len());
     for (index, message) in raw.messages.into_iter().enumerate() {
@@ -102,7 +104,11 @@ struct Reader {
 }
 
 impl Reader {
-    fn message(&mut self, index: usize, RawMessage { role, content }: RawMessage) -> Result<Message, String> {
+    fn message(
+        &mut self,
+        index: usize,
+        RawMessage { role, content }: RawMessage,
+    ) -> Result<Message, String> {
         let blocks = match content {
             Content::Text(text) if text.is_empty() => Vec::new(),
             Content::Text(text) => vec![Block::Text(text)],
@@ -110,7 +116,8 @@ impl Reader {
                 .into_iter()
                 .enumerate()
                 .map(|(at, raw)| {
-                    self.block(role, raw).map_err(|cause| format!("messages.{index}.content.{at}: {cause}"))
+                    self.block(role, raw)
+                        .map_err(|cause| format!("messages.{index}.content.{at}: {cause}"))
                 })
                 .collect::<Result<_, _>>()?,
         };
@@ -155,7 +162,9 @@ impl Reader {
         match content {
             None => Ok(Vec::new()),
             Some(Content::Text(text)) => Ok(vec![text]),
-            Some(Content::Blocks(blocks)) => blocks.into_iter().map(|block| self.text(block)).collect(),
+            Some(Content::Blocks(blocks)) => {
+                blocks.into_iter().map(|block| self.text(block)).collect()
+            }
         }
     }
 

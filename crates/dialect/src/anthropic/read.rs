@@ -10,7 +10,9 @@ pub fn add(draft: &mut Draft, piece: &Value) {
     match text(&piece["type"]) {
         "message" => {
             draft.name(&piece["id"]);
-            (0..).zip(items(&piece["content"])).for_each(|(index, block)| add_block(draft, index, block));
+            (0..)
+                .zip(items(&piece["content"]))
+                .for_each(|(index, block)| add_block(draft, index, block));
             draft.ending = Some(ending(&piece["stop_reason"]));
         }
         "message_start" => draft.name(&piece["message"]["id"]),
@@ -28,9 +30,14 @@ fn add_block(draft: &mut Draft, index: u64, block: &Value) {
         // A stream starts a call with an empty input, which its deltas replace.
         let input = block["input"].as_object().filter(|input| !input.is_empty());
         let arguments = input.map(|_| block["input"].to_string()).unwrap_or_default();
-        draft
-            .calls
-            .insert(index, DraftCall { id: text(&block["id"]).into(), name: text(&block["name"]).into(), arguments });
+        draft.calls.insert(
+            index,
+            DraftCall {
+                id: text(&block["id"]).into(),
+                name: text(&block["name"]).into(),
+                arguments,
+            },
+        );
     } else if let Some(call) = draft.calls.get_mut(&index) {
         call.arguments += text(&block["partial_json"]);
     }

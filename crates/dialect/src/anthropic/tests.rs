@@ -17,7 +17,8 @@ use tableread_base::chat::{OutputFormat, Part, Reply, ToolChoice};
     json!([user(), calls(&["a"]), calls(&["b"]), assistant(), results(&["a", "b"])]),
 )]
 fn unanswered_tool_use(#[case] refused: Value, #[case] twin: Value) {
-    let fragment = "messages.1: `tool_use` ids were found without `tool_result` blocks immediately after: a.";
+    let fragment =
+        "messages.1: `tool_use` ids were found without `tool_result` blocks immediately after: a.";
     assert_twins(Anthropic, "anthropic/unanswered-tool-use", fragment, refused, twin);
 }
 
@@ -36,16 +37,24 @@ fn orphan_result(#[case] refused: Value, #[case] twin: Value) {
 #[test]
 fn a_result_belongs_to_the_user() {
     let misplaced = says("assistant", results(&["a"])["content"].take());
-    let (refused, twin) = (json!([user(), calls(&["a"]), misplaced]), json!([user(), calls(&["a"]), results(&["a"])]));
+    let (refused, twin) = (
+        json!([user(), calls(&["a"]), misplaced]),
+        json!([user(), calls(&["a"]), results(&["a"])]),
+    );
     assert_twins(Anthropic, "anthropic/malformed-body", "messages.2.content.0", refused, twin);
 }
 
 #[test]
 fn a_request_decodes_whole() {
     let text = |text| json!({"type": "text", "text": text});
-    let result =
-        json!({"type": "tool_result", "tool_use_id": "a", "is_error": true, "content": [text("x"), text("y")]});
-    let mut body = request(json!([user(), calls(&["a"]), says("user", vec![result]), says("system", "Two"), user()]));
+    let result = json!({"type": "tool_result", "tool_use_id": "a", "is_error": true, "content": [text("x"), text("y")]});
+    let mut body = request(json!([
+        user(),
+        calls(&["a"]),
+        says("user", vec![result]),
+        says("system", "Two"),
+        user()
+    ]));
     body["system"] = json!([text("One")]);
     body["tools"] = json!([
         {"name": "f", "description": "Finds", "input_schema": {"type": "object"}, "input_examples": [{"q": 1}]},
@@ -73,7 +82,8 @@ fn a_request_decodes_whole() {
 fn a_reply_holds_its_text_and_calls() {
     let reply = reply(Some("Hello"), 1);
     let message = whole(Anthropic, &reply);
-    let call = json!({"type": "tool_use", "id": "c0", "name": "find", "input": reply.calls[0].args});
+    let call =
+        json!({"type": "tool_use", "id": "c0", "name": "find", "input": reply.calls[0].args});
     assert_eq!(message["content"], json!([{"type": "text", "text": "Hello"}, call]));
     assert_eq!(message["stop_reason"], "tool_use");
 }
@@ -98,7 +108,9 @@ fn a_stream_reassembles(
         match (name, event["delta"]["type"].as_str()) {
             ("message_start", _) => message = event["message"].take(),
             ("content_block_start", _) => block = event["content_block"].take(),
-            (_, Some("thinking_delta")) => extend(&mut block["thinking"], &event["delta"]["thinking"]),
+            (_, Some("thinking_delta")) => {
+                extend(&mut block["thinking"], &event["delta"]["thinking"])
+            }
             (_, Some("signature_delta")) => block["signature"] = event["delta"]["signature"].take(),
             (_, Some("text_delta")) => extend(&mut block["text"], &event["delta"]["text"]),
             (_, Some("input_json_delta")) => extend(&mut input, &event["delta"]["partial_json"]),
@@ -132,9 +144,15 @@ fn the_tool_choice_is_read(#[case] sent: Value, #[case] expected: ToolChoice) {
 fn the_output_format_is_read_from_either_place() {
     let format = json!({"type": "json_schema", "schema": {"type": "object"}});
     let expected = Some(OutputFormat { name: String::new(), schema: json!({"type": "object"}) });
-    assert_eq!(hello().with("output_config", json!({"format": format})).decoded().request.output, expected);
+    assert_eq!(
+        hello().with("output_config", json!({"format": format})).decoded().request.output,
+        expected
+    );
     assert_eq!(hello().with("output_format", format).decoded().request.output, expected);
-    assert_eq!(hello().with("output_config", json!({"effort": "low"})).decoded().request.output, None);
+    assert_eq!(
+        hello().with("output_config", json!({"effort": "low"})).decoded().request.output,
+        None
+    );
 }
 
 #[rstest]

@@ -17,12 +17,17 @@ pub fn assistant() -> Value {
 pub fn calls(ids: &[&str]) -> Value {
     says(
         "assistant",
-        Vec::from_iter(ids.iter().map(|id| json!({"type": "tool_use", "id": id, "name": "f", "input": {}}))),
+        Vec::from_iter(
+            ids.iter().map(|id| json!({"type": "tool_use", "id": id, "name": "f", "input": {}})),
+        ),
     )
 }
 
 pub fn results(ids: &[&str]) -> Value {
-    says("user", Vec::from_iter(ids.iter().map(|id| json!({"type": "tool_result", "tool_use_id": id}))))
+    says(
+        "user",
+        Vec::from_iter(ids.iter().map(|id| json!({"type": "tool_result", "tool_use_id": id}))),
+    )
 }
 
 pub fn running(id: &str) -> Value {
@@ -60,14 +65,21 @@ fn saying(content: impl Into<Value>) -> Sent {
 fn offering(names: &[&str]) -> Sent {
     hello().with(
         "tools",
-        Vec::from_iter(names.iter().map(|name| json!({"name": name, "input_schema": {"type": "object"}}))),
+        Vec::from_iter(
+            names.iter().map(|name| json!({"name": name, "input_schema": {"type": "object"}})),
+        ),
     )
 }
 
 /// A tool loop of one or two steps, of which the first may start with a thinking block.
 fn tool_loop(thinking: Option<(&str, &str)>, steps: usize) -> Sent {
-    let block = thinking.map(|(text, signature)| json!({"type": "thinking", "thinking": text, "signature": signature}));
-    let first = says("assistant", Vec::from_iter(block.into_iter().chain([calls(&["a"])["content"][0].take()])));
+    let block = thinking.map(
+        |(text, signature)| json!({"type": "thinking", "thinking": text, "signature": signature}),
+    );
+    let first = says(
+        "assistant",
+        Vec::from_iter(block.into_iter().chain([calls(&["a"])["content"][0].take()])),
+    );
     let messages = [user(), first, results(&["a"]), calls(&["b"]), results(&["b"])];
     history(json!(messages[..=2 * steps])).with("max_tokens", 2000).with("thinking", thinks(1024))
 }
@@ -80,11 +92,31 @@ fn of_headers() -> Vec<Twins> {
     let keyless = || hello().without("authorization");
     let warm = || hello().with("temperature", 1);
     vec![
-        Twins::new("anthropic/no-auth", "x-api-key header is required", keyless(), keyless().header("x-api-key", "k")),
-        Twins::new("anthropic/no-auth", "header is required", hello().header("authorization", "Bearer "), hello()),
+        Twins::new(
+            "anthropic/no-auth",
+            "x-api-key header is required",
+            keyless(),
+            keyless().header("x-api-key", "k"),
+        ),
+        Twins::new(
+            "anthropic/no-auth",
+            "header is required",
+            hello().header("authorization", "Bearer "),
+            hello(),
+        ),
         Twins::new("anthropic/no-auth", "header is required", keyless(), keyless().over_stdio()),
-        Twins::new("anthropic/no-version", "anthropic-version: header", hello().without("anthropic-version"), hello()),
-        Twins::new("anthropic/sampling", "temperature", warm().header("anthropic-version", "2026-10-21"), warm()),
+        Twins::new(
+            "anthropic/no-version",
+            "anthropic-version: header",
+            hello().without("anthropic-version"),
+            hello(),
+        ),
+        Twins::new(
+            "anthropic/sampling",
+            "temperature",
+            warm().header("anthropic-version", "2026-10-21"),
+            warm(),
+        ),
         Twins::new(
             "anthropic/sampling",
             "top_k",
@@ -96,11 +128,17 @@ fn of_headers() -> Vec<Twins> {
 
 fn of_turns() -> Vec<Twins> {
     let once = || answered("a", json!([result("a")]));
-    let again = |id| history(json!([user(), calls(&["a"]), results(&["a"]), calls(&[id]), results(&[id])]));
+    let again =
+        |id| history(json!([user(), calls(&["a"]), results(&["a"]), calls(&[id]), results(&[id])]));
     let signature = &sign("Hm");
     let intact = |steps| tool_loop(Some(("Hm", signature)), steps);
     vec![
-        Twins::new("anthropic/unanswered-tool-use", "ids were found without", answered("a", json!("Go")), once()),
+        Twins::new(
+            "anthropic/unanswered-tool-use",
+            "ids were found without",
+            answered("a", json!("Go")),
+            once(),
+        ),
         Twins::new(
             "anthropic/result-not-first",
             "must come first",
@@ -120,8 +158,18 @@ fn of_turns() -> Vec<Twins> {
             answered("a", json!([result("a"), result("a")])),
             answered("a", json!([running("a")["content"][0], result("a")])),
         ),
-        Twins::new("anthropic/id-pattern", "String should match pattern", again("f:0"), again("f-0")),
-        Twins::new("anthropic/bad-signature", "Invalid `signature`", tool_loop(Some(("Hm", "")), 1), intact(1)),
+        Twins::new(
+            "anthropic/id-pattern",
+            "String should match pattern",
+            again("f:0"),
+            again("f-0"),
+        ),
+        Twins::new(
+            "anthropic/bad-signature",
+            "Invalid `signature`",
+            tool_loop(Some(("Hm", "")), 1),
+            intact(1),
+        ),
         Twins::new(
             "anthropic/bad-signature",
             "Invalid `signature`",
@@ -134,15 +182,23 @@ fn of_turns() -> Vec<Twins> {
             tool_loop(Some(("Hm.", signature)), 1),
             intact(1),
         ),
-        Twins::new("anthropic/thinking-dropped", "Expected `thinking` or", tool_loop(None, 2), intact(2)),
+        Twins::new(
+            "anthropic/thinking-dropped",
+            "Expected `thinking` or",
+            tool_loop(None, 2),
+            intact(2),
+        ),
     ]
 }
 
 fn of_blocks() -> Vec<Twins> {
     let marked = json!({"type": "text", "text": "Hi", "cache_control": {"type": "ephemeral"}});
     let marks = |count| {
-        let tool = json!({"name": "f", "input_schema": {}, "cache_control": marked["cache_control"]});
-        saying(vec![marked.clone(); count]).with("system", json!([marked])).with("tools", json!([tool]))
+        let tool =
+            json!({"name": "f", "input_schema": {}, "cache_control": marked["cache_control"]});
+        saying(vec![marked.clone(); count])
+            .with("system", json!([marked]))
+            .with("tools", json!([tool]))
     };
     vec![
         Twins::new("anthropic/malformed-body", "at least one message", history(json!([])), hello()),
@@ -152,10 +208,30 @@ fn of_blocks() -> Vec<Twins> {
             history(json!([user(), says("assistant", json!([])), user()])),
             history(json!([user(), says("assistant", json!([]))])),
         ),
-        Twins::new("anthropic/empty-message", "must have non-empty content", saying(""), saying(".")),
-        Twins::new("anthropic/empty-text", "must be non-empty", saying(vec![text("")]), saying(vec![text(".")])),
-        Twins::new("anthropic/blank-text", "must contain non-whitespace text", saying(" \n"), saying(" .\n")),
-        Twins::new("anthropic/cache-marks", "A maximum of 4 blocks with cache_control", marks(3), marks(2)),
+        Twins::new(
+            "anthropic/empty-message",
+            "must have non-empty content",
+            saying(""),
+            saying("."),
+        ),
+        Twins::new(
+            "anthropic/empty-text",
+            "must be non-empty",
+            saying(vec![text("")]),
+            saying(vec![text(".")]),
+        ),
+        Twins::new(
+            "anthropic/blank-text",
+            "must contain non-whitespace text",
+            saying(" \n"),
+            saying(" .\n"),
+        ),
+        Twins::new(
+            "anthropic/cache-marks",
+            "A maximum of 4 blocks with cache_control",
+            marks(3),
+            marks(2),
+        ),
     ]
 }
 
@@ -166,8 +242,18 @@ fn of_settings() -> Vec<Twins> {
     let prefill = |model| history(json!([user(), assistant()])).with("model", model);
     let (haiku, interleaved) = ("claude-haiku-4-5-20251001", "a,interleaved-thinking-2025-05-14");
     vec![
-        Twins::new("anthropic/tool-name", "String should match pattern", offering(&["a.b"]), offering(&["a_b"])),
-        Twins::new("anthropic/tool-name", "{1,128}", offering(&[&"a".repeat(129)]), offering(&[&"a".repeat(128)])),
+        Twins::new(
+            "anthropic/tool-name",
+            "String should match pattern",
+            offering(&["a.b"]),
+            offering(&["a_b"]),
+        ),
+        Twins::new(
+            "anthropic/tool-name",
+            "{1,128}",
+            offering(&[&"a".repeat(129)]),
+            offering(&[&"a".repeat(128)]),
+        ),
         Twins::new(
             "anthropic/duplicate-tool",
             "Tool names must be unique",
@@ -180,12 +266,37 @@ fn of_settings() -> Vec<Twins> {
             schema(json!({"type": "object", "anyOf": [{}]})),
             schema(json!({"type": "object", "properties": {"a": {"anyOf": [{}]}}})),
         ),
-        Twins::new("anthropic/max-tokens", "Field required", hello().with("max_tokens", ()), limit("any", 0)),
-        Twins::new("anthropic/max-tokens", "64001 > 64000", limit(haiku, 64_001), limit(haiku, 64_000)),
-        Twins::new("anthropic/max-tokens", "64001 > 64000", limit(haiku, 64_001), limit("any", 64_001)),
+        Twins::new(
+            "anthropic/max-tokens",
+            "Field required",
+            hello().with("max_tokens", ()),
+            limit("any", 0),
+        ),
+        Twins::new(
+            "anthropic/max-tokens",
+            "64001 > 64000",
+            limit(haiku, 64_001),
+            limit(haiku, 64_000),
+        ),
+        Twins::new(
+            "anthropic/max-tokens",
+            "64001 > 64000",
+            limit(haiku, 64_001),
+            limit("any", 64_001),
+        ),
         Twins::new("anthropic/max-tokens", "1024", budget(1023), budget(1024)),
         Twins::new("anthropic/max-tokens", "must be greater than", budget(2000), budget(1999)),
-        Twins::new("anthropic/max-tokens", "greater", budget(2000), budget(2000).header("anthropic-beta", interleaved)),
-        Twins::new("anthropic/prefill", "assistant message prefill", prefill("claude-sonnet-4-6"), prefill(haiku)),
+        Twins::new(
+            "anthropic/max-tokens",
+            "greater",
+            budget(2000),
+            budget(2000).header("anthropic-beta", interleaved),
+        ),
+        Twins::new(
+            "anthropic/prefill",
+            "assistant message prefill",
+            prefill("claude-sonnet-4-6"),
+            prefill(haiku),
+        ),
     ]
 }

@@ -4,7 +4,8 @@ use serde_json::{Map, Value};
 
 use super::encode::StreamAsArray;
 use super::request::{
-    Content, Declaration, FunctionResponse, GenerationConfig, Part as SentPart, Request, Tool, ToolConfig,
+    Content, Declaration, FunctionResponse, GenerationConfig, Part as SentPart, Request, Tool,
+    ToolConfig,
 };
 use super::rules::{self, MALFORMED_BODY};
 use super::{schema, turns};
@@ -17,14 +18,22 @@ use tableread_base::chat::{self, Call, OutputFormat, Part, Speaker, ToolChoice, 
 const TEXT_KEYS: [&str; 4] = ["output", "result", "error", "content"];
 
 pub fn decode(incoming: &Incoming, switches: &Switches) -> Result<Decoded, Refusal> {
-    let mut sent: Request = json::body(&incoming.body).map_err(|cause| MALFORMED_BODY.refusal(cause))?;
-    if let Some(wrapped) = sent.generate_content_request.take().filter(|_| incoming.operation == Operation::CountTokens)
+    let mut sent: Request =
+        json::body(&incoming.body).map_err(|cause| MALFORMED_BODY.refusal(cause))?;
+    if let Some(wrapped) = sent
+        .generate_content_request
+        .take()
+        .filter(|_| incoming.operation == Operation::CountTokens)
     {
         sent = *wrapped;
     }
-    let target = incoming.http.as_ref().and_then(|head| head.uri.path().split_once("/models/")?.1.rsplit_once(':'));
+    let target = incoming
+        .http
+        .as_ref()
+        .and_then(|head| head.uri.path().split_once("/models/")?.1.rsplit_once(':'));
     let (model, method) = target.unwrap_or((sent.model.as_deref().unwrap_or_default(), ""));
-    let (model, stream) = (model.trim_start_matches("models/").to_owned(), method == "streamGenerateContent");
+    let (model, stream) =
+        (model.trim_start_matches("models/").to_owned(), method == "streamGenerateContent");
     rules::check(&sent, switches)?;
     // Clients count the tokens of any piece of a history.
     if incoming.operation == Operation::Chat {
@@ -32,12 +41,19 @@ pub fn decode(incoming: &Incoming, switches: &Switches) -> Result<Decoded, Refus
     }
 
     let config = sent.generation_config.unwrap_or_default();
-    let system = sent.system_instruction.into_iter().flat_map(|content| content.parts).filter_map(|part| part.text);
+    let system = sent
+        .system_instruction
+        .into_iter()
+        .flat_map(|content| content.parts)
+        .filter_map(|part| part.text);
     let is_array = stream && incoming.query("alt") != Some("sse");
     Ok(Decoded {
         stream,
         options: Options::new(is_array.then_some(StreamAsArray)),
-        wants_thinking: config.thinking_config.as_ref().is_some_and(|thinking| thinking.include_thoughts == Some(true)),
+        wants_thinking: config
+            .thinking_config
+            .as_ref()
+            .is_some_and(|thinking| thinking.include_thoughts == Some(true)),
         request: chat::Request {
             model,
             system: system.reduce(|joined, text| joined + "\n\n" + &text).unwrap_or_default(),
@@ -61,7 +77,8 @@ fn messages(contents: Vec<Content>) -> Vec<chat::Message> {
     for message in messages.iter_mut().filter(|message| message.speaker == Speaker::Assistant) {
         // A streamed reply comes back as it went out, in pieces that may end in the middle of a word.
         message.parts.dedup_by(|piece, so_far| match (so_far, piece) {
-            (Part::Text(so_far), Part::Text(piece)) | (Part::Thinking(so_far), Part::Thinking(piece)) => {
+            (Part::Text(so_far), Part::Text(piece))
+            | (Part::Thinking(so_far), Part::Thinking(piece)) => {
                 so_far.push_str(piece);
                 true
             }
@@ -82,11 +99,16 @@ fn add(part: SentPart, parts: &mut Vec<Part>, open_calls: &mut Vec<(String, Stri
     if let Some(call) = part.function_call {
         let id = call.id.unwrap_or_default();
         open_calls.push((call.name.clone(), id.clone()));
-        parts.push(Part::Call(Call { id, name: call.name, args: call.args.unwrap_or_default().into() }));
+        parts.push(Part::Call(Call {
+            id,
+            name: call.name,
+            args: call.args.unwrap_or_default().into(),
+        }));
     }
     if let Some(FunctionResponse { id, name, response, parts: media }) = part.function_response {
         // The service needs no ids, and then pairs by name and order.
-        let by_id = open_calls.iter().position(|(_, call)| id.as_ref() == Some(call) && !call.is_empty());
+        let by_id =
+            open_calls.iter().position(|(_, call)| id.as_ref() == Some(call) && !call.is_empty());
         let answered = by_id.or_else(|| open_calls.iter().position(|(call, _)| *call == name));
         let call_id = answered.map(|index| open_calls.remove(index).1).filter(|id| !id.is_empty());
         let mut result = result(call_id.or(id).unwrap_or_default(), response.unwrap_or_default());
@@ -96,22 +118,29 @@ fn add(part: SentPart, parts: &mut Vec<Part>, open_calls: &mut Vec<(String, Stri
 }
 
 fn result(id: String, mut response: Map<String, Value>) -> ToolResult {
-    let is_error = response.get("error").is_some_and(|error| !error.is_null() && *error != false && *error != "");
+    let is_error = response
+        .get("error")
+        .is_some_and(|error| !error.is_null() && *error != false && *error != "");
     let is_lone = response.len() == 1;
     let text = match response.iter_mut().next() {
-        Some((key, Value::String(text))) if is_lone && TEXT_KEYS.contains(&key.as_str()) => std::mem::take(text),
+        Some((key, Value::String(text))) if is_lone && TEXT_KEYS.contains(&key.as_str()) => {
+            std::mem::take(text)
+        }
         _ => Value::Object(response).to_string(),
     };
     ToolResult { id, text, is_error }
 }
 
 fn tools(tool: Tool) -> impl Iterator<Item = chat::Tool> {
-    let declared = |Declaration { name, description, parameters, parameters_json_schema }| chat::Tool {
-        name,
-        description: description.unwrap_or_default(),
-        // A null schema would pass it off as one of the vendor's own tools.
-        schema: parameters_json_schema.or(parameters.map(schema::normalised)).unwrap_or_else(|| Map::new().into()),
-    };
+    let declared =
+        |Declaration { name, description, parameters, parameters_json_schema }| chat::Tool {
+            name,
+            description: description.unwrap_or_default(),
+            // A null schema would pass it off as one of the vendor's own tools.
+            schema: parameters_json_schema
+                .or(parameters.map(schema::normalised))
+                .unwrap_or_else(|| Map::new().into()),
+        };
     let built_in = tool.built_in.into_iter().filter(|(_, settings)| !settings.is_null());
     let built_in = built_in.map(|(name, _)| chat::Tool { name, ..chat::Tool::default() });
     tool.function_declarations.into_iter().map(declared).chain(built_in)
@@ -122,7 +151,8 @@ fn tool_choice(config: Option<ToolConfig>) -> ToolChoice {
         return ToolChoice::Auto;
     };
     let is = |name, number: u64| {
-        config.mode == number || config.mode.as_str().is_some_and(|mode| mode.eq_ignore_ascii_case(name))
+        config.mode == number
+            || config.mode.as_str().is_some_and(|mode| mode.eq_ignore_ascii_case(name))
     };
     if is("ANY", 2) {
         ToolChoice::Required(config.allowed_function_names.unwrap_or_default())
@@ -135,11 +165,20 @@ fn tool_choice(config: Option<ToolConfig>) -> ToolChoice {
 
 fn output_format(config: GenerationConfig) -> Option<OutputFormat> {
     // The newer `responseFormat` is one object or a list of them.
-    let formats =
-        config.response_format.as_array().map_or(std::slice::from_ref(&config.response_format), Vec::as_slice);
+    let formats = config
+        .response_format
+        .as_array()
+        .map_or(std::slice::from_ref(&config.response_format), Vec::as_slice);
     let text = formats.iter().find_map(|format| format.get("text")).unwrap_or(&Value::Null);
-    let mime_type = config.response_mime_type.as_deref().or(text["mimeType"].as_str()).or(text["mime_type"].as_str());
+    let mime_type = config
+        .response_mime_type
+        .as_deref()
+        .or(text["mimeType"].as_str())
+        .or(text["mime_type"].as_str());
     let is_json = matches!(mime_type, Some("application/json" | "APPLICATION_JSON"));
     let schema = config.response_json_schema.or(config.response_schema.map(schema::normalised));
-    is_json.then(|| OutputFormat { name: String::new(), schema: schema.unwrap_or_else(|| text["schema"].clone()) })
+    is_json.then(|| OutputFormat {
+        name: String::new(),
+        schema: schema.unwrap_or_else(|| text["schema"].clone()),
+    })
 }

@@ -83,7 +83,11 @@ pub fn encode(decoded: &Decoded, reply: &Reply) -> Outgoing {
         return failure;
     }
     let response = |parts, finish_reason: Option<_>| Response {
-        candidates: [Candidate { content: Content { role: "model", parts }, finish_reason, index: 0 }],
+        candidates: [Candidate {
+            content: Content { role: "model", parts },
+            finish_reason,
+            index: 0,
+        }],
         usage_metadata: finish_reason.map(|_| usage(reply.usage)),
         model_version: &decoded.request.model,
         response_id: &reply.key,
@@ -101,7 +105,11 @@ pub fn encode(decoded: &Decoded, reply: &Reply) -> Outgoing {
         Some(Failure::StreamError) => chunks.push(Chunk::Error(errors::server_error())),
         Some(_) => {}
     }
-    if decoded.options.get::<StreamAsArray>().is_some() { array(&chunks, reply) } else { events(&chunks) }
+    if decoded.options.get::<StreamAsArray>().is_some() {
+        array(&chunks, reply)
+    } else {
+        events(&chunks)
+    }
 }
 
 fn events(chunks: &[Chunk]) -> Outgoing {
@@ -126,7 +134,8 @@ fn text(text: &str) -> Part<'_> {
 /// The thinking and the text, in pieces for a stream.
 fn words<'a>(decoded: &Decoded, reply: &'a Reply) -> Vec<Part<'a>> {
     let thinking = decoded.thinking(reply);
-    let mut parts = Vec::from_iter(thinking.map(|thinking| Part { thought: Some(true), ..text(thinking) }));
+    let mut parts =
+        Vec::from_iter(thinking.map(|thinking| Part { thought: Some(true), ..text(thinking) }));
     match reply.text.as_deref().unwrap_or_default() {
         said if decoded.stream || said.is_empty() => parts.extend(sse::deltas(said).map(text)),
         said => parts.push(text(said)),
@@ -145,7 +154,11 @@ fn calls(reply: &Reply) -> Vec<Part<'_>> {
         _ => reply.calls.len(),
     };
     let calls = reply.calls[..count].iter().enumerate().map(|(index, call)| {
-        let args = if fault::is_cut(reply, index) { Cow::Owned(json!({})) } else { Cow::Borrowed(&call.args) };
+        let args = if fault::is_cut(reply, index) {
+            Cow::Owned(json!({}))
+        } else {
+            Cow::Borrowed(&call.args)
+        };
         Part {
             function_call: Some(FunctionCall { id: &call.id, name: &call.name, args }),
             thought_signature: (index == 0).then(|| turns::sign(count)),

@@ -22,7 +22,8 @@ pub fn server_error() -> Value {
 pub fn failure(reply: &Reply) -> Option<Outgoing> {
     let (status, body) = match reply.failure? {
         Failure::RateLimit { retry_after } => {
-            let mut body = error(ApiError::new(429, "RESOURCE_EXHAUSTED", "Resource has been exhausted."));
+            let mut body =
+                error(ApiError::new(429, "RESOURCE_EXHAUSTED", "Resource has been exhausted."));
             let delay = format!("{}s", retry_after.as_secs_f64());
             body["error"]["details"] =
                 json!([{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": delay}]);
@@ -30,9 +31,14 @@ pub fn failure(reply: &Reply) -> Option<Outgoing> {
         }
         Failure::BadRequest => (400, error(ApiError::new(400, INVALID_ARGUMENT, BAD_REQUEST))),
         Failure::ServerError => (500, server_error()),
-        Failure::Overloaded => {
-            (503, error(ApiError::new(503, "UNAVAILABLE", "The model is overloaded. Please try again later.")))
-        }
+        Failure::Overloaded => (
+            503,
+            error(ApiError::new(
+                503,
+                "UNAVAILABLE",
+                "The model is overloaded. Please try again later.",
+            )),
+        ),
         Failure::ContextOverflow => {
             let message = format!(
                 "The input token count ({}) exceeds the maximum number of tokens allowed ({CONTEXT_WINDOW}).",

@@ -42,7 +42,8 @@ impl Api for GenerateContent {
     }
 
     fn recognises(&self, head: &Parts) -> bool {
-        let has_own_version = self.versions().iter().any(|version| head.uri.path().starts_with(version));
+        let has_own_version =
+            self.versions().iter().any(|version| head.uri.path().starts_with(version));
         has_own_version || head.headers.contains_key(KEY_HEADER) || query(head, "key").is_some()
     }
 
@@ -54,7 +55,12 @@ impl Api for GenerateContent {
         rules::check_headers(incoming, switches)
     }
 
-    fn decode(&self, incoming: &Incoming, switches: &Switches, _: &Store) -> Result<Decoded, Refusal> {
+    fn decode(
+        &self,
+        incoming: &Incoming,
+        switches: &Switches,
+        _: &Store,
+    ) -> Result<Decoded, Refusal> {
         decode::decode(incoming, switches)
     }
 
@@ -79,7 +85,10 @@ impl Api for GenerateContent {
     }
 
     fn chat_request(&self, model: &str) -> Builder {
-        Request::post(format!("/v1beta/models/{}:generateContent", model.trim_start_matches("models/")))
+        Request::post(format!(
+            "/v1beta/models/{}:generateContent",
+            model.trim_start_matches("models/")
+        ))
     }
 
     fn key_headers(&self) -> &'static [&'static str] {
@@ -87,7 +96,8 @@ impl Api for GenerateContent {
     }
 
     fn key_header(&self, head: &Parts) -> Option<&'static str> {
-        (head.uri.path().contains("/v1beta/") || head.headers.contains_key(KEY_HEADER)).then_some(KEY_HEADER)
+        (head.uri.path().contains("/v1beta/") || head.headers.contains_key(KEY_HEADER))
+            .then_some(KEY_HEADER)
     }
 
     fn read(&self, draft: &mut Draft, piece: &Value) {

@@ -10,7 +10,11 @@ pub fn add(draft: &mut Draft, piece: &Value) {
     let candidate = &piece["candidates"][0];
     for part in items(&candidate["content"]["parts"]) {
         if let Some(call) = part.get("functionCall") {
-            draft.push_call(&call["id"], &call["name"], call.get("args").map(Value::to_string).unwrap_or_default());
+            draft.push_call(
+                &call["id"],
+                &call["name"],
+                call.get("args").map(Value::to_string).unwrap_or_default(),
+            );
         } else if part["thought"] == true {
             draft.thinking += text(&part["text"]);
         } else {
@@ -22,7 +26,9 @@ pub fn add(draft: &mut Draft, piece: &Value) {
         "" => draft.ending,
         "STOP" => Some(Ending::Complete),
         "MAX_TOKENS" => Some(Ending::TokenLimit),
-        "SAFETY" | "RECITATION" | "BLOCKLIST" | "PROHIBITED_CONTENT" | "SPII" => Some(Ending::Refusal),
+        "SAFETY" | "RECITATION" | "BLOCKLIST" | "PROHIBITED_CONTENT" | "SPII" => {
+            Some(Ending::Refusal)
+        }
         _ => Some(Ending::Unknown),
     };
 }

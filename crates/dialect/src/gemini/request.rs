@@ -35,7 +35,8 @@ pub struct Content {
 
 impl Content {
     pub fn is_from_model(&self) -> bool {
-        let is_model = |role: &str| ["model", "assistant"].iter().any(|name| role.eq_ignore_ascii_case(name));
+        let is_model =
+            |role: &str| ["model", "assistant"].iter().any(|name| role.eq_ignore_ascii_case(name));
         match self.role.as_deref() {
             None | Some("") => self.parts.iter().any(|part| part.function_call.is_some()),
             Some(role) => is_model(role),

@@ -10,14 +10,21 @@ use crate::wire::Incoming;
 use crate::{Refusal, Rule, Switches};
 
 const MAX_NAME: usize = 128;
-const UNKNOWN_KEYWORDS: [&str; 4] = ["$schema", "additionalProperties", "additional_properties", "const"];
+const UNKNOWN_KEYWORDS: [&str; 4] =
+    ["$schema", "additionalProperties", "additional_properties", "const"];
 
-pub const MALFORMED_BODY: Rule =
-    invalid("gemini/malformed-body", "The body is not a request", "https://ai.google.dev/api/generate-content")
-        .always();
-const NO_AUTH: Rule =
-    invalid("gemini/no-auth", "No key is sent", "https://github.com/PublicAffairs/openai-gemini/issues/92")
-        .with_status(403, "PERMISSION_DENIED");
+pub const MALFORMED_BODY: Rule = invalid(
+    "gemini/malformed-body",
+    "The body is not a request",
+    "https://ai.google.dev/api/generate-content",
+)
+.always();
+const NO_AUTH: Rule = invalid(
+    "gemini/no-auth",
+    "No key is sent",
+    "https://github.com/PublicAffairs/openai-gemini/issues/92",
+)
+.with_status(403, "PERMISSION_DENIED");
 pub const RESPONSE_COUNT: Rule = invalid(
     "gemini/response-count",
     "A turn of calls is not followed by as many responses",
@@ -49,10 +56,16 @@ pub const BAD_SIGNATURE: Rule = invalid(
     "https://github.com/google-gemini/gemini-cli/issues/13467",
 )
 .for_author();
-const EMPTY_PARTS: Rule =
-    invalid("gemini/empty-parts", "A content has no parts", "https://github.com/vercel/ai/issues/3775");
-const EMPTY_PART: Rule =
-    invalid("gemini/empty-part", "A part has no data", "https://github.com/boldsoftware/sketch/issues/68");
+const EMPTY_PARTS: Rule = invalid(
+    "gemini/empty-parts",
+    "A content has no parts",
+    "https://github.com/vercel/ai/issues/3775",
+);
+const EMPTY_PART: Rule = invalid(
+    "gemini/empty-part",
+    "A part has no data",
+    "https://github.com/boldsoftware/sketch/issues/68",
+);
 const TOOL_NAME: Rule = invalid(
     "gemini/tool-name",
     "A function's name does not match `^[A-Za-z_][A-Za-z0-9_.:-]{0,127}$`",
@@ -96,27 +109,37 @@ const fn invalid(id: &'static str, condition: &'static str, source: &'static str
 }
 
 pub fn check_headers(incoming: &Incoming, switches: &Switches) -> Result<(), Refusal> {
-    if incoming.header(super::KEY_HEADER).or(incoming.query("key")).is_none() && !incoming.has_bearer_token() {
-        switches.enforce(NO_AUTH.refusal("Method doesn't allow unregistered callers. Please use an API key."))?;
+    if incoming.header(super::KEY_HEADER).or(incoming.query("key")).is_none()
+        && !incoming.has_bearer_token()
+    {
+        switches.enforce(
+            NO_AUTH.refusal("Method doesn't allow unregistered callers. Please use an API key."),
+        )?;
     }
     Ok(())
 }
 
 pub fn check(request: &Request, switches: &Switches) -> Result<(), Refusal> {
     if request.contents.is_empty() {
-        return Err(MALFORMED_BODY.refusal("* GenerateContentRequest.contents: contents is not specified"));
+        return Err(
+            MALFORMED_BODY.refusal("* GenerateContentRequest.contents: contents is not specified")
+        );
     }
     for (index, content) in request.contents.iter().enumerate() {
         let place = || format!("* GenerateContentRequest.contents[{index}].parts");
         if content.parts.is_empty() {
-            switches.enforce(EMPTY_PARTS.refusal(format!("{}: contents.parts must not be empty.", place())))?;
+            switches.enforce(
+                EMPTY_PARTS.refusal(format!("{}: contents.parts must not be empty.", place())),
+            )?;
         }
         if let Some(part) = content.parts.iter().position(is_empty) {
             let cause = "required oneof field 'data' must have one initialized field";
             switches.enforce(EMPTY_PART.refusal(format!("{}[{part}].data: {cause}", place())))?;
         }
     }
-    for (tool, declarations) in request.tools.iter().map(|tool| &tool.function_declarations).enumerate() {
+    for (tool, declarations) in
+        request.tools.iter().map(|tool| &tool.function_declarations).enumerate()
+    {
         for (index, declaration) in declarations.iter().enumerate() {
             if !is_function_name(&declaration.name) {
                 switches.enforce(TOOL_NAME.refusal(format!(
@@ -126,7 +149,11 @@ pub fn check(request: &Request, switches: &Switches) -> Result<(), Refusal> {
                 )))?;
             }
             if let Some(parameters) = &declaration.parameters {
-                schema(parameters, format_args!("tools[{tool}].function_declarations[{index}].parameters"), switches)?;
+                schema(
+                    parameters,
+                    format_args!("tools[{tool}].function_declarations[{index}].parameters"),
+                    switches,
+                )?;
             }
         }
     }
@@ -134,7 +161,8 @@ pub fn check(request: &Request, switches: &Switches) -> Result<(), Refusal> {
 }
 
 fn is_empty(part: &Part) -> bool {
-    let has_data = part.text.is_some() || part.function_call.is_some() || part.function_response.is_some();
+    let has_data =
+        part.text.is_some() || part.function_call.is_some() || part.function_response.is_some();
     !has_data && !part.has_other_data() && part.signature().is_none()
 }
 
@@ -146,9 +174,11 @@ fn is_function_name(name: &str) -> bool {
 
 /// `path` is written out only for a refusal.
 fn schema(sent: &Value, path: Arguments, switches: &Switches) -> Result<(), Refusal> {
-    let unknown = |name| format!("Invalid JSON payload received. Unknown name \"{name}\" at '{path}'");
+    let unknown =
+        |name| format!("Invalid JSON payload received. Unknown name \"{name}\" at '{path}'");
     if let Some(keyword) = UNKNOWN_KEYWORDS.into_iter().find(|keyword| !sent[keyword].is_null()) {
-        switches.enforce(SCHEMA_KEYWORD.refusal(format!("{}: Cannot find field.", unknown(keyword))))?;
+        switches
+            .enforce(SCHEMA_KEYWORD.refusal(format!("{}: Cannot find field.", unknown(keyword))))?;
     }
     if sent["type"].is_array() {
         let cause = "Proto field is not repeating, cannot start list.";
@@ -157,12 +187,16 @@ fn schema(sent: &Value, path: Arguments, switches: &Switches) -> Result<(), Refu
     if !sent["items"].is_null() {
         schema(&sent["items"], format_args!("{path}.items"), switches)?;
     } else if sent["type"].as_str().is_some_and(|name| name.eq_ignore_ascii_case("array")) {
-        switches.enforce(SCHEMA_ITEMS.refusal(format!("* GenerateContentRequest.{path}.items: missing field.")))?;
+        switches.enforce(
+            SCHEMA_ITEMS.refusal(format!("* GenerateContentRequest.{path}.items: missing field.")),
+        )?;
     }
     for (name, property) in sent["properties"].as_object().into_iter().flatten() {
         schema(property, format_args!("{path}.properties[{name}]"), switches)?;
     }
-    for (index, option) in sent["anyOf"].as_array().or(sent["any_of"].as_array()).into_iter().flatten().enumerate() {
+    for (index, option) in
+        sent["anyOf"].as_array().or(sent["any_of"].as_array()).into_iter().flatten().enumerate()
+    {
         schema(option, format_args!("{path}.any_of[{index}]"), switches)?;
     }
     Ok(())

@@ -13,7 +13,8 @@ const COUNTS: [(&str, &str); 6] = [
 ];
 const RENAMED: [(&str, &str); 3] = [("any_of", "anyOf"), ("defs", "$defs"), ("ref", "$ref")];
 /// The names of the `Type` enum, by number.
-const TYPES: [&str; 8] = ["type_unspecified", "string", "number", "integer", "boolean", "array", "object", "null"];
+const TYPES: [&str; 8] =
+    ["type_unspecified", "string", "number", "integer", "boolean", "array", "object", "null"];
 
 pub fn normalised(mut schema: Value) -> Value {
     normalise(&mut schema);
@@ -22,7 +23,9 @@ pub fn normalised(mut schema: Value) -> Value {
 
 fn normalise(schema: &mut Value) {
     let Value::Object(schema) = schema else { return };
-    schema.retain(|key, value| !value.is_null() && !matches!(key.as_str(), "propertyOrdering" | "property_ordering"));
+    schema.retain(|key, value| {
+        !value.is_null() && !matches!(key.as_str(), "propertyOrdering" | "property_ordering")
+    });
     for (sent, standard) in COUNTS.into_iter().chain(RENAMED) {
         if let Some(value) = schema.remove(sent) {
             schema.insert(standard.into(), value);
@@ -30,13 +33,20 @@ fn normalise(schema: &mut Value) {
     }
     for (key, value) in schema.iter_mut() {
         match (key.as_str(), value) {
-            ("properties" | "$defs", Value::Object(members)) => members.values_mut().for_each(normalise),
+            ("properties" | "$defs", Value::Object(members)) => {
+                members.values_mut().for_each(normalise)
+            }
             ("anyOf", Value::Array(members)) => members.iter_mut().for_each(normalise),
             ("items", items) => normalise(items),
             ("$ref", Value::String(target)) => *target = target.replace("#/defs/", "#/$defs/"),
             ("type", Value::String(name)) => name.make_ascii_lowercase(),
             ("type", number @ Value::Number(_)) => {
-                *number = json!(number.as_u64().and_then(|number| TYPES.get(number as usize)).unwrap_or(&TYPES[0]));
+                *number = json!(
+                    number
+                        .as_u64()
+                        .and_then(|number| TYPES.get(number as usize))
+                        .unwrap_or(&TYPES[0])
+                );
             }
             (key, count) if COUNTS.iter().any(|(_, standard)| key == *standard) => unquote(count),
             _ => {}
@@ -45,7 +55,9 @@ fn normalise(schema: &mut Value) {
     match schema.get("type").and_then(Value::as_str) {
         Some("type_unspecified") => drop(schema.remove("type")),
         // The members of an enum are written as strings, whatever its type.
-        Some("integer" | "number") => members(schema, "enum").into_iter().flatten().for_each(unquote),
+        Some("integer" | "number") => {
+            members(schema, "enum").into_iter().flatten().for_each(unquote)
+        }
         _ => {}
     }
     if schema.remove("nullable") == Some(Value::Bool(true)) {

@@ -53,7 +53,12 @@ fn property(field: &str, schema: Value) -> Value {
     contents(json!([user(), responses(1)])), contents(json!([user(), calls(1), responses(1)])))]
 #[case("call-position", "function call turn comes immediately after",
     contents(json!([calls(1), responses(1)])), contents(json!([user(), calls(1), responses(1)])))]
-#[case("bad-signature", "Corrupted thought signature", signed("AAAA"), signed("skip_thought_signature_validator"))]
+#[case(
+    "bad-signature",
+    "Corrupted thought signature",
+    signed("AAAA"),
+    signed("skip_thought_signature_validator")
+)]
 #[case("empty-parts", "contents.parts must not be empty", contents(json!([{"parts": []}])), hello())]
 #[case("empty-part", "required oneof field 'data'",
     contents(json!([{"parts": [{}]}])), contents(json!([{"parts": [{"inlineData": {"data": ""}}]}])))]
@@ -67,9 +72,18 @@ fn property(field: &str, schema: Value) -> Value {
     property("parameters", json!({"type": "string", "nullable": true})))]
 #[case("schema-items", "properties[const].items: missing field", property("parameters", json!({"type": "ARRAY"})),
     property("parameters", json!({"type": "ARRAY", "items": {"type": "STRING"}})))]
-fn a_rule_tells_twins_apart(#[case] rule: &str, #[case] fragment: &str, #[case] refused: Value, #[case] twin: Value) {
-    let (status, error) = Client::default().twins(URL, &format!("gemini/{rule}"), fragment, &refused, &twin);
-    assert_eq!((status, &error["code"], &error["status"]), (400, &json!(400), &json!("INVALID_ARGUMENT")));
+fn a_rule_tells_twins_apart(
+    #[case] rule: &str,
+    #[case] fragment: &str,
+    #[case] refused: Value,
+    #[case] twin: Value,
+) {
+    let (status, error) =
+        Client::default().twins(URL, &format!("gemini/{rule}"), fragment, &refused, &twin);
+    assert_eq!(
+        (status, &error["code"], &error["status"]),
+        (400, &json!(400), &json!("INVALID_ARGUMENT"))
+    );
 }
 
 #[test]
@@ -78,7 +92,8 @@ fn a_key_is_needed_but_not_over_stdio() {
     let Received::Refused(refusal, outgoing) = client.send(URL, &hello(), None) else { panic!() };
     assert_eq!((refusal.rule.id, outgoing.status), ("gemini/no-auth", 403));
     assert_eq!(parsed(&outgoing)["error"]["status"], "PERMISSION_DENIED");
-    let stdio = Service::default().receive(&Incoming::from_stdio(Dialect::Gemini, hello().to_string().into()));
+    let stdio = Service::default()
+        .receive(&Incoming::from_stdio(Dialect::Gemini, hello().to_string().into()));
     let in_header = client.send(URL, &hello(), Some(("x-goog-api-key", "k")));
     for received in [stdio, in_header, client.send(&format!("{URL}?key=k"), &hello(), None)] {
         assert!(matches!(received, Received::Chat(_)), "{received:?}");
@@ -88,7 +103,8 @@ fn a_key_is_needed_but_not_over_stdio() {
 #[test]
 fn gemini_3_needs_the_signatures_of_the_current_turn() {
     let client = Client::default();
-    let step = parsed(&client.play(GEMINI_3, &hello(), &full_reply()))["candidates"][0]["content"].take();
+    let step =
+        parsed(&client.play(GEMINI_3, &hello(), &full_reply()))["candidates"][0]["content"].take();
     let whole = contents(json!([user(), step, responses(2)]));
     let unsigned = contents(json!([user(), calls(2), responses(2)]));
     client.twins(GEMINI_3, "gemini/no-signature", "missing a thought_signature", &unsigned, &whole);
@@ -103,11 +119,11 @@ fn gemini_3_needs_the_signatures_of_the_current_turn() {
 
 #[test]
 fn a_request_in_snake_case_decodes_whole() {
-    let response = |name, response| json!({"function_response": {"name": name, "response": response}});
+    let response =
+        |name, response| json!({"function_response": {"name": name, "response": response}});
     let call = |id, name| json!({"function_call": {"id": id, "name": name}});
     let count = json!({"type": "INTEGER", "enum": ["1"], "nullable": true});
-    let parameters =
-        json!({"type": "OBJECT", "properties": {"n": {"type": "ARRAY", "min_items": "1", "items": count}}});
+    let parameters = json!({"type": "OBJECT", "properties": {"n": {"type": "ARRAY", "min_items": "1", "items": count}}});
     let body = json!({
         "system_instruction": {"parts": {"text": "Be brief"}},
         "contents": [
@@ -150,9 +166,14 @@ fn both_kinds_of_stream_hold_the_whole_reply() {
     let play = |url| Client::default().play(url, &hello(), &full_reply());
     let (whole, chunks) = (parsed(&play(URL)), events(&play(STREAM)));
     assert_eq!(parsed(&play("/v1beta/models/m:streamGenerateContent")), json!(chunks));
-    let parts = |response: &Value| response["candidates"][0]["content"]["parts"].as_array().unwrap().clone();
+    let parts = |response: &Value| {
+        response["candidates"][0]["content"]["parts"].as_array().unwrap().clone()
+    };
     let streamed: Vec<_> = chunks.iter().flat_map(parts).collect();
-    assert_eq!(String::from_iter(streamed.iter().filter_map(|part| part["text"].as_str())), "HmmLooking");
+    assert_eq!(
+        String::from_iter(streamed.iter().filter_map(|part| part["text"].as_str())),
+        "HmmLooking"
+    );
     assert_eq!(streamed[3..5], parts(&whole)[2..]);
     assert_eq!(chunks.last().unwrap()["usageMetadata"], whole["usageMetadata"]);
     assert_eq!(whole["usageMetadata"]["cachedContentTokenCount"], 4);
@@ -189,17 +210,27 @@ fn an_ending_decides_the_last_call(
 #[case(Failure::StreamClosed, 200, "functionCall")]
 #[case(Failure::StreamReset, 200, "functionCall")]
 fn a_failure_never_finishes(#[case] failure: Failure, #[case] status: u16, #[case] fragment: &str) {
-    let outgoing = Client::default().play(STREAM, &hello(), &Reply { failure: Some(failure), ..full_reply() });
+    let outgoing =
+        Client::default().play(STREAM, &hello(), &Reply { failure: Some(failure), ..full_reply() });
     let body = str::from_utf8(outgoing.body.bytes()).unwrap();
-    assert!(outgoing.status == status && body.contains(fragment) && !body.contains("finishReason"), "{outgoing:?}");
+    assert!(
+        outgoing.status == status && body.contains(fragment) && !body.contains("finishReason"),
+        "{outgoing:?}"
+    );
 }
 
 #[test]
 fn tokens_are_counted_and_models_listed() {
     let (client, url) = (Client::default(), "/v1beta/models/m:countTokens");
-    assert_eq!(client.answer(url, &json!({"generateContentRequest": hello()})), json!({"totalTokens": 1}));
+    assert_eq!(
+        client.answer(url, &json!({"generateContentRequest": hello()})),
+        json!({"totalTokens": 1})
+    );
     assert!(client.answer(url, &contents(json!([responses(1)])))["totalTokens"].is_u64());
-    assert_eq!(client.answer("/v1beta/models", &Value::Null)["models"][0]["name"], "models/tableread");
+    assert_eq!(
+        client.answer("/v1beta/models", &Value::Null)["models"][0]["name"],
+        "models/tableread"
+    );
     assert_eq!(client.answer("/v1/models/m?key=k", &Value::Null)["name"], "models/m");
 }
 

@@ -3,7 +3,9 @@
 //! Neighbouring contents of one speaker count as one turn, since the SDKs keep each chunk of a stream as a content.
 
 use super::request::{Content, Part};
-use super::rules::{BAD_SIGNATURE, CALL_POSITION, INTERLEAVED, NO_SIGNATURE, ORPHAN_RESPONSE, RESPONSE_COUNT};
+use super::rules::{
+    BAD_SIGNATURE, CALL_POSITION, INTERLEAVED, NO_SIGNATURE, ORPHAN_RESPONSE, RESPONSE_COUNT,
+};
 use crate::{Refusal, Switches, signature};
 
 /// What the documentation tells clients to put on calls that the model did not make; plain, then in Base64.
@@ -20,7 +22,9 @@ pub fn sign(calls: usize) -> String {
 }
 
 pub fn check(contents: &[Content], model: &str, switches: &Switches) -> Result<(), Refusal> {
-    let turns: Vec<_> = contents.chunk_by(|content, next| content.is_from_model() == next.is_from_model()).collect();
+    let turns: Vec<_> = contents
+        .chunk_by(|content, next| content.is_from_model() == next.is_from_model())
+        .collect();
     for (index, turn) in turns.iter().enumerate() {
         let called = calls(turn).count();
         if called > 0 && index == 0 {
@@ -29,7 +33,9 @@ pub fn check(contents: &[Content], model: &str, switches: &Switches) -> Result<(
                  response turn.",
             ))?;
         }
-        if responses(turn) > 0 && turns[..index].last().is_none_or(|before| calls(before).next().is_none()) {
+        if responses(turn) > 0
+            && turns[..index].last().is_none_or(|before| calls(before).next().is_none())
+        {
             let message = "Please ensure that function response turn comes immediately after a function call turn.";
             switches.enforce(ORPHAN_RESPONSE.refusal(message))?;
         }
@@ -40,13 +46,15 @@ pub fn check(contents: &[Content], model: &str, switches: &Switches) -> Result<(
             ))?;
         }
     }
-    let is_valid = |sent: &str| signature::is_genuine(sent) || STAND_INS.contains(&sent.trim_end_matches('='));
+    let is_valid =
+        |sent: &str| signature::is_genuine(sent) || STAND_INS.contains(&sent.trim_end_matches('='));
     if !parts(contents).filter_map(Part::signature).all(is_valid) {
         switches.enforce(BAD_SIGNATURE.refusal("Corrupted thought signature."))?;
     }
     if needs_signatures(model) {
         let is_prompt = |turn: &&[Content]| {
-            !turn[0].is_from_model() && parts(turn).any(|part| part.text.is_some() || part.has_other_data())
+            !turn[0].is_from_model()
+                && parts(turn).any(|part| part.text.is_some() || part.has_other_data())
         };
         signed(&turns[turns.iter().rposition(is_prompt).unwrap_or(0)..], switches)?;
     }
@@ -54,7 +62,9 @@ pub fn check(contents: &[Content], model: &str, switches: &Switches) -> Result<(
 }
 
 fn needs_signatures(model: &str) -> bool {
-    let version = model.strip_prefix("gemini-").and_then(|rest| rest.split(['.', '-']).next()?.parse::<u32>().ok());
+    let version = model
+        .strip_prefix("gemini-")
+        .and_then(|rest| rest.split(['.', '-']).next()?.parse::<u32>().ok());
     version.is_some_and(|version| version >= 3)
 }
 
@@ -67,11 +77,15 @@ fn signed(turns: &[&[Content]], switches: &Switches) -> Result<(), Refusal> {
             continue;
         }
         let name = first.function_call.as_ref().map_or("", |call| &call.name);
-        let message =
-            format!("Function call is missing a thought_signature in functionCall parts: function call `{name}`.");
-        let is_split = last_signed.is_some_and(|(sent, count)| signature::is_genuine(sent) && sent != sign(count));
+        let message = format!(
+            "Function call is missing a thought_signature in functionCall parts: function call `{name}`."
+        );
+        let is_split = last_signed
+            .is_some_and(|(sent, count)| signature::is_genuine(sent) && sent != sign(count));
         switches.enforce(if is_split {
-            INTERLEAVED.refusal(message + " Send parallel calls in one turn, and then all their responses.")
+            INTERLEAVED.refusal(
+                message + " Send parallel calls in one turn, and then all their responses.",
+            )
         } else {
             NO_SIGNATURE.refusal(message)
         })?;

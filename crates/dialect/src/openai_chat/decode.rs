@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::encode::UsageInStream;
-use super::request::{Definition, Invocation, Message, Request, ResponseFormat, Role, Tool, ToolCall};
+use super::request::{
+    Definition, Invocation, Message, Request, ResponseFormat, Role, Tool, ToolCall,
+};
 use super::rules::{self, MALFORMED_BODY};
 use crate::content::{append, join, texts};
 use crate::wire::Incoming;
@@ -11,7 +13,8 @@ use crate::{Decoded, Options, Refusal, Switches, json};
 use tableread_base::chat::{self, OutputFormat, Part, Speaker, ToolChoice};
 
 pub fn decode(incoming: &Incoming, switches: &Switches) -> Result<Decoded, Refusal> {
-    let sent: Request = json::body(&incoming.body).map_err(|cause| MALFORMED_BODY.refusal(cause))?;
+    let sent: Request =
+        json::body(&incoming.body).map_err(|cause| MALFORMED_BODY.refusal(cause))?;
     rules::check(&sent, switches)?;
 
     let (mut system, mut messages) = (Vec::new(), Vec::new());
@@ -21,10 +24,14 @@ pub fn decode(incoming: &Incoming, switches: &Switches) -> Result<Decoded, Refus
     }
     let mut tools = Vec::new();
     for (index, sent) in sent.tools.into_iter().flatten().enumerate() {
-        tools.push(tool(sent).map_err(|cause| MALFORMED_BODY.refusal(format!("tools[{index}]: {cause}")))?);
+        tools.push(
+            tool(sent)
+                .map_err(|cause| MALFORMED_BODY.refusal(format!("tools[{index}]: {cause}")))?,
+        );
     }
     tools.extend(sent.functions.into_iter().flatten().map(defined_tool));
-    let wants_usage = sent.stream_options.and_then(|options| options.include_usage).unwrap_or(false);
+    let wants_usage =
+        sent.stream_options.and_then(|options| options.include_usage).unwrap_or(false);
     Ok(Decoded {
         request: chat::Request {
             model: sent.model,
@@ -46,16 +53,18 @@ fn tool_choice(choice: &Value) -> ToolChoice {
     match choice.as_str() {
         Some("none") => ToolChoice::None,
         Some("required") => ToolChoice::Required(Vec::new()),
-        _ if allowed["mode"] == "required" => {
-            ToolChoice::Required(allowed["tools"].as_array().into_iter().flatten().filter_map(name).collect())
-        }
+        _ if allowed["mode"] == "required" => ToolChoice::Required(
+            allowed["tools"].as_array().into_iter().flatten().filter_map(name).collect(),
+        ),
         _ => name(choice).map_or(ToolChoice::Auto, |name| ToolChoice::Required(vec![name])),
     }
 }
 
 fn output(format: ResponseFormat) -> Result<Option<OutputFormat>, Refusal> {
     match (format.r#type.as_str(), format.json_schema) {
-        ("json_schema", Some(sent)) => Ok(Some(OutputFormat { name: sent.name, schema: sent.schema })),
+        ("json_schema", Some(sent)) => {
+            Ok(Some(OutputFormat { name: sent.name, schema: sent.schema }))
+        }
         ("json_schema", None) => {
             let param = "response_format.json_schema";
             Err(MALFORMED_BODY.refusal(format!("Missing required parameter: '{param}'.")).at(param))
@@ -65,7 +74,11 @@ fn output(format: ResponseFormat) -> Result<Option<OutputFormat>, Refusal> {
     }
 }
 
-fn add(message: Message, system: &mut Vec<String>, messages: &mut Vec<chat::Message>) -> Result<(), String> {
+fn add(
+    message: Message,
+    system: &mut Vec<String>,
+    messages: &mut Vec<chat::Message>,
+) -> Result<(), String> {
     let mut texts = texts(message.content).map_err(|cause| format!("content: {cause}"))?;
     if matches!(message.role, Role::Tool | Role::Function) {
         let id = message.tool_call_id.unwrap_or_default();
@@ -89,7 +102,11 @@ fn add(message: Message, system: &mut Vec<String>, messages: &mut Vec<chat::Mess
             for sent in message.tool_calls.into_iter().flatten() {
                 parts.push(Part::Call(call(sent)?));
             }
-            parts.extend(message.function_call.map(|function| Part::Call(function_call(String::new(), function))));
+            parts.extend(
+                message
+                    .function_call
+                    .map(|function| Part::Call(function_call(String::new(), function))),
+            );
             append(messages, Speaker::Assistant, parts);
         }
         _ => append(messages, Speaker::User, texts.map(Part::Text).collect()),
@@ -106,7 +123,11 @@ fn call(ToolCall { id, function, custom }: ToolCall) -> Result<chat::Call, Strin
 }
 
 fn function_call(id: String, Invocation { name, arguments }: Invocation) -> chat::Call {
-    chat::Call { id, name, args: serde_json::from_str(&arguments).unwrap_or(Value::String(arguments)) }
+    chat::Call {
+        id,
+        name,
+        args: serde_json::from_str(&arguments).unwrap_or(Value::String(arguments)),
+    }
 }
 
 fn tool(tool: Tool) -> Result<chat::Tool, String> {

@@ -86,7 +86,14 @@ struct PromptDetails {
 pub fn encode(decoded: &Decoded, reply: &Reply) -> Outgoing {
     let id = &["chatcmpl-", &reply.key].concat();
     let model = &decoded.request.model;
-    let blank = Completion { id, object: "chat.completion", created: CREATED, model, choices: &[], usage: None };
+    let blank = Completion {
+        id,
+        object: "chat.completion",
+        created: CREATED,
+        model,
+        choices: &[],
+        usage: None,
+    };
     match errors::failure(reply) {
         Some(failure) => failure,
         None if decoded.stream => {
@@ -99,9 +106,11 @@ pub fn encode(decoded: &Decoded, reply: &Reply) -> Outgoing {
 
 fn whole(blank: Completion, reply: &Reply) -> Outgoing {
     let calls = reply.calls.iter().enumerate();
-    let tool_calls: &Vec<_> = &calls.map(|(index, call)| tool_call(call, fault::arguments(reply, index))).collect();
+    let tool_calls: &Vec<_> =
+        &calls.map(|(index, call)| tool_call(call, fault::arguments(reply, index))).collect();
     let message = Some(Message { tool_calls, ..opening(content(reply)) });
-    let choices = &[Choice { message, finish_reason: Some(finish_reason(reply)), ..Choice::default() }];
+    let choices =
+        &[Choice { message, finish_reason: Some(finish_reason(reply)), ..Choice::default() }];
     Outgoing::json(200, &Completion { choices, usage: Some(Some(usage(reply.usage))), ..blank })
 }
 
@@ -135,11 +144,17 @@ fn stream_content(reply: &Reply, mut send: impl FnMut(Message)) {
     }
     for (index, call) in reply.calls.iter().enumerate() {
         let mut send_call = |call: ToolCall| {
-            send(Message { tool_calls: &[ToolCall { index: Some(index), ..call }], ..Message::default() });
+            send(Message {
+                tool_calls: &[ToolCall { index: Some(index), ..call }],
+                ..Message::default()
+            });
         };
         send_call(tool_call(call, "".into()));
         for text in sse::deltas(&fault::arguments(reply, index)) {
-            send_call(ToolCall { function: Function { name: None, arguments: text.into() }, ..ToolCall::default() });
+            send_call(ToolCall {
+                function: Function { name: None, arguments: text.into() },
+                ..ToolCall::default()
+            });
         }
     }
 }

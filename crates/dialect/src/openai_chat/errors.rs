@@ -21,13 +21,19 @@ pub fn failure(reply: &Reply) -> Option<Outgoing> {
     let cause = match reply.failure? {
         Failure::RateLimit { .. } => ApiError {
             code: Some("rate_limit_exceeded"),
-            ..ApiError::new(429, "requests", "Rate limit reached for requests. Please try again later.")
+            ..ApiError::new(
+                429,
+                "requests",
+                "Rate limit reached for requests. Please try again later.",
+            )
         },
         Failure::BadRequest => ApiError::new(400, "invalid_request_error", BAD_REQUEST),
         Failure::ServerError => server_error(),
-        Failure::Overloaded => {
-            ApiError::new(503, "server_error", "The engine is currently overloaded, please try again later.")
-        }
+        Failure::Overloaded => ApiError::new(
+            503,
+            "server_error",
+            "The engine is currently overloaded, please try again later.",
+        ),
         Failure::ContextOverflow => {
             too_long = format!(
                 "This model's maximum context length is {CONTEXT_WINDOW} tokens. However, your messages resulted in \

@@ -39,7 +39,12 @@ impl Api for ChatCompletions {
         rules::check_headers(incoming, switches)
     }
 
-    fn decode(&self, incoming: &Incoming, switches: &Switches, _: &Store) -> Result<Decoded, Refusal> {
+    fn decode(
+        &self,
+        incoming: &Incoming,
+        switches: &Switches,
+        _: &Store,
+    ) -> Result<Decoded, Refusal> {
         decode::decode(incoming, switches)
     }
 

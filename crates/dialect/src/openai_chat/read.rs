@@ -7,7 +7,9 @@ use tableread_base::chat::Ending;
 
 pub fn add(draft: &mut Draft, piece: &Value) {
     draft.name(&piece["id"]);
-    let Some(choice) = items(&piece["choices"]).iter().find(|choice| choice["index"].as_u64().unwrap_or(0) == 0) else {
+    let Some(choice) =
+        items(&piece["choices"]).iter().find(|choice| choice["index"].as_u64().unwrap_or(0) == 0)
+    else {
         return;
     };
     let message = choice.get("message").unwrap_or(&choice["delta"]);

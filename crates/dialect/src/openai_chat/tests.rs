@@ -21,7 +21,13 @@ use tableread_base::chat::{OutputFormat, Part, ToolChoice};
     json!([user(), calls(&["a"]), result("a"), calls(&["b"]), result("b")]),
 )]
 fn unanswered_call(#[case] refused: Value, #[case] twin: Value) {
-    assert_twins(OpenaiChat, "chat/unanswered-call", "did not have response messages: a (messages[1])", refused, twin);
+    assert_twins(
+        OpenaiChat,
+        "chat/unanswered-call",
+        "did not have response messages: a (messages[1])",
+        refused,
+        twin,
+    );
 }
 
 #[rstest]
@@ -29,13 +35,26 @@ fn unanswered_call(#[case] refused: Value, #[case] twin: Value) {
 #[case::extra(json!([user(), calls(&["b"]), result("b"), result("a")]), json!([user(), calls(&["b"]), result("b")]))]
 #[case::late(json!([calls(&["a"]), result("a"), user(), result("a")]), json!([calls(&["a"]), result("a"), user()]))]
 fn orphan_result(#[case] refused: Value, #[case] twin: Value) {
-    assert_twins(OpenaiChat, "chat/orphan-result", "must be a response to a preceeding message", refused, twin);
+    assert_twins(
+        OpenaiChat,
+        "chat/orphan-result",
+        "must be a response to a preceeding message",
+        refused,
+        twin,
+    );
 }
 
 #[test]
 fn a_result_needs_an_id() {
-    let (refused, twin) = (json!([calls(&["a"]), says("tool", "ok")]), json!([calls(&["a"]), result("a")]));
-    assert_twins(OpenaiChat, "chat/malformed-body", "messages[1]: missing field `tool_call_id`", refused, twin);
+    let (refused, twin) =
+        (json!([calls(&["a"]), says("tool", "ok")]), json!([calls(&["a"]), result("a")]));
+    assert_twins(
+        OpenaiChat,
+        "chat/malformed-body",
+        "messages[1]: missing field `tool_call_id`",
+        refused,
+        twin,
+    );
 }
 
 #[test]
@@ -45,8 +64,16 @@ fn a_request_decodes_whole() {
     assistant["tool_calls"][1]["function"]["arguments"] = "{oops".into();
     let developer = says("developer", json!([{"type": "text", "text": "Two"}]));
     let named = json!({"role": "user", "name": "ann", "content": "Hi"});
-    let mut body = request(json!([says("system", "One"), named, assistant, result("a"), result("b"), developer]));
-    body["tools"] = json!([{"type": "function", "function": {"name": "f", "parameters": {"type": "object"}}}]);
+    let mut body = request(json!([
+        says("system", "One"),
+        named,
+        assistant,
+        result("a"),
+        result("b"),
+        developer
+    ]));
+    body["tools"] =
+        json!([{"type": "function", "function": {"name": "f", "parameters": {"type": "object"}}}]);
     let answer = |id| json!({"result": {"id": id, "text": "ok", "is_error": false}});
     let expected = json!({
         "model": "any",
@@ -72,7 +99,10 @@ fn a_reply_holds_its_text_and_calls() {
     let choice = whole(OpenaiChat, &reply)["choices"][0].take();
     let function = json!({"name": "find", "arguments": reply.calls[0].args.to_string()});
     assert_eq!(choice["message"]["content"], "Hello");
-    assert_eq!(choice["message"]["tool_calls"], json!([{"id": "c0", "type": "function", "function": function}]));
+    assert_eq!(
+        choice["message"]["tool_calls"],
+        json!([{"id": "c0", "type": "function", "function": function}])
+    );
     assert_eq!(choice["finish_reason"], "tool_calls");
 }
 
@@ -86,13 +116,18 @@ fn a_stream_reassembles(
     let whole = whole(OpenaiChat, &reply);
     let mut frames = frames(OpenaiChat, &reply, include_usage);
     assert_eq!(frames.pop().unwrap(), "data: [DONE]");
-    let mut chunks: Vec<Value> =
-        frames.iter().map(|frame| serde_json::from_str(frame.strip_prefix("data: ").unwrap()).unwrap()).collect();
+    let mut chunks: Vec<Value> = frames
+        .iter()
+        .map(|frame| serde_json::from_str(frame.strip_prefix("data: ").unwrap()).unwrap())
+        .collect();
     if include_usage {
         let last = chunks.pop().unwrap();
         assert_eq!((&last["choices"], &last["usage"]), (&json!([]), &whole["usage"]));
     }
-    assert_eq!(chunks.pop().unwrap()["choices"][0]["finish_reason"], whole["choices"][0]["finish_reason"]);
+    assert_eq!(
+        chunks.pop().unwrap()["choices"][0]["finish_reason"],
+        whole["choices"][0]["finish_reason"]
+    );
 
     let mut deltas = chunks.iter().map(|chunk| chunk["choices"][0]["delta"].clone());
     let (mut message, mut tool_calls) = (deltas.next().unwrap(), Vec::<Value>::new());
@@ -103,7 +138,9 @@ fn a_stream_reassembles(
         };
         let index = call.as_object_mut().unwrap().remove("index").unwrap().as_u64().unwrap();
         match tool_calls.get_mut(index as usize) {
-            Some(open) => extend(&mut open["function"]["arguments"], &call["function"]["arguments"]),
+            Some(open) => {
+                extend(&mut open["function"]["arguments"], &call["function"]["arguments"])
+            }
             None => tool_calls.push(call.take()),
         }
     }
@@ -139,6 +176,7 @@ fn the_output_format_is_read(#[case] sent: Value, #[case] expected: Option<Outpu
 
 #[test]
 fn reasoning_content_is_thinking() {
-    let sent = history(json!([user(), {"role": "assistant", "content": "", "reasoning_content": "Hmm"}]));
+    let sent =
+        history(json!([user(), {"role": "assistant", "content": "", "reasoning_content": "Hmm"}]));
     assert_eq!(sent.decoded().request.messages[1].parts, [Part::Thinking("Hmm".into())]);
 }

@@ -10,7 +10,8 @@ pub fn user() -> Value {
 }
 
 pub fn calls(ids: &[&str]) -> Value {
-    let call = |id| json!({"id": id, "type": "function", "function": {"name": "f", "arguments": "{}"}});
+    let call =
+        |id| json!({"id": id, "type": "function", "function": {"name": "f", "arguments": "{}"}});
     json!({"role": "assistant", "tool_calls": Vec::from_iter(ids.iter().map(call))})
 }
 
@@ -27,8 +28,13 @@ pub fn hello() -> Sent {
 }
 
 fn offering(count: usize, name: &str, parameters: Value) -> Sent {
-    hello()
-        .with("tools", vec![json!({"type": "function", "function": {"name": name, "parameters": parameters}}); count])
+    hello().with(
+        "tools",
+        vec![
+            json!({"type": "function", "function": {"name": name, "parameters": parameters}});
+            count
+        ],
+    )
 }
 
 pub fn all() -> Vec<Twins> {
@@ -41,7 +47,9 @@ fn of_messages() -> Vec<Twins> {
     let mut nameless = calls(&["a"]);
     nameless["tool_calls"][0]["function"]["name"] = "".into();
     let reply = |content: Value, calls: Value| {
-        history(json!([user(), {"role": "assistant", "content": content, "tool_calls": calls}, user()]))
+        history(
+            json!([user(), {"role": "assistant", "content": content, "tool_calls": calls}, user()]),
+        )
     };
     vec![
         Twins::new(
@@ -56,10 +64,21 @@ fn of_messages() -> Vec<Twins> {
             history(json!([user(), calls(&["a"])])),
             exchange("a"),
         ),
-        Twins::new("chat/orphan-result", "a preceeding message", history(json!([user(), result("a")])), exchange("a")),
-        Twins::new("chat/empty-calls", "empty array", reply(json!("Hm"), json!([])), reply(json!("Hm"), Value::Null))
-            .detail("messages[1].tool_calls", "empty_array"),
-        Twins::new("chat/empty-messages", "empty array", history(json!([])), hello()).detail("messages", "empty_array"),
+        Twins::new(
+            "chat/orphan-result",
+            "a preceeding message",
+            history(json!([user(), result("a")])),
+            exchange("a"),
+        ),
+        Twins::new(
+            "chat/empty-calls",
+            "empty array",
+            reply(json!("Hm"), json!([])),
+            reply(json!("Hm"), Value::Null),
+        )
+        .detail("messages[1].tool_calls", "empty_array"),
+        Twins::new("chat/empty-messages", "empty array", history(json!([])), hello())
+            .detail("messages", "empty_array"),
         Twins::new(
             "chat/empty-call-name",
             "empty string",
@@ -82,28 +101,64 @@ fn of_messages() -> Vec<Twins> {
 fn of_settings() -> Vec<Twins> {
     let named = |name: &str| offering(1, name, Value::Null);
     let schema = |schema| offering(1, "f", schema);
-    let property = |property| schema(json!({"type": "object", "properties": {"a": {"anyOf": [property]}}}));
+    let property =
+        |property| schema(json!({"type": "object", "properties": {"a": {"anyOf": [property]}}}));
     let model = |model| hello().with("model", model);
     let root = "schema must have type 'object'";
     vec![
-        Twins::new("chat/no-auth", "You didn't provide an API key", hello().without("authorization"), hello()),
+        Twins::new(
+            "chat/no-auth",
+            "You didn't provide an API key",
+            hello().without("authorization"),
+            hello(),
+        ),
         Twins::new("chat/tool-name", "string does not match pattern", named("a.b"), named("a-b"))
             .detail("tools[0].function.name", "invalid_value"),
-        Twins::new("chat/tool-name", "string too long", named(&"a".repeat(65)), named(&"a".repeat(64)))
-            .detail("tools[0].function.name", "string_above_max_length"),
-        Twins::new("chat/tool-count", "array too long", offering(129, "f", json!({})), offering(128, "f", json!({})))
-            .detail("tools", "array_above_max_length"),
-        Twins::new("chat/schema-root", root, schema(json!({"type": "string"})), schema(json!({"type": "object"})))
-            .detail("tools[0].function.parameters", "invalid_function_parameters"),
-        Twins::new("chat/schema-root", root, schema(json!({"type": "object", "anyOf": [{}]})), property(json!({}))),
+        Twins::new(
+            "chat/tool-name",
+            "string too long",
+            named(&"a".repeat(65)),
+            named(&"a".repeat(64)),
+        )
+        .detail("tools[0].function.name", "string_above_max_length"),
+        Twins::new(
+            "chat/tool-count",
+            "array too long",
+            offering(129, "f", json!({})),
+            offering(128, "f", json!({})),
+        )
+        .detail("tools", "array_above_max_length"),
+        Twins::new(
+            "chat/schema-root",
+            root,
+            schema(json!({"type": "string"})),
+            schema(json!({"type": "object"})),
+        )
+        .detail("tools[0].function.parameters", "invalid_function_parameters"),
+        Twins::new(
+            "chat/schema-root",
+            root,
+            schema(json!({"type": "object", "anyOf": [{}]})),
+            property(json!({})),
+        ),
         Twins::new(
             "chat/schema-items",
             "In context=('properties', 'a', 'anyOf', '0'), array schema missing items",
             property(json!({"type": "array"})),
             property(json!({"type": "array", "items": {}, "examples": [{"type": "array"}]})),
         ),
-        Twins::new("chat/max-tokens", "Use 'max_completion_tokens' instead", model("gpt-5.1"), model("gpt-4o"))
-            .detail("max_tokens", "unsupported_parameter"),
-        Twins::new("chat/max-tokens", "max_tokens", model("o3"), model("o3").with("max_tokens", ())),
+        Twins::new(
+            "chat/max-tokens",
+            "Use 'max_completion_tokens' instead",
+            model("gpt-5.1"),
+            model("gpt-4o"),
+        )
+        .detail("max_tokens", "unsupported_parameter"),
+        Twins::new(
+            "chat/max-tokens",
+            "max_tokens",
+            model("o3"),
+            model("o3").with("max_tokens", ()),
+        ),
     ]
 }

@@ -29,7 +29,8 @@ pub struct Context {
 }
 
 pub fn decode(incoming: &Incoming, switches: &Switches, store: &Store) -> Result<Decoded, Refusal> {
-    let mut sent: Request = json::body(&incoming.body).map_err(|cause| MALFORMED_BODY.refusal(cause))?;
+    let mut sent: Request =
+        json::body(&incoming.body).map_err(|cause| MALFORMED_BODY.refusal(cause))?;
     let is_chat = incoming.operation == Operation::Chat;
     if is_chat {
         rules::check_request(&sent, switches)?;
@@ -93,8 +94,12 @@ impl<'a> History<'a> {
             None => return Ok(()),
             Some(Content::Blocks(items)) => items,
             Some(Content::Text(text)) => {
-                let raw = to_raw_value(&serde_json::json!({"role": "user", "content": text})).expect("a value is JSON");
-                self.add(Item { id: None, kind: Kind::Said(Speaker::User, vec![text]) }, Cow::Owned(raw));
+                let raw = to_raw_value(&serde_json::json!({"role": "user", "content": text}))
+                    .expect("a value is JSON");
+                self.add(
+                    Item { id: None, kind: Kind::Said(Speaker::User, vec![text]) },
+                    Cow::Owned(raw),
+                );
                 return Ok(());
             }
         };
@@ -105,7 +110,9 @@ impl<'a> History<'a> {
                     Some(stored) => self.add(parse(&stored, id)?, Cow::Owned(stored)),
                     None => switches.enforce(rules::unstored_item(id, stores))?,
                 },
-                (Kind::Reasoning { encrypted: None, .. }, Some(id)) if !stores && store.output(id).is_none() => {
+                (Kind::Reasoning { encrypted: None, .. }, Some(id))
+                    if !stores && store.output(id).is_none() =>
+                {
                     switches.enforce(rules::unstored_item(id, stores))?;
                     self.add(item, Cow::Borrowed(raw));
                 }
@@ -121,21 +128,37 @@ impl<'a> History<'a> {
 }
 
 fn parse(raw: &RawValue, place: impl std::fmt::Display) -> Result<Item, Refusal> {
-    Item::parse(raw).map_err(|cause| MALFORMED_BODY.refusal(format!("{place}: {cause}")).at(place.to_string()))
+    Item::parse(raw)
+        .map_err(|cause| MALFORMED_BODY.refusal(format!("{place}: {cause}")).at(place.to_string()))
 }
 
-fn conversation(sent: Request, items: Vec<Item>, spellings: &mut Spellings) -> Result<chat::Request, Refusal> {
-    let (mut system, mut messages) = (Vec::from_iter(sent.instructions.filter(|text| !text.is_empty())), Vec::new());
+fn conversation(
+    sent: Request,
+    items: Vec<Item>,
+    spellings: &mut Spellings,
+) -> Result<chat::Request, Refusal> {
+    let (mut system, mut messages) =
+        (Vec::from_iter(sent.instructions.filter(|text| !text.is_empty())), Vec::new());
     let mut offered = sent.tools.unwrap_or_default();
     for item in items {
         match item.kind {
             Kind::System(texts) => system.extend(texts),
-            Kind::Said(speaker, texts) => append(&mut messages, speaker, texts.into_iter().map(Part::Text).collect()),
-            Kind::Reasoning { texts, .. } => {
-                append(&mut messages, Speaker::Assistant, texts.into_iter().map(Part::Thinking).collect());
+            Kind::Said(speaker, texts) => {
+                append(&mut messages, speaker, texts.into_iter().map(Part::Text).collect())
             }
-            Kind::Call { call, .. } => append(&mut messages, Speaker::Assistant, vec![Part::Call(call)]),
-            Kind::Output(result) => append(&mut messages, Speaker::User, vec![Part::Result(result)]),
+            Kind::Reasoning { texts, .. } => {
+                append(
+                    &mut messages,
+                    Speaker::Assistant,
+                    texts.into_iter().map(Part::Thinking).collect(),
+                );
+            }
+            Kind::Call { call, .. } => {
+                append(&mut messages, Speaker::Assistant, vec![Part::Call(call)])
+            }
+            Kind::Output(result) => {
+                append(&mut messages, Speaker::User, vec![Part::Result(result)])
+            }
             Kind::Tools(added) => offered.extend(added),
             Kind::Reference => {}
         }

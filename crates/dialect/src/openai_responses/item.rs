@@ -96,13 +96,20 @@ impl Item {
     }
 
     pub fn is_from_model(&self) -> bool {
-        matches!(self.kind, Kind::Said(Speaker::Assistant, _) | Kind::Call { .. } | Kind::Reasoning { .. })
+        matches!(
+            self.kind,
+            Kind::Said(Speaker::Assistant, _) | Kind::Call { .. } | Kind::Reasoning { .. }
+        )
     }
 }
 
 fn known(fields: Fields) -> Result<Item, String> {
     let is_bare_id = fields.id.is_some() && fields.role.is_none() && fields.content.is_none();
-    let kind = match fields.r#type.as_deref().unwrap_or(if is_bare_id { "item_reference" } else { "message" }) {
+    let kind = match fields.r#type.as_deref().unwrap_or(if is_bare_id {
+        "item_reference"
+    } else {
+        "message"
+    }) {
         "item_reference" => required(fields.id.as_ref(), "id").map(|_| Kind::Reference)?,
         "reasoning" => Kind::Reasoning {
             texts: [texts(fields.summary)?, texts(fields.content)?].concat(),
@@ -122,7 +129,11 @@ fn known(fields: Fields) -> Result<Item, String> {
         "function_call_output" | "custom_tool_call_output" => {
             let mut texts = texts(Some(required(fields.output, "output")?))?;
             let text = if texts.len() == 1 { texts.remove(0) } else { texts.join("\n") };
-            Kind::Output(ToolResult { id: fields.call_id.unwrap_or_default(), text, is_error: false })
+            Kind::Output(ToolResult {
+                id: fields.call_id.unwrap_or_default(),
+                text,
+                is_error: false,
+            })
         }
         _ => {
             let role = required(fields.role, "role")?;
@@ -145,8 +156,12 @@ fn other(Head { r#type, id }: Head, raw: &RawValue) -> Result<Item, String> {
     let kind = match r#type.as_str() {
         "additional_tools" | "tool_search_output" => Kind::Tools(json::piece::<Tools>(raw)?.tools),
         name => {
-            let is_from_model = name.ends_with("_call") || matches!(name, "mcp_approval_request" | "program");
-            Kind::Said(if is_from_model { Speaker::Assistant } else { Speaker::User }, vec![json::as_text(raw)?])
+            let is_from_model =
+                name.ends_with("_call") || matches!(name, "mcp_approval_request" | "program");
+            Kind::Said(
+                if is_from_model { Speaker::Assistant } else { Speaker::User },
+                vec![json::as_text(raw)?],
+            )
         }
     };
     Ok(Item { id, kind })
@@ -160,7 +175,9 @@ fn texts(content: Option<Content>) -> Result<Vec<String>, String> {
     let mut texts = match content {
         None => Vec::new(),
         Some(Content::Text(text)) => vec![text],
-        Some(Content::Blocks(parts)) => parts.into_iter().map(part_text).collect::<Result<_, _>>()?,
+        Some(Content::Blocks(parts)) => {
+            parts.into_iter().map(part_text).collect::<Result<_, _>>()?
+        }
     };
     texts.retain(|text| !text.is_empty());
     Ok(texts)

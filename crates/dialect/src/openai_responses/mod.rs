@@ -44,7 +44,12 @@ impl Api for Responses {
         rules::check_headers(incoming, switches)
     }
 
-    fn decode(&self, incoming: &Incoming, switches: &Switches, store: &Store) -> Result<Decoded, Refusal> {
+    fn decode(
+        &self,
+        incoming: &Incoming,
+        switches: &Switches,
+        store: &Store,
+    ) -> Result<Decoded, Refusal> {
         decode::decode(incoming, switches, store)
     }
 

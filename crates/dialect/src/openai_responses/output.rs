@@ -71,7 +71,8 @@ pub fn bodies<'a>(decoded: &Decoded, spellings: &Spellings, reply: &'a Reply) ->
     });
     // An empty reply is an empty message, since reasoning with nothing after it could not be sent back.
     let text = reply.text.as_deref().or(reply.calls.is_empty().then_some(""));
-    let message = text.map(|text| Body::Message { role: "assistant", content: vec![Part::output(text)] });
+    let message =
+        text.map(|text| Body::Message { role: "assistant", content: vec![Part::output(text)] });
     let calls = reply.calls.iter().enumerate().map(|(index, call)| {
         let (namespace, name) = spellings.split(&call.name);
         let target = Target { call_id: &call.id, namespace, name };

@@ -8,7 +8,9 @@ use tableread_base::chat::Ending;
 pub fn add(draft: &mut Draft, piece: &Value) {
     match text(&piece["type"]) {
         "response.output_item.done" => add_item(draft, &piece["item"]),
-        "response.completed" | "response.incomplete" | "response.failed" => end(draft, &piece["response"]),
+        "response.completed" | "response.incomplete" | "response.failed" => {
+            end(draft, &piece["response"])
+        }
         _ if piece["output"].is_array() => end(draft, piece),
         _ => {}
     }
@@ -22,12 +24,14 @@ fn end(draft: &mut Draft, response: &Value) {
     }
     draft.name(&response["id"]);
     draft.has_error |= response["status"] == "failed";
-    draft.ending.get_or_insert(match (text(&response["status"]), text(&response["incomplete_details"]["reason"])) {
-        ("completed", _) => Ending::Complete,
-        (_, "max_output_tokens") => Ending::TokenLimit,
-        (_, "content_filter") => Ending::Refusal,
-        _ => Ending::Unknown,
-    });
+    draft.ending.get_or_insert(
+        match (text(&response["status"]), text(&response["incomplete_details"]["reason"])) {
+            ("completed", _) => Ending::Complete,
+            (_, "max_output_tokens") => Ending::TokenLimit,
+            (_, "content_filter") => Ending::Refusal,
+            _ => Ending::Unknown,
+        },
+    );
 }
 
 fn add_item(draft: &mut Draft, item: &Value) {

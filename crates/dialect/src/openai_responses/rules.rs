@@ -116,7 +116,10 @@ pub fn check_request(request: &Request, switches: &Switches) -> Result<(), Refus
         if request.model.is_none() {
             return Err(MALFORMED_BODY.refusal("missing field `model`").at("model"));
         }
-        if request.input.is_none() && request.previous_response_id.is_none() && request.conversation.is_none() {
+        if request.input.is_none()
+            && request.previous_response_id.is_none()
+            && request.conversation.is_none()
+        {
             return Err(MALFORMED_BODY.refusal("missing field `input`").at("input"));
         }
     }
@@ -128,19 +131,22 @@ pub fn check_request(request: &Request, switches: &Switches) -> Result<(), Refus
         switches.enforce(LIMITS.refusal(message).at("max_output_tokens"))?;
     }
     for (index, tool) in request.tools.iter().flatten().enumerate() {
-        strict_tool(tool, switches).map_err(|refusal| refusal.at(format!("tools[{index}].parameters")))?;
+        strict_tool(tool, switches)
+            .map_err(|refusal| refusal.at(format!("tools[{index}].parameters")))?;
     }
     let format = request.text.as_ref().and_then(|text| text.format.as_ref());
     if let Some(format) = format.filter(|format| format.strict == Some(true)) {
         let owner = ("response_format", format.name.as_deref().unwrap_or_default());
-        strict(&format.schema, owner, &mut Vec::new(), switches).map_err(|refusal| refusal.at("text.format.schema"))?;
+        strict(&format.schema, owner, &mut Vec::new(), switches)
+            .map_err(|refusal| refusal.at("text.format.schema"))?;
     }
     Ok(())
 }
 
 /// Unless the history `is_whole`, a call may be in the part that is not known.
 pub fn check_items(items: &[Item], is_whole: bool, switches: &Switches) -> Result<(), Refusal> {
-    let refuse = |rule: &'static Rule, message: String| switches.enforce(rule.refusal(message).at("input"));
+    let refuse =
+        |rule: &'static Rule, message: String| switches.enforce(rule.refusal(message).at("input"));
     let (mut ids, mut calls, mut open) = (HashSet::new(), HashSet::new(), Vec::new());
     for (index, item) in items.iter().enumerate() {
         if let Some(id) = item.id.as_deref().filter(|id| !id.is_empty() && !ids.insert(*id)) {
@@ -157,7 +163,10 @@ pub fn check_items(items: &[Item], is_whole: bool, switches: &Switches) -> Resul
             Kind::Output(output) => {
                 let id = &output.id;
                 if is_whole && !id.is_empty() && !calls.contains(id) {
-                    refuse(&ORPHAN_OUTPUT, format!("No tool call found for function call output with call_id {id}."))?;
+                    refuse(
+                        &ORPHAN_OUTPUT,
+                        format!("No tool call found for function call output with call_id {id}."),
+                    )?;
                 }
                 open.retain(|call| *call != id);
                 id
@@ -166,14 +175,21 @@ pub fn check_items(items: &[Item], is_whole: bool, switches: &Switches) -> Resul
         };
         if call_id.chars().count() > MAX_CALL_ID {
             let expected = format!("Expected a string with maximum length {MAX_CALL_ID}");
-            refuse(&LIMITS, format!("Invalid 'input[{index}].call_id': string too long. {expected}."))?;
+            refuse(
+                &LIMITS,
+                format!("Invalid 'input[{index}].call_id': string too long. {expected}."),
+            )?;
         }
     }
-    open.first().map_or(Ok(()), |id| refuse(&UNANSWERED_CALL, format!("No tool output found for function call {id}.")))
+    open.first().map_or(Ok(()), |id| {
+        refuse(&UNANSWERED_CALL, format!("No tool output found for function call {id}."))
+    })
 }
 
 pub fn unknown_previous(id: &str) -> Refusal {
-    UNKNOWN_PREVIOUS.refusal(format!("Previous response with id '{id}' not found.")).at("previous_response_id")
+    UNKNOWN_PREVIOUS
+        .refusal(format!("Previous response with id '{id}' not found."))
+        .at("previous_response_id")
 }
 
 pub fn unstored_item(id: &str, stores: bool) -> Refusal {
@@ -189,16 +205,25 @@ fn reasoning(
     let id = items[index].id.as_deref().unwrap_or_default();
     if let Kind::Reasoning { encrypted, .. } = &items[index].kind {
         if encrypted.as_deref().is_some_and(|encrypted| !signature::is_genuine(encrypted)) {
-            refuse(&BAD_ENCRYPTED, format!("The encrypted content for item {id} could not be verified."))?;
+            refuse(
+                &BAD_ENCRYPTED,
+                format!("The encrypted content for item {id} could not be verified."),
+            )?;
         }
         if !id.is_empty() && !items.get(index + 1).is_some_and(Item::is_from_model) {
-            let message = format!("Item '{id}' of type 'reasoning' was provided without its required following item.");
+            let message = format!(
+                "Item '{id}' of type 'reasoning' was provided without its required following item."
+            );
             refuse(&LONE_REASONING, message)?;
         }
     } else if let Some(needed) = reasoning_before(id)
         && items[..index].last().and_then(|before| before.id.as_ref()) != Some(&needed)
     {
-        let r#type = if matches!(items[index].kind, Kind::Call { .. }) { "function_call" } else { "message" };
+        let r#type = if matches!(items[index].kind, Kind::Call { .. }) {
+            "function_call"
+        } else {
+            "message"
+        };
         let lack = format!("was provided without its required 'reasoning' item: '{needed}'.");
         refuse(&REASONING_DROPPED, format!("Item '{id}' of type '{type}' {lack}"))?;
     }
@@ -207,7 +232,12 @@ fn reasoning(
 
 fn strict_tool(tool: &Tool, switches: &Switches) -> Result<(), Refusal> {
     if tool.strict == Some(true) {
-        strict(&tool.parameters, ("function", tool.name.as_deref().unwrap_or_default()), &mut Vec::new(), switches)?;
+        strict(
+            &tool.parameters,
+            ("function", tool.name.as_deref().unwrap_or_default()),
+            &mut Vec::new(),
+            switches,
+        )?;
     }
     tool.tools.iter().flatten().try_for_each(|member| strict_tool(member, switches))
 }
@@ -220,16 +250,26 @@ fn strict<'a>(
     switches: &Switches,
 ) -> Result<(), Refusal> {
     let refuse = |rule: &'static Rule, cause: &str| {
-        let (context, (kind, name)) = (Vec::from_iter(path.iter().map(|step| format!("'{step}'"))).join(", "), owner);
-        switches.enforce(rule.refusal(format!("Invalid schema for {kind} '{name}': In context=({context}), {cause}")))
+        let (context, (kind, name)) =
+            (Vec::from_iter(path.iter().map(|step| format!("'{step}'"))).join(", "), owner);
+        switches.enforce(rule.refusal(format!(
+            "Invalid schema for {kind} '{name}': In context=({context}), {cause}"
+        )))
     };
     if schema["type"] == "object" || schema["properties"].is_object() {
         if schema["additionalProperties"] != false {
-            refuse(&STRICT_SCHEMA, "'additionalProperties' is required to be supplied and to be false.")?;
+            refuse(
+                &STRICT_SCHEMA,
+                "'additionalProperties' is required to be supplied and to be false.",
+            )?;
         }
-        let is_required = |key: &str| schema["required"].as_array().into_iter().flatten().any(|name| name == key);
-        if let Some((key, _)) =
-            schema["properties"].as_object().into_iter().flatten().find(|(key, _)| !is_required(key))
+        let is_required =
+            |key: &str| schema["required"].as_array().into_iter().flatten().any(|name| name == key);
+        if let Some((key, _)) = schema["properties"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .find(|(key, _)| !is_required(key))
         {
             let rule = "'required' is required to be supplied and to be an array including every key in properties";
             refuse(&STRICT_REQUIRED, &format!("{rule}. Missing '{key}'."))?;
@@ -248,6 +288,10 @@ fn strict<'a>(
             .flatten()
             .try_for_each(|(key, inner)| descend(&[keyword, key], inner))?;
     }
-    schema["anyOf"].as_array().into_iter().flatten().try_for_each(|inner| descend(&["anyOf"], inner))?;
+    schema["anyOf"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .try_for_each(|inner| descend(&["anyOf"], inner))?;
     schema.get("items").map_or(Ok(()), |inner| descend(&["items"], inner))
 }

@@ -15,7 +15,9 @@ pub fn item(store: &Store, id: &str) -> Option<Box<RawValue>> {
     struct Identified<'a> {
         id: &'a str,
     }
-    let has_id = |item: &&RawValue| serde_json::from_str::<Identified>(item.get()).is_ok_and(|item| item.id == id);
+    let has_id = |item: &&RawValue| {
+        serde_json::from_str::<Identified>(item.get()).is_ok_and(|item| item.id == id)
+    };
     elements(&store.output(id)?).find(has_id).map(RawValue::to_owned)
 }
 

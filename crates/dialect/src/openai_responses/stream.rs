@@ -65,7 +65,13 @@ struct Stream {
 
 pub fn stream(response: Response, failure: Option<Failure>) -> Outgoing {
     let mut stream = Stream { events: Events::new(), sent: 0 };
-    let opening = Response { status: "in_progress", incomplete_details: None, output: &[], usage: None, ..response };
+    let opening = Response {
+        status: "in_progress",
+        incomplete_details: None,
+        output: &[],
+        usage: None,
+        ..response
+    };
     stream.send("response.created", Payload::Response { response: &opening });
     stream.send("response.in_progress", Payload::Response { response: &opening });
     if !matches!(failure, Some(Failure::Stall | Failure::ContextOverflow)) {
@@ -90,8 +96,11 @@ impl Stream {
     }
 
     fn item(&mut self, output_index: usize, item: &Output) {
-        let blank =
-            Output { id: item.id.clone(), status: item.status.and(Some("in_progress")), body: blank(&item.body) };
+        let blank = Output {
+            id: item.id.clone(),
+            status: item.status.and(Some("in_progress")),
+            body: blank(&item.body),
+        };
         self.send("response.output_item.added", Payload::Item { output_index, item: &blank });
         let place = Place { item_id: &item.id, output_index, ..Place::default() };
         match &item.body {
@@ -108,7 +117,10 @@ impl Stream {
             }
             Body::CustomToolCall { input, .. } => {
                 self.deltas("response.custom_tool_call_input.delta", place, input);
-                self.send("response.custom_tool_call_input.done", Detail { place, piece: Piece::Input(input) });
+                self.send(
+                    "response.custom_tool_call_input.done",
+                    Detail { place, piece: Piece::Input(input) },
+                );
             }
         }
         self.send("response.output_item.done", Payload::Item { output_index, item });
@@ -121,22 +133,35 @@ impl Stream {
                 let piece = Piece::Part(Part::SummaryText { text: "" });
                 self.send("response.reasoning_summary_part.added", Detail { place, piece });
                 self.deltas("response.reasoning_summary_text.delta", place, text);
-                self.send("response.reasoning_summary_text.done", Detail { place, piece: Piece::Text(text) });
-                self.send("response.reasoning_summary_part.done", Detail { place, piece: Piece::Part(part) });
+                self.send(
+                    "response.reasoning_summary_text.done",
+                    Detail { place, piece: Piece::Text(text) },
+                );
+                self.send(
+                    "response.reasoning_summary_part.done",
+                    Detail { place, piece: Piece::Part(part) },
+                );
             }
             Part::OutputText { text, .. } => {
                 let place = Place { content_index: Some(index), ..place };
-                self.send("response.content_part.added", Detail { place, piece: Piece::Part(Part::output("")) });
+                self.send(
+                    "response.content_part.added",
+                    Detail { place, piece: Piece::Part(Part::output("")) },
+                );
                 let in_text = Place { logprobs: Some([]), ..place };
                 self.deltas("response.output_text.delta", in_text, text);
-                self.send("response.output_text.done", Detail { place: in_text, piece: Piece::Text(text) });
+                self.send(
+                    "response.output_text.done",
+                    Detail { place: in_text, piece: Piece::Text(text) },
+                );
                 self.send("response.content_part.done", Detail { place, piece: Piece::Part(part) });
             }
         }
     }
 
     fn deltas(&mut self, r#type: &str, place: Place, text: &str) {
-        sse::deltas(text).for_each(|delta| self.send(r#type, Detail { place, piece: Piece::Delta(delta) }));
+        sse::deltas(text)
+            .for_each(|delta| self.send(r#type, Detail { place, piece: Piece::Delta(delta) }));
     }
 
     /// The specification's event is flat, but the SDKs raise an error only for a nested one, so it is both.

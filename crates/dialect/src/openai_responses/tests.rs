@@ -32,9 +32,11 @@ fn named(id: &str) -> Value {
 }
 
 fn tool(strict: bool, inner: Value) -> Value {
-    let schema =
-        json!({"type": "object", "properties": {"x": inner}, "required": ["x"], "additionalProperties": false});
-    with("tools", json!([{"type": "function", "name": "f", "strict": strict, "parameters": schema}]))
+    let schema = json!({"type": "object", "properties": {"x": inner}, "required": ["x"], "additionalProperties": false});
+    with(
+        "tools",
+        json!([{"type": "function", "name": "f", "strict": strict, "parameters": schema}]),
+    )
 }
 
 fn closed(required: Value) -> Value {
@@ -56,14 +58,24 @@ fn closed(required: Value) -> Value {
 #[case("strict-schema", "'additionalProperties' is required",
     tool(true, json!({"type": "object"})), tool(false, json!({"type": "object"})))]
 #[case("strict-required", "including every key in properties", tool(true, closed(json!([]))), tool(true, closed(json!(["y"]))))]
-fn a_rule_tells_twins_apart(#[case] rule: &str, #[case] fragment: &str, #[case] refused: Value, #[case] twin: Value) {
-    let (status, error) = Client::default().twins(URL, &format!("responses/{rule}"), fragment, &refused, &twin);
+fn a_rule_tells_twins_apart(
+    #[case] rule: &str,
+    #[case] fragment: &str,
+    #[case] refused: Value,
+    #[case] twin: Value,
+) {
+    let (status, error) =
+        Client::default().twins(URL, &format!("responses/{rule}"), fragment, &refused, &twin);
     assert_eq!((status, &error["type"]), (400, &json!("invalid_request_error")));
 }
 
 #[test]
 fn a_key_is_needed() {
-    let Received::Refused(refusal, outgoing) = Client::default().send(URL, &input(json!("Hi")), None) else { panic!() };
+    let Received::Refused(refusal, outgoing) =
+        Client::default().send(URL, &input(json!("Hi")), None)
+    else {
+        panic!()
+    };
     assert_eq!((refusal.rule.id, outgoing.status), ("responses/no-auth", 401));
     assert!(refusal.message.contains("Missing bearer or basic authentication"));
 }
@@ -76,7 +88,9 @@ fn reasoning_must_come_back_intact() {
     let unstored = |items: &[&Value]| json!({"model": "any", "store": false, "input": items});
     let (reasoning, message, user) = (&items[0], &items[1], &user());
     let whole = unstored(&[reasoning, message, user]);
-    let twins = |rule, fragment, refused: &[&Value]| client.twins(URL, rule, fragment, &unstored(refused), &whole);
+    let twins = |rule, fragment, refused: &[&Value]| {
+        client.twins(URL, rule, fragment, &unstored(refused), &whole)
+    };
     let changed = |item: &Value, field: &str, value: Value| {
         let mut item = item.clone();
         item[field] = value;
@@ -87,17 +101,22 @@ fn reasoning_must_come_back_intact() {
     twins("responses/reasoning-dropped", "without its required 'reasoning' item", &[message, user]);
     client.decode(URL, &unstored(&[&changed(message, "id", Value::Null), user]));
     let altered = changed(reasoning, "encrypted_content", json!("x"));
-    let (_, error) = twins("responses/bad-encrypted", "could not be verified", &[&altered, message]);
+    let (_, error) =
+        twins("responses/bad-encrypted", "could not be verified", &[&altered, message]);
     assert_eq!(error["code"], "invalid_encrypted_content");
     let bare = changed(reasoning, "encrypted_content", Value::Null);
-    assert_eq!(twins("responses/unstored-item", "Items are not persisted", &[&bare, message]).0, 404);
+    assert_eq!(
+        twins("responses/unstored-item", "Items are not persisted", &[&bare, message]).0,
+        404
+    );
 }
 
 #[test]
 fn concurrent_conversations_continue_from_their_own_responses() {
     let client = Client::default();
     let start = |body| parsed(&client.play(URL, &body, &full_reply()))["id"].take();
-    let next = |id: &Value, items| json!({"model": "any", "previous_response_id": id, "input": items});
+    let next =
+        |id: &Value, items| json!({"model": "any", "previous_response_id": id, "input": items});
     let outputs = || json!([output("a"), output("b")]);
     for (text, id) in ["One", "Two"].map(|text| (text, start(input(json!(text))))) {
         let second = start(next(&id, outputs()));
@@ -107,9 +126,18 @@ fn concurrent_conversations_continue_from_their_own_responses() {
     }
     let (stored, unstored) = (start(input(json!("Hi"))), start(with("store", json!(false))));
     let (refused, twin) = (next(&unstored, outputs()), next(&stored, outputs()));
-    let (_, error) = client.twins(URL, "responses/unknown-previous", "Previous response with id", &refused, &twin);
+    let (_, error) = client.twins(
+        URL,
+        "responses/unknown-previous",
+        "Previous response with id",
+        &refused,
+        &twin,
+    );
     assert_eq!(error["code"], "previous_response_not_found");
-    assert!(matches!(client.receive(URL, &next(&stored, json!("Hi"))), Received::Refused(..)), "calls are open");
+    assert!(
+        matches!(client.receive(URL, &next(&stored, json!("Hi"))), Received::Refused(..)),
+        "calls are open"
+    );
 }
 
 #[test]
@@ -117,11 +145,22 @@ fn a_reference_stands_for_its_item() {
     let client = Client::default();
     let items = parsed(&client.play(URL, &input(json!("Hi")), &full_reply()))["output"].take();
     let history = |each: fn(&Value) -> Value| {
-        input(items.as_array().unwrap().iter().map(each).chain([output("a"), output("b")]).collect())
+        input(
+            items.as_array().unwrap().iter().map(each).chain([output("a"), output("b")]).collect(),
+        )
     };
     let by_reference = history(|item| json!({"type": "item_reference", "id": item["id"]}));
-    assert_eq!(client.decode(URL, &by_reference).request, client.decode(URL, &history(Value::clone)).request);
-    client.twins(URL, "responses/unstored-item", "not found", &input(json!([{"id": "msg_0"}])), &by_reference);
+    assert_eq!(
+        client.decode(URL, &by_reference).request,
+        client.decode(URL, &history(Value::clone)).request
+    );
+    client.twins(
+        URL,
+        "responses/unstored-item",
+        "not found",
+        &input(json!([{"id": "msg_0"}])),
+        &by_reference,
+    );
 }
 
 #[test]
@@ -137,14 +176,27 @@ fn namespaced_and_custom_tools_go_out_and_come_back() {
         ]),
     );
     let tools = client.decode(URL, &body).request.tools;
-    assert_eq!(Vec::from_iter(tools.iter().map(|tool| &tool.name)), ["mcp__ops.list", "patch", "a.b", "web_search"]);
-    let call = |name: &str| Call { id: name.into(), name: name.into(), args: json!({"input": "text"}) };
-    let reply = Reply { calls: ["mcp__ops.hidden", "patch", "a.b"].map(call).into(), ..Reply::default() };
+    assert_eq!(
+        Vec::from_iter(tools.iter().map(|tool| &tool.name)),
+        ["mcp__ops.list", "patch", "a.b", "web_search"]
+    );
+    let call =
+        |name: &str| Call { id: name.into(), name: name.into(), args: json!({"input": "text"}) };
+    let reply =
+        Reply { calls: ["mcp__ops.hidden", "patch", "a.b"].map(call).into(), ..Reply::default() };
     let items = parsed(&client.play(URL, &body, &reply))["output"].take();
-    assert_eq!([&items[0]["namespace"], &items[0]["name"], &items[2]["name"]], ["mcp__ops", "hidden", "a.b"]);
+    assert_eq!(
+        [&items[0]["namespace"], &items[0]["name"], &items[2]["name"]],
+        ["mcp__ops", "hidden", "a.b"]
+    );
     assert_eq!([&items[1]["type"], &items[1]["input"]], ["custom_tool_call", "text"]);
-    body["input"] =
-        items.as_array().unwrap().iter().cloned().chain(reply.calls.iter().map(|call| output(&call.id))).collect();
+    body["input"] = items
+        .as_array()
+        .unwrap()
+        .iter()
+        .cloned()
+        .chain(reply.calls.iter().map(|call| output(&call.id)))
+        .collect();
     assert!(client.decode(URL, &body).request.messages[0].calls().eq(&reply.calls));
 }
 
@@ -161,10 +213,14 @@ fn a_request_decodes_whole() {
         "text": {"format": {"type": "json_schema", "name": "n", "schema": {"type": "object"}}},
     });
     let request = Client::default().decode("/responses", &body).request;
-    assert_eq!((&*request.system, &request.tool_choice), ("One\n\nTwo", &ToolChoice::Required(vec!["f".into()])));
+    assert_eq!(
+        (&*request.system, &request.tool_choice),
+        ("One\n\nTwo", &ToolChoice::Required(vec!["f".into()]))
+    );
     assert!(request.mentions("café"));
     assert_eq!(json!(request.output), json!({"name": "n", "schema": {"type": "object"}}));
-    let count = Client::default().answer("/v1/responses/input_tokens", &json!({"input": "12345678"}));
+    let count =
+        Client::default().answer("/v1/responses/input_tokens", &json!({"input": "12345678"}));
     assert_eq!(count, json!({"object": "response.input_tokens", "input_tokens": 2}));
 }
 
@@ -174,10 +230,18 @@ fn a_request_decodes_whole() {
 #[case(Ending::TokenLimit, "incomplete", Some("max_output_tokens"), false)]
 #[case(Ending::Refusal, "incomplete", Some("content_filter"), true)]
 #[case(Ending::Unknown, "incomplete", Some("unforeseen"), true)]
-fn a_stream_reassembles(#[case] ending: Ending, #[case] status: &str, #[case] why: Option<&str>, #[case] parses: bool) {
+fn a_stream_reassembles(
+    #[case] ending: Ending,
+    #[case] status: &str,
+    #[case] why: Option<&str>,
+    #[case] parses: bool,
+) {
     let (client, reply) = (Client::default(), Reply { ending, ..full_reply() });
     let whole = parsed(&client.play(URL, &input(json!("Hi")), &reply));
-    assert_eq!((whole["status"].as_str(), whole["incomplete_details"]["reason"].as_str()), (Some(status), why));
+    assert_eq!(
+        (whole["status"].as_str(), whole["incomplete_details"]["reason"].as_str()),
+        (Some(status), why)
+    );
     assert_eq!(whole["usage"]["input_tokens_details"]["cached_tokens"], 4);
     let arguments = whole["output"][3]["arguments"].as_str().unwrap();
     assert_eq!(serde_json::from_str::<Value>(arguments).is_ok(), parses);
@@ -206,12 +270,21 @@ fn a_stream_ends_badly(#[case] failure: Failure, #[case] last: &str, #[case] cod
     let reply = Reply { failure: Some(failure), ..full_reply() };
     let events = events(&Client::default().play(URL, &with("stream", json!(true)), &reply));
     assert_eq!(events.last().unwrap()["type"], last);
-    assert_eq!(events.iter().find(|event| event["type"] == "error").and_then(|event| event["code"].as_str()), code);
+    assert_eq!(
+        events
+            .iter()
+            .find(|event| event["type"] == "error")
+            .and_then(|event| event["code"].as_str()),
+        code
+    );
 }
 
 #[test]
 fn an_overflow_without_a_stream_is_a_400() {
     let reply = Reply { failure: Some(Failure::ContextOverflow), ..Reply::default() };
     let outgoing = Client::default().play(URL, &input(json!("Hi")), &reply);
-    assert_eq!((outgoing.status, &parsed(&outgoing)["error"]["code"]), (400, &json!("context_length_exceeded")));
+    assert_eq!(
+        (outgoing.status, &parsed(&outgoing)["error"]["code"]),
+        (400, &json!("context_length_exceeded"))
+    );
 }

@@ -30,7 +30,12 @@ pub struct Spellings {
 }
 
 impl Spellings {
-    pub fn add(&mut self, tool: Tool, namespace: Option<&str>, offer: &mut Vec<chat::Tool>) -> Result<(), String> {
+    pub fn add(
+        &mut self,
+        tool: Tool,
+        namespace: Option<&str>,
+        offer: &mut Vec<chat::Tool>,
+    ) -> Result<(), String> {
         if !matches!(tool.r#type.as_str(), "function" | "custom" | "namespace") {
             offer.push(chat::Tool { name: tool.r#type, ..chat::Tool::default() });
             return Ok(());
@@ -38,7 +43,11 @@ impl Spellings {
         let name = qualified(namespace, tool.name.ok_or("missing field `name`")?);
         let schema = match tool.r#type.as_str() {
             "namespace" => {
-                return tool.tools.into_iter().flatten().try_for_each(|member| self.add(member, Some(&name), offer));
+                return tool
+                    .tools
+                    .into_iter()
+                    .flatten()
+                    .try_for_each(|member| self.add(member, Some(&name), offer));
             }
             "custom" => {
                 self.custom.push(name.clone());
@@ -62,7 +71,9 @@ impl Spellings {
     /// The namespace and the name, whether or not the tool was offered.
     pub fn split<'a>(&self, name: &'a str) -> (Option<&'a str>, &'a str) {
         match name.rsplit_once('.') {
-            Some((namespace, member)) if !self.dotted.iter().any(|dotted| dotted == name) => (Some(namespace), member),
+            Some((namespace, member)) if !self.dotted.iter().any(|dotted| dotted == name) => {
+                (Some(namespace), member)
+            }
             _ => (None, name),
         }
     }
@@ -83,9 +94,9 @@ pub fn choice(sent: &Value) -> ToolChoice {
     match (sent.as_str(), sent["type"].as_str()) {
         (Some("none"), _) => ToolChoice::None,
         (Some("required"), _) => ToolChoice::Required(Vec::new()),
-        (_, Some("allowed_tools")) if sent["mode"] == "required" => {
-            ToolChoice::Required(sent["tools"].as_array().into_iter().flatten().filter_map(name).collect())
-        }
+        (_, Some("allowed_tools")) if sent["mode"] == "required" => ToolChoice::Required(
+            sent["tools"].as_array().into_iter().flatten().filter_map(name).collect(),
+        ),
         (_, None | Some("allowed_tools")) => ToolChoice::Auto,
         _ => ToolChoice::Required(name(sent).into_iter().collect()),
     }

@@ -45,7 +45,10 @@ impl Response {
         let body = String::from_utf8_lossy(&self.body);
         let unreadable = || Unreadable { status: self.status, excerpt: excerpt(&body, 400) };
         if !self.status.is_success() {
-            return Ok(Reply { failure: Some(self.failure(&body).ok_or_else(unreadable)?), ..Reply::default() });
+            return Ok(Reply {
+                failure: Some(self.failure(&body).ok_or_else(unreadable)?),
+                ..Reply::default()
+            });
         }
         let pieces = match serde_json::from_str(&body) {
             _ if self.is_stream() => events(&body),
@@ -81,7 +84,8 @@ impl Response {
 
     fn retry_after(&self) -> Option<Duration> {
         let number = |name| self.header(name)?.parse::<f64>().ok();
-        let seconds = number("retry-after-ms").map(|ms| ms / 1000.0).or_else(|| number("retry-after"))?;
+        let seconds =
+            number("retry-after-ms").map(|ms| ms / 1000.0).or_else(|| number("retry-after"))?;
         Duration::try_from_secs_f64(seconds).ok()
     }
 
@@ -97,14 +101,20 @@ impl From<&Outgoing> for Response {
             headers.insert(CONTENT_TYPE, HeaderValue::from_static("text/event-stream"));
         }
         let status = StatusCode::from_u16(outgoing.status).unwrap_or_default();
-        Self { status, headers, body: outgoing.body.bytes().clone(), broke_off: outgoing.end != End::Complete }
+        Self {
+            status,
+            headers,
+            body: outgoing.body.bytes().clone(),
+            broke_off: outgoing.end != End::Complete,
+        }
     }
 }
 
 impl From<Response> for Outgoing {
     /// Other headers would tell the agent of the key's account.
     fn from(response: Response) -> Self {
-        let waits = response.headers.iter().filter(|(name, _)| name.as_str().starts_with("retry-after"));
+        let waits =
+            response.headers.iter().filter(|(name, _)| name.as_str().starts_with("retry-after"));
         let body = if response.is_stream() { Body::Events } else { Body::Json };
         Self {
             headers: waits.map(|(name, value)| (name.clone(), value.clone())).collect(),
@@ -122,8 +132,9 @@ fn tells_of_overflow(body: &str) -> bool {
 /// The JSON payloads of server-sent events.
 fn events(stream: &str) -> Vec<Value> {
     let stream = stream.replace("\r\n", "\n");
-    let payload =
-        |event: &str| event.lines().filter_map(|line| line.strip_prefix("data:")).collect::<Vec<_>>().join("\n");
+    let payload = |event: &str| {
+        event.lines().filter_map(|line| line.strip_prefix("data:")).collect::<Vec<_>>().join("\n")
+    };
     stream.split("\n\n").filter_map(|event| serde_json::from_str(&payload(event)).ok()).collect()
 }
 

@@ -2,7 +2,12 @@ use rstest::rstest;
 
 use super::*;
 
-fn read(dialect: Dialect, status: u16, kind: &'static str, body: &str) -> Result<Reply, Unreadable> {
+fn read(
+    dialect: Dialect,
+    status: u16,
+    kind: &'static str,
+    body: &str,
+) -> Result<Reply, Unreadable> {
     let headers = [(CONTENT_TYPE, HeaderValue::from_static(kind))].into_iter().collect();
     let status = StatusCode::from_u16(status).unwrap();
     Response { status, headers, body: body.to_owned().into(), broke_off: false }.read(dialect)
@@ -10,7 +15,8 @@ fn read(dialect: Dialect, status: u16, kind: &'static str, body: &str) -> Result
 
 /// One piece is a whole body, and several are a stream.
 fn read_pieces(dialect: Dialect, pieces: &[Value]) -> Reply {
-    let stream: String = pieces.iter().map(|piece| format!(": ping\r\n\r\ndata: {piece}\r\n\r\n")).collect();
+    let stream: String =
+        pieces.iter().map(|piece| format!(": ping\r\n\r\ndata: {piece}\r\n\r\n")).collect();
     match pieces {
         [whole] => read(dialect, 200, "application/json", &whole.to_string()).unwrap(),
         _ => read(dialect, 200, "text/event-stream; charset=utf-8", &stream).unwrap(),
@@ -53,8 +59,13 @@ fn response() -> Value {
         {"text": "."}, {"functionCall": {"id": "c", "name": "add", "args": {"n": 1}}}]}}]}]))]
 fn every_form_reads_as_the_same_reply(#[case] dialect: Dialect, #[case] pieces: Value) {
     let calls = vec![Call { id: "c".into(), name: "add".into(), args: json!({"n": 1}) }];
-    let reply =
-        Reply { key: "r".into(), thinking: Some("Hm.".into()), text: Some("Hi.".into()), calls, ..Reply::default() };
+    let reply = Reply {
+        key: "r".into(),
+        thinking: Some("Hm.".into()),
+        text: Some("Hi.".into()),
+        calls,
+        ..Reply::default()
+    };
     assert_eq!(read_pieces(dialect, items(&pieces)), reply);
 }
 
@@ -62,7 +73,10 @@ fn every_form_reads_as_the_same_reply(#[case] dialect: Dialect, #[case] pieces: 
 #[case(json!({"choices": []}), Failure::StreamClosed)]
 #[case(json!({"error": {"message": "Busy."}}), Failure::StreamError)]
 fn a_stream_without_its_end_is_a_failure(#[case] last: Value, #[case] failure: Failure) {
-    let reply = read_pieces(Dialect::OpenaiChat, &[json!({"choices": [{"delta": {"content": "Hi"}}]}), last]);
+    let reply = read_pieces(
+        Dialect::OpenaiChat,
+        &[json!({"choices": [{"delta": {"content": "Hi"}}]}), last],
+    );
     assert_eq!((reply.text.as_deref(), reply.failure), (Some("Hi"), Some(failure)));
 }
 
@@ -72,7 +86,11 @@ fn a_stream_without_its_end_is_a_failure(#[case] last: Value, #[case] failure: F
 #[case(400, "prompt is too long", Some(Failure::ContextOverflow))]
 #[case(401, "bad key", None)]
 #[case(200, "<html>", None)]
-fn an_error_is_a_known_failure_or_no_reply(#[case] status: u16, #[case] body: &str, #[case] failure: Option<Failure>) {
+fn an_error_is_a_known_failure_or_no_reply(
+    #[case] status: u16,
+    #[case] body: &str,
+    #[case] failure: Option<Failure>,
+) {
     let reply = read(Dialect::Anthropic, status, "text/plain", body);
     assert_eq!(reply.ok().map(|reply| reply.failure), failure.map(Some));
 }

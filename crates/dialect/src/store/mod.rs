@@ -68,7 +68,10 @@ impl Store {
 
     /// By an id whose second word is the tag in hexadecimal, as in `resp_1f` or `msg_1f_0`.
     pub fn find(&self, id: &str) -> Option<Stored> {
-        self.read(id, |entry, inputs| Stored { input: inputs.get(entry.input), output: entry.output.clone() })
+        self.read(id, |entry, inputs| Stored {
+            input: inputs.get(entry.input),
+            output: entry.output.clone(),
+        })
     }
 
     /// Like `find`, without the work of putting the input together.

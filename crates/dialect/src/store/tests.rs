@@ -12,7 +12,8 @@ fn bytes_kept(store: &Store) -> usize {
     let generations = store.lock();
     let mut total = 0;
     for generation in [&generations.young, &generations.old] {
-        let entries: usize = generation.entries.values().map(|entry| entry.output.len() + ENTRY_BYTES).sum();
+        let entries: usize =
+            generation.entries.values().map(|entry| entry.output.len() + ENTRY_BYTES).sum();
         assert_eq!(entries + generation.inputs.bytes(), generation.bytes);
         total += generation.bytes;
     }
@@ -49,7 +50,8 @@ fn inputs_that_branch_come_back_whole() {
     let mut inputs = vec![String::new()];
     store.keep(0, "", String::new);
     for tag in 1..300 {
-        let mut input: String = inputs[random.usize(..inputs.len())].chars().take(random.usize(..3000)).collect();
+        let mut input: String =
+            inputs[random.usize(..inputs.len())].chars().take(random.usize(..3000)).collect();
         input += &["a", "é", "語"][random.usize(..3)].repeat(random.usize(..4) * 256);
         store.keep(tag, &input, String::new);
         inputs.push(input);
@@ -79,15 +81,22 @@ fn by_thread(messages: &[Value], previous: &Value) -> Value {
 #[case(Dialect::OpenaiResponses, by_previous_id)]
 #[case(Dialect::OpenaiResponses, sent_whole)]
 #[case(Dialect::Anthropic, by_thread)]
-fn memory_follows_the_new_text(#[case] dialect: Dialect, #[case] request: fn(&[Value], &Value) -> Value) {
+fn memory_follows_the_new_text(
+    #[case] dialect: Dialect,
+    #[case] request: fn(&[Value], &Value) -> Value,
+) {
     const STEPS: usize = 100;
     const STEP_BYTES: usize = 2000;
-    let (service, reply) = (Service::default(), Reply { text: Some("Go on.".into()), ..Reply::default() });
+    let (service, reply) =
+        (Service::default(), Reply { text: Some("Go on.".into()), ..Reply::default() });
     let (mut messages, mut previous) = (Vec::new(), Value::Null);
     for step in 0..STEPS {
         messages.push(json!({"role": "user", "content": format!("{step:x<STEP_BYTES$}")}));
-        let incoming = Incoming::from_stdio(dialect, request(&messages, &previous).to_string().into());
-        let Received::Chat(decoded) = service.receive(&incoming) else { panic!("refused step {step}") };
+        let incoming =
+            Incoming::from_stdio(dialect, request(&messages, &previous).to_string().into());
+        let Received::Chat(decoded) = service.receive(&incoming) else {
+            panic!("refused step {step}")
+        };
         previous = parsed(&service.reply(&decoded, &reply))["id"].take();
         messages.push(json!({"role": "assistant", "content": "Go on."}));
     }

@@ -69,7 +69,8 @@ impl Texts {
 
     #[cfg(test)]
     pub fn bytes(&self) -> usize {
-        self.additions.iter().map(|bytes| bytes.len()).sum::<usize>() + self.blocks.len() * BLOCK_OVERHEAD
+        self.additions.iter().map(|bytes| bytes.len()).sum::<usize>()
+            + self.blocks.len() * BLOCK_OVERHEAD
     }
 
     fn block(&self, block: usize) -> &[u8] {

@@ -25,9 +25,15 @@ fn text_of(outgoing: &Outgoing) -> &str {
 /// The streamed arguments of a reply's only call.
 fn streamed_arguments(dialect: Dialect, reply: &Reply) -> String {
     let frames = frames(dialect, reply, false);
-    let events = frames.iter().filter_map(|frame| serde_json::from_str::<Value>(frame.split_once("data: ")?.1).ok());
+    let events = frames
+        .iter()
+        .filter_map(|frame| serde_json::from_str::<Value>(frame.split_once("data: ")?.1).ok());
     let pointers = ["/delta/partial_json", "/choices/0/delta/tool_calls/0/function/arguments"];
-    events.filter_map(|event| Some(pointers.iter().find_map(|at| event.pointer(at))?.as_str()?.to_owned())).collect()
+    events
+        .filter_map(|event| {
+            Some(pointers.iter().find_map(|at| event.pointer(at))?.as_str()?.to_owned())
+        })
+        .collect()
 }
 
 #[rstest]
@@ -35,7 +41,12 @@ fn streamed_arguments(dialect: Dialect, reply: &Reply) -> String {
 #[case(OpenaiChat, Failure::BadRequest, 400, "invalid_request_error")]
 #[case(Anthropic, Failure::ServerError, 500, "api_error")]
 #[case(Anthropic, Failure::Overloaded, 529, "overloaded_error")]
-#[case(Anthropic, Failure::ContextOverflow, 400, "prompt is too long: 200001 tokens > 200000 maximum")]
+#[case(
+    Anthropic,
+    Failure::ContextOverflow,
+    400,
+    "prompt is too long: 200001 tokens > 200000 maximum"
+)]
 #[case(OpenaiChat, Failure::ServerError, 500, "server_error")]
 #[case(OpenaiChat, Failure::Overloaded, 503, "overloaded")]
 #[case(OpenaiChat, Failure::ContextOverflow, 400, "context_length_exceeded")]
@@ -53,8 +64,10 @@ fn an_error_replaces_the_reply(
 
 #[rstest]
 fn a_rate_limit_says_how_long_to_wait(#[values(Anthropic, OpenaiChat)] dialect: Dialect) {
-    let outgoing = fail(hello(dialect, true), Failure::RateLimit { retry_after: Duration::from_millis(1200) });
-    let headers = outgoing.headers.iter().map(|(name, value)| (name.as_str(), value.to_str().unwrap()));
+    let outgoing =
+        fail(hello(dialect, true), Failure::RateLimit { retry_after: Duration::from_millis(1200) });
+    let headers =
+        outgoing.headers.iter().map(|(name, value)| (name.as_str(), value.to_str().unwrap()));
     assert_eq!(
         (outgoing.status, Vec::from_iter(headers)),
         (429, vec![("retry-after", "2"), ("retry-after-ms", "1200")])
@@ -76,7 +89,10 @@ fn a_failed_stream_has_no_final_event(
     assert_eq!((outgoing.status, outgoing.end), (200, end));
     assert_eq!(text.contains(r#""llo""#), failure != Failure::Stall, "{text}");
     assert_eq!(text.contains(r#""error":"#), failure == Failure::StreamError, "{text}");
-    assert!(!["end_turn", "message_stop", r#""stop""#, "[DONE]"].iter().any(|last| text.contains(last)), "{text}");
+    assert!(
+        !["end_turn", "message_stop", r#""stop""#, "[DONE]"].iter().any(|last| text.contains(last)),
+        "{text}"
+    );
 }
 
 #[rstest]
@@ -90,9 +106,13 @@ fn without_a_stream_the_nearest_failure_stands_in(
     #[case] over_http: (u16, End),
     #[case] over_stdio: (u16, End),
 ) {
-    let [http, stdio] = [hello(dialect, false), hello(dialect, true).over_stdio()].map(|sent| fail(sent, failure));
+    let [http, stdio] =
+        [hello(dialect, false), hello(dialect, true).over_stdio()].map(|sent| fail(sent, failure));
     assert_eq!([(http.status, http.end), (stdio.status, stdio.end)], [over_http, over_stdio]);
-    assert_eq!(serde_json::from_str::<Value>(text_of(&http)).is_err(), matches!(http.end, End::Close | End::Reset));
+    assert_eq!(
+        serde_json::from_str::<Value>(text_of(&http)).is_err(),
+        matches!(http.end, End::Close | End::Reset)
+    );
 }
 
 #[rstest]
@@ -100,16 +120,23 @@ fn without_a_stream_the_nearest_failure_stands_in(
 #[case(Ending::SilentCut, ["tool_use", "tool_calls"], true)]
 #[case(Ending::Refusal, ["refusal", "content_filter"], false)]
 #[case(Ending::Unknown, ["unforeseen", "unforeseen"], false)]
-fn an_ending_sets_the_stop_reason(#[case] ending: Ending, #[case] reasons: [&str; 2], #[case] is_cut: bool) {
+fn an_ending_sets_the_stop_reason(
+    #[case] ending: Ending,
+    #[case] reasons: [&str; 2],
+    #[case] is_cut: bool,
+) {
     let reply = Reply { ending, ..reply(None, 1) };
-    let (message, choice) = (whole(Anthropic, &reply), whole(OpenaiChat, &reply)["choices"][0].take());
+    let (message, choice) =
+        (whole(Anthropic, &reply), whole(OpenaiChat, &reply)["choices"][0].take());
     assert_eq!([&message["stop_reason"], &choice["finish_reason"]], reasons);
     assert_eq!(message["content"][0]["input"] == json!({}), is_cut);
     let arguments = choice["message"]["tool_calls"][0]["function"]["arguments"].as_str().unwrap();
     assert_eq!(serde_json::from_str::<Value>(arguments).is_err(), is_cut);
     for (dialect, reason) in [Anthropic, OpenaiChat].into_iter().zip(reasons) {
         assert_eq!(streamed_arguments(dialect, &reply), arguments);
-        assert!(frames(dialect, &reply, false).concat().contains(&format!(r#"_reason":"{reason}""#)));
+        assert!(
+            frames(dialect, &reply, false).concat().contains(&format!(r#"_reason":"{reason}""#))
+        );
     }
 }
 
@@ -122,7 +149,8 @@ fn malformed_arguments_are_streamed_as_written(#[values(Anthropic, OpenaiChat)] 
 
 #[test]
 fn only_anthropic_leaves_cache_reads_out_of_the_input() {
-    let reply = Reply { usage: Usage { input: 10, cached: 7, output: 2 }, ..reply(Some("Hello"), 0) };
+    let reply =
+        Reply { usage: Usage { input: 10, cached: 7, output: 2 }, ..reply(Some("Hello"), 0) };
     assert_eq!(
         whole(Anthropic, &reply)["usage"],
         json!({"input_tokens": 3, "cache_creation_input_tokens": 0, "cache_read_input_tokens": 7, "output_tokens": 2})

@@ -27,6 +27,9 @@ fn the_table_of_rules_is_current() {
     if env::var_os("UPDATE_DOCS").is_some() {
         fs::write(PAGE, current).unwrap();
     } else {
-        assert!(page == current, "docs/rules.md is stale: run `UPDATE_DOCS=1 cargo test --lib table_of_rules`");
+        assert!(
+            page == current,
+            "docs/rules.md is stale: run `UPDATE_DOCS=1 cargo test --lib table_of_rules`"
+        );
     }
 }

@@ -14,7 +14,9 @@ use crate::wire::{Body, Dialect, Incoming, Outgoing};
 use tableread_base::chat::{Call, Reply};
 
 pub fn post(dialect: Dialect, body: impl ToString) -> Result<Decoded, Refusal> {
-    let head = http::Request::builder().header("authorization", "Bearer k").header("anthropic-version", "2023-06-01");
+    let head = http::Request::builder()
+        .header("authorization", "Bearer k")
+        .header("anthropic-version", "2023-06-01");
     let http = Some(head.body(()).unwrap().into_parts().0);
     decode(&Incoming { http, ..Incoming::from_stdio(dialect, body.to_string().into()) })
 }
@@ -49,7 +51,11 @@ pub fn assert_twins(dialect: Dialect, rule: &str, fragment: &str, refused: Value
 }
 
 pub fn reply(text: Option<&str>, calls: usize) -> Reply {
-    let call = |n| Call { id: format!("c{n}"), name: "find".into(), args: json!({"q": "日本\n語", "n": n}) };
+    let call = |n| Call {
+        id: format!("c{n}"),
+        name: "find".into(),
+        args: json!({"q": "日本\n語", "n": n}),
+    };
     Reply {
         key: "lead_1".into(),
         text: text.map(Into::into),
@@ -72,8 +78,16 @@ pub fn frames(dialect: Dialect, reply: &Reply, include_usage: bool) -> Vec<Strin
     let mut body = request(json!([says("user", "Hi")]));
     body["stream"] = true.into();
     body["stream_options"] = json!({"include_usage": include_usage});
-    let Body::Events(frames) = encode(&post(dialect, body).unwrap(), reply).body else { panic!("expected events") };
-    str::from_utf8(&frames).unwrap().strip_suffix("\n\n").unwrap().split("\n\n").map(Into::into).collect()
+    let Body::Events(frames) = encode(&post(dialect, body).unwrap(), reply).body else {
+        panic!("expected events")
+    };
+    str::from_utf8(&frames)
+        .unwrap()
+        .strip_suffix("\n\n")
+        .unwrap()
+        .split("\n\n")
+        .map(Into::into)
+        .collect()
 }
 
 pub fn extend(text: &mut Value, delta: &Value) {
@@ -95,22 +109,33 @@ fn stdio_is_never_streamed(#[values(Dialect::Anthropic, Dialect::OpenaiChat)] di
 #[case(r#"{"messages": []}"#, "missing field `model`")]
 #[case(r#"{"model": "m", "messages": [{"role": "robot", "content": "Hi"}]}"#, "messages[0].role")]
 #[case(r#"{"model": "m", "messages": [{"role": "user", "content": 7}]}"#, "messages[0].content")]
-#[case(r#"{"model": "m", "messages": [{"role": "user", "content": [{"type": "text"}]}]}"#, "missing field `text`")]
+#[case(
+    r#"{"model": "m", "messages": [{"role": "user", "content": [{"type": "text"}]}]}"#,
+    "missing field `text`"
+)]
 fn a_malformed_body_is_refused(
     #[values(Dialect::Anthropic, Dialect::OpenaiChat)] dialect: Dialect,
     #[case] body: &str,
     #[case] fragment: &str,
 ) {
     let refusal = post(dialect, body).unwrap_err();
-    assert!(refusal.rule.id.ends_with("/malformed-body") && refusal.message.contains(fragment), "{refusal:?}");
+    assert!(
+        refusal.rule.id.ends_with("/malformed-body") && refusal.message.contains(fragment),
+        "{refusal:?}"
+    );
     let outgoing = crate::service::error(dialect, refusal.error());
     assert_eq!(outgoing.status, 400);
     let error = json_of(outgoing.body)["error"].take();
-    assert_eq!((&error["type"], &error["message"]), (&json!("invalid_request_error"), &json!(refusal.message)));
+    assert_eq!(
+        (&error["type"], &error["message"]),
+        (&json!("invalid_request_error"), &json!(refusal.message))
+    );
 }
 
 #[rstest::rstest]
-fn an_unknown_block_keeps_its_text(#[values(Dialect::Anthropic, Dialect::OpenaiChat)] dialect: Dialect) {
+fn an_unknown_block_keeps_its_text(
+    #[values(Dialect::Anthropic, Dialect::OpenaiChat)] dialect: Dialect,
+) {
     let body = r#"{"model": "m", "max_tokens": 9, "novel": 1, "messages": [
         {"role": "user", "content": [{"type": "document", "text": {"data": "caf\u00e9"}}]}]}"#;
     let request = post(dialect, body).unwrap().request;

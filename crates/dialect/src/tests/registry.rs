@@ -23,7 +23,10 @@ fn each_dialect_is_found_by_its_name_and_by_its_own_head() {
 #[test]
 fn an_unknown_name_is_told_the_known_ones() {
     let error = Dialect::named("openai").unwrap_err().to_string();
-    assert!(error.starts_with("unknown dialect `openai`; use one of `anthropic`, `openai-chat`"), "{error}");
+    assert!(
+        error.starts_with("unknown dialect `openai`; use one of `anthropic`, `openai-chat`"),
+        "{error}"
+    );
     let error = serde_json::from_value::<Dialect>(json!("openai")).unwrap_err().to_string();
     assert!(error.contains("`openai-chat`"), "{error}");
 }
@@ -45,7 +48,8 @@ fn a_request_over_stdio_gets_its_path_and_key(
 
 #[test]
 fn a_key_in_the_url_outranks_another_vendors_header() {
-    let head = Request::get("/v1/models?key=k").header("x-api-key", "k").body(()).unwrap().into_parts().0;
+    let head =
+        Request::get("/v1/models?key=k").header("x-api-key", "k").body(()).unwrap().into_parts().0;
     assert_eq!(Incoming::from_http(head, "".into()).unwrap().dialect, Dialect::Gemini);
 }
 

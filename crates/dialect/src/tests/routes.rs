@@ -8,7 +8,8 @@ use super::{json_of, says};
 use crate::wire::{Dialect, Incoming, Outgoing};
 use crate::{Received, Service};
 
-const ANTHROPIC: &[(&str, &str)] = &[("authorization", "Bearer k"), ("anthropic-version", "2026-10-21")];
+const ANTHROPIC: &[(&str, &str)] =
+    &[("authorization", "Bearer k"), ("anthropic-version", "2026-10-21")];
 const OPENAI: &[(&str, &str)] = &[("authorization", "Bearer k")];
 
 fn incoming(method: &str, path: &str, headers: &[(&str, &str)]) -> Result<Incoming, Outgoing> {
@@ -21,7 +22,11 @@ fn incoming(method: &str, path: &str, headers: &[(&str, &str)]) -> Result<Incomi
 #[rstest]
 #[case("/messages?beta=true", Dialect::Anthropic)]
 #[case("/chat/completions", Dialect::OpenaiChat)]
-fn the_path_picks_the_dialect(#[values("", "/v1")] prefix: &str, #[case] path: &str, #[case] dialect: Dialect) {
+fn the_path_picks_the_dialect(
+    #[values("", "/v1")] prefix: &str,
+    #[case] path: &str,
+    #[case] dialect: Dialect,
+) {
     assert_eq!(incoming("POST", &format!("{prefix}{path}"), &[]).unwrap().dialect, dialect);
 }
 
@@ -49,7 +54,10 @@ fn side_requests_are_answered(
     #[case] pointer: &str,
     #[case] expected: Value,
 ) {
-    let received = Service::default().receive(&incoming(method, &format!("{prefix}{path}"), headers).unwrap());
-    let Received::Answered(Outgoing { status: 200, body, .. }) = received else { panic!("{received:?}") };
+    let received =
+        Service::default().receive(&incoming(method, &format!("{prefix}{path}"), headers).unwrap());
+    let Received::Answered(Outgoing { status: 200, body, .. }) = received else {
+        panic!("{received:?}")
+    };
     assert_eq!(json_of(body).pointer(pointer), Some(&expected));
 }

@@ -94,7 +94,11 @@ fn each_rule_refuses_its_request_and_accepts_the_twin() {
         assert_eq!(outgoing.status, if rule.ends_with("/no-auth") { 401 } else { 400 }, "{rule}");
         let error = json_of(outgoing.body)["error"].take();
         assert!(error["message"].as_str().unwrap().contains(fragment), "{rule}: {error}");
-        let error_type = if rule == "anthropic/no-auth" { "authentication_error" } else { "invalid_request_error" };
+        let error_type = if rule == "anthropic/no-auth" {
+            "authentication_error"
+        } else {
+            "invalid_request_error"
+        };
         assert_eq!(error["type"], error_type, "{rule}");
         if let Some(expected) = param_and_code {
             assert_eq!(json!([error["param"], error["code"]]), json!(expected), "{rule}");
@@ -108,9 +112,19 @@ fn each_rule_refuses_its_request_and_accepts_the_twin() {
 fn each_rule_obeys_its_default_and_its_switch() {
     for Twins { rule, refused, .. } in all() {
         let enforcement = rules().find(|listed| listed.id == rule).expect(rule).enforcement;
-        let refuses = |service: Service| matches!(service.receive(&refused.incoming()), Received::Refused(..));
-        assert_eq!(refuses(Service::default()), enforcement != Enforcement::Off, "{rule} by default");
-        assert_eq!(refuses(switched(rule, false)), enforcement == Enforcement::Always, "{rule} turned off");
+        let refuses = |service: Service| {
+            matches!(service.receive(&refused.incoming()), Received::Refused(..))
+        };
+        assert_eq!(
+            refuses(Service::default()),
+            enforcement != Enforcement::Off,
+            "{rule} by default"
+        );
+        assert_eq!(
+            refuses(switched(rule, false)),
+            enforcement == Enforcement::Always,
+            "{rule} turned off"
+        );
     }
 }
 
@@ -122,7 +136,8 @@ fn has_own_test(id: &str) -> bool {
         Some(("anthropic", name)) if name.starts_with("thread-") => ("anthropic/thread", name),
         _ => return false,
     };
-    let tests = fs::read_to_string(format!("{}/src/{folder}/tests.rs", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let tests = fs::read_to_string(format!("{}/src/{folder}/tests.rs", env!("CARGO_MANIFEST_DIR")))
+        .unwrap();
     let tests: String = tests.split_whitespace().collect();
     tests.contains(&format!("\"{id}\"")) || tests.contains(&format!("#[case(\"{name}\""))
 }
@@ -130,6 +145,9 @@ fn has_own_test(id: &str) -> bool {
 #[test]
 fn no_rule_lacks_twins() {
     let tested: Vec<_> = all().map(|twins| twins.rule).collect();
-    let untested: Vec<_> = rules().map(|rule| rule.id).filter(|id| !tested.contains(id) && !has_own_test(id)).collect();
+    let untested: Vec<_> = rules()
+        .map(|rule| rule.id)
+        .filter(|id| !tested.contains(id) && !has_own_test(id))
+        .collect();
     assert!(untested.is_empty(), "{untested:?}");
 }

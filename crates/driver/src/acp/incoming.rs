@@ -103,11 +103,14 @@ impl AcpAgent {
         if let Some(messages) = self.messages.as_mut().filter(|_| is_recorded) {
             messages.push((method.clone(), serde_json::from_str(params).unwrap_or_default()));
         }
-        let is_client_call = self.offers_client_tools && (method.starts_with("fs/") || method.starts_with("terminal/"));
+        let is_client_call = self.offers_client_tools
+            && (method.starts_with("fs/") || method.starts_with("terminal/"));
         Ok(Some(match (method.as_str(), id) {
-            (_, Some(id)) if is_client_call => {
-                FromAgent::ClientCall { id, method, params: serde_json::from_str(params).unwrap_or_default() }
-            }
+            (_, Some(id)) if is_client_call => FromAgent::ClientCall {
+                id,
+                method,
+                params: serde_json::from_str(params).unwrap_or_default(),
+            },
             ("initialize" | "session/new" | "session/prompt" | "session/cancel", _) => {
                 return Err(Violation::new(
                     "the agent sent a method that only the client sends",
@@ -116,14 +119,20 @@ impl AcpAgent {
                 ));
             }
             ("session/update", None) => self.update_in(params),
-            ("session/request_permission", Some(id)) => FromAgent::Permission(PermissionRequest::parse(id, params)?),
+            ("session/request_permission", Some(id)) => {
+                FromAgent::Permission(PermissionRequest::parse(id, params)?)
+            }
             ("_tableread/model", Some(id)) => model_request(id, params).ok_or_else(|| {
                 let help = r#"its params are {"dialect": NAME, "body": REQUEST}."#;
                 Violation::new("the agent sent a malformed _tableread/model", params, help)
             })?,
             ("session/request_permission" | "_tableread/model", None) => {
                 let help = "give the request an id, so that it can be answered.";
-                return Err(Violation::new("the agent sent a request without an id", &method, help));
+                return Err(Violation::new(
+                    "the agent sent a request without an id",
+                    &method,
+                    help,
+                ));
             }
             (_, Some(id)) => {
                 self.reject(&id, METHOD_NOT_FOUND, "Method not found");
@@ -139,12 +148,17 @@ impl AcpAgent {
         let update = params.and_then(|params| params.get::<Value>("update"));
         // No client would show the user a message for another session.
         let is_astray = named.is_some() && named.as_ref() != self.sessions.get(self.current);
-        let update = update.filter(|update| !is_astray || update["sessionUpdate"] != "agent_message_chunk");
+        let update =
+            update.filter(|update| !is_astray || update["sessionUpdate"] != "agent_message_chunk");
         let session = self.sessions.iter().rposition(|id| Some(id) == named.as_ref());
         FromAgent::Update { session, update: update.unwrap_or_default() }
     }
 
-    fn receive_reply(&mut self, asked: Asked, outcome: Result<Value, RpcError>) -> Result<FromAgent, Violation> {
+    fn receive_reply(
+        &mut self,
+        asked: Asked,
+        outcome: Result<Value, RpcError>,
+    ) -> Result<FromAgent, Violation> {
         let method = asked.method();
         let result = match (outcome, asked) {
             (Ok(result), _) => result,
@@ -157,7 +171,9 @@ impl AcpAgent {
             (Err(error), Asked::Prompt) => return Ok(FromAgent::TurnEnded(Err(error.text))),
             (Err(error), _) => return Ok(FromAgent::SetupRefused { method, error: error.text }),
         };
-        self.messages.iter_mut().for_each(|messages| messages.push((method.to_owned(), result.clone())));
+        self.messages
+            .iter_mut()
+            .for_each(|messages| messages.push((method.to_owned(), result.clone())));
         let lacks = |what: &str, example: &str| {
             let what = format!("the agent's answer to {method} lacks {what}");
             Violation::new(&what, &result.to_string(), &format!("answer with at least {example}."))
@@ -171,8 +187,11 @@ impl AcpAgent {
             Asked::Unknown => Ok(FromAgent::Probed(ProbeAnswer::Other(result.to_string()))),
             Asked::NewSession => {
                 let session = result["sessionId"].as_str();
-                self.sessions
-                    .push(session.ok_or_else(|| lacks("a sessionId string", r#"{"sessionId": "s1"}"#))?.to_owned());
+                self.sessions.push(
+                    session
+                        .ok_or_else(|| lacks("a sessionId string", r#"{"sessionId": "s1"}"#))?
+                        .to_owned(),
+                );
                 Ok(FromAgent::SessionStarted)
             }
             Asked::Prompt => match result["stopReason"].as_str() {

@@ -112,7 +112,10 @@ impl AcpAgent {
         let described = servers.iter().map(
             |McpServer { name, command }| json!({"name": name, "command": command[0], "args": command[1..], "env": []}),
         );
-        self.ask(Asked::NewSession, json!({"cwd": cwd.to_string_lossy(), "mcpServers": Value::from_iter(described)}));
+        self.ask(
+            Asked::NewSession,
+            json!({"cwd": cwd.to_string_lossy(), "mcpServers": Value::from_iter(described)}),
+        );
     }
 
     /// Sessions count from 0, in the order in which this process opened them.
@@ -124,11 +127,16 @@ impl AcpAgent {
 
     pub fn cancel(&mut self, session: usize) {
         let params = json!({"sessionId": self.sessions.get(session)});
-        self.send(json!({"jsonrpc": "2.0", "method": "session/cancel", "params": params}).to_string());
+        self.send(
+            json!({"jsonrpc": "2.0", "method": "session/cancel", "params": params}).to_string(),
+        );
     }
 
     pub fn probe(&mut self) {
-        self.send(json!({"jsonrpc": "2.0", "method": "_tableread/no_such_notification", "params": {}}).to_string());
+        self.send(
+            json!({"jsonrpc": "2.0", "method": "_tableread/no_such_notification", "params": {}})
+                .to_string(),
+        );
         self.ask(Asked::Unknown, json!({}));
     }
 
@@ -150,7 +158,11 @@ impl AcpAgent {
     }
 
     pub fn answer_model(&mut self, id: RequestId, status: u16, body: &[u8]) {
-        self.send(wire::reply(&id, "result", &format!(r#"{{"status":{status},"body":{}}}"#, wire::embed(body))));
+        self.send(wire::reply(
+            &id,
+            "result",
+            &format!(r#"{{"status":{status},"body":{}}}"#, wire::embed(body)),
+        ));
     }
 
     pub fn reject_params(&mut self, id: RequestId, message: &str) {
@@ -169,7 +181,10 @@ impl AcpAgent {
             tokio::task::coop::consume_budget().await;
             if std::mem::take(&mut self.stdin_overflowed) {
                 return FromAgent::Broke {
-                    what: format!("the agent left more than {} MiB unread on its stdin", BACKLOG_LIMIT >> 20),
+                    what: format!(
+                        "the agent left more than {} MiB unread on its stdin",
+                        BACKLOG_LIMIT >> 20
+                    ),
                     help: "keep reading stdin while requests are in flight.".to_owned(),
                 };
             }
@@ -202,7 +217,10 @@ impl AcpAgent {
         let id = self.next_id;
         self.next_id += 1;
         self.unanswered.insert(id, asked);
-        self.send(json!({"jsonrpc": "2.0", "id": id, "method": asked.method(), "params": params}).to_string());
+        self.send(
+            json!({"jsonrpc": "2.0", "id": id, "method": asked.method(), "params": params})
+                .to_string(),
+        );
     }
 
     fn reject(&mut self, id: &RequestId, code: i32, message: &str) {

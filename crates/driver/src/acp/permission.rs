@@ -41,7 +41,8 @@ impl PermissionRequest {
             )
         })?;
         let raw_input = tool_call.get("rawInput").cloned().unwrap_or_default();
-        let text = |name| tool_call.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
+        let text =
+            |name| tool_call.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
         Ok(Self {
             call_id: text("toolCallId"),
             title: text("title"),
@@ -53,8 +54,10 @@ impl PermissionRequest {
     }
 
     pub(super) fn answer(&self, allow: bool) -> Value {
-        let kinds = if allow { ["allow_once", "allow_always"] } else { ["reject_once", "reject_always"] };
-        match kinds.iter().find_map(|kind| self.options.iter().find(|option| option.kind == *kind)) {
+        let kinds =
+            if allow { ["allow_once", "allow_always"] } else { ["reject_once", "reject_always"] };
+        match kinds.iter().find_map(|kind| self.options.iter().find(|option| option.kind == *kind))
+        {
             Some(option) => {
                 json!({"outcome": {"outcome": "selected", "optionId": option.option_id}})
             }

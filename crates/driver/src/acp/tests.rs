@@ -8,9 +8,13 @@ use super::*;
 /// `say MEMBERS` writes a message with those members.
 async fn agent(script: &str) -> AcpAgent {
     let script = format!(r#"say() {{ printf '{{"jsonrpc":"2.0",%s}}\r\n\n' "$1"; }}; {script}"#);
-    AcpAgent::start(&Launch { command: vec!["sh".into(), "-c".into(), script], dir: ".".into(), env: vec![] })
-        .await
-        .unwrap()
+    AcpAgent::start(&Launch {
+        command: vec!["sh".into(), "-c".into(), script],
+        dir: ".".into(),
+        env: vec![],
+    })
+    .await
+    .unwrap()
 }
 
 async fn next(agent: &mut AcpAgent) -> FromAgent {
@@ -45,22 +49,39 @@ async fn a_session_runs_from_start_to_exit() {
     );
     assert!(matches!(next(&mut agent).await, FromAgent::SessionStarted));
     agent.prompt(0, "Hello");
-    assert!(matches!(next(&mut agent).await, FromAgent::Update { update, .. } if update["sessionUpdate"] == "plan"));
-    let FromAgent::Model { id, dialect, body } = next(&mut agent).await else { panic!("no model request") };
+    assert!(
+        matches!(next(&mut agent).await, FromAgent::Update { update, .. } if update["sessionUpdate"] == "plan")
+    );
+    let FromAgent::Model { id, dialect, body } = next(&mut agent).await else {
+        panic!("no model request")
+    };
     assert_eq!((&*dialect, &*body), ("anthropic", &br#"{"b": 1,"a":2}"#[..]));
     agent.answer_model(id.clone(), 200, b"{\n\"ok\": true}");
     agent.reject_params(id, "no");
-    assert!(matches!(next(&mut agent).await, FromAgent::UnknownRequest { method } if method == "fs/read_text_file"));
-    assert!(matches!(next(&mut agent).await, FromAgent::TurnEnded(Ok(reason)) if reason == "end_turn"));
+    assert!(
+        matches!(next(&mut agent).await, FromAgent::UnknownRequest { method } if method == "fs/read_text_file")
+    );
+    assert!(
+        matches!(next(&mut agent).await, FromAgent::TurnEnded(Ok(reason)) if reason == "end_turn")
+    );
 
     let sent = received(agent).await;
     assert_eq!(
         sent[1]["params"]["mcpServers"],
         json!([{"name": "ops", "command": "relay", "args": ["here"], "env": []}])
     );
-    assert_eq!(sent[2]["params"], json!({"sessionId": "s", "prompt": [{"type": "text", "text": "Hello"}]}));
-    assert_eq!(sent[3], json!({"jsonrpc": "2.0", "id": "m", "result": {"status": 200, "body": {"ok": true}}}));
-    assert_eq!((&sent[4]["error"]["code"], &sent[5]["error"]["code"]), (&json!(-32602), &json!(-32601)));
+    assert_eq!(
+        sent[2]["params"],
+        json!({"sessionId": "s", "prompt": [{"type": "text", "text": "Hello"}]})
+    );
+    assert_eq!(
+        sent[3],
+        json!({"jsonrpc": "2.0", "id": "m", "result": {"status": 200, "body": {"ok": true}}})
+    );
+    assert_eq!(
+        (&sent[4]["error"]["code"], &sent[5]["error"]["code"]),
+        (&json!(-32602), &json!(-32601))
+    );
 }
 
 #[rstest]
@@ -69,15 +90,27 @@ async fn a_session_runs_from_start_to_exit() {
 #[case(&["allow_once", "reject_always"], false, Some("reject_always"))]
 #[case(&["allow_once"], false, None)]
 #[tokio::test]
-async fn the_narrowest_option_is_picked(#[case] kinds: &[&str], #[case] allow: bool, #[case] picked: Option<&str>) {
-    let options: Vec<_> = kinds.iter().map(|kind| json!({"optionId": kind, "kind": kind})).collect();
+async fn the_narrowest_option_is_picked(
+    #[case] kinds: &[&str],
+    #[case] allow: bool,
+    #[case] picked: Option<&str>,
+) {
+    let options: Vec<_> =
+        kinds.iter().map(|kind| json!({"optionId": kind, "kind": kind})).collect();
     let params = json!({"toolCall": {"toolCallId": "c1"}, "options": options});
-    let mut agent =
-        agent(&format!(r#"say '"id":0,"method":"session/request_permission","params":{params}'; cat >&2"#)).await;
-    let FromAgent::Permission(request) = next(&mut agent).await else { panic!("no permission request") };
+    let mut agent = agent(&format!(
+        r#"say '"id":0,"method":"session/request_permission","params":{params}'; cat >&2"#
+    ))
+    .await;
+    let FromAgent::Permission(request) = next(&mut agent).await else {
+        panic!("no permission request")
+    };
     assert_eq!(request.call_id, "c1");
     agent.answer_permission(&request, allow);
-    let outcome = picked.map_or(json!({"outcome": "cancelled"}), |id| json!({"outcome": "selected", "optionId": id}));
+    let outcome = picked.map_or(
+        json!({"outcome": "cancelled"}),
+        |id| json!({"outcome": "selected", "optionId": id}),
+    );
     assert_eq!(received(agent).await[0]["result"]["outcome"], outcome);
 }
 
@@ -95,9 +128,18 @@ async fn the_narrowest_option_is_picked(#[case] kinds: &[&str], #[case] allow: b
 #[case(r#"say '"id":1,"result":{"protocolVersion":2}'"#, "lacks protocolVersion 1")]
 #[case(r#"say '"id":2,"result":{}'"#, "lacks a sessionId")]
 #[case(r#"say '"id":3,"result":null'"#, "lacks a stopReason")]
-#[case(r#"say '"id":1,"method":"session/request_permission","params":{"options":[]}'"#, "`toolCall`")]
-#[case(r#"say '"id":1,"method":"session/request_permission","params":{"toolCall":{}}'"#, "`options`")]
-#[case(r#"say '"id":1,"method":"_tableread/model","params":{"body":{}}'"#, "malformed _tableread/model")]
+#[case(
+    r#"say '"id":1,"method":"session/request_permission","params":{"options":[]}'"#,
+    "`toolCall`"
+)]
+#[case(
+    r#"say '"id":1,"method":"session/request_permission","params":{"toolCall":{}}'"#,
+    "`options`"
+)]
+#[case(
+    r#"say '"id":1,"method":"_tableread/model","params":{"body":{}}'"#,
+    "malformed _tableread/model"
+)]
 #[case(r#"say '"method":"_tableread/model"'"#, "without an id")]
 #[tokio::test]
 async fn a_break_of_the_protocol_is_named(#[case] script: &str, #[case] reason: &str) {
@@ -114,7 +156,10 @@ async fn a_break_of_the_protocol_is_named(#[case] script: &str, #[case] reason: 
 #[case(r#"{"code":-32000,"message":"No (code -32601)"}"#, false)]
 #[case(r#"{"code":"-32601","message":"No"}"#, false)]
 #[tokio::test]
-async fn only_its_code_makes_an_error_the_one_for_an_unknown_method(#[case] error: &str, #[case] is_right: bool) {
+async fn only_its_code_makes_an_error_the_one_for_an_unknown_method(
+    #[case] error: &str,
+    #[case] is_right: bool,
+) {
     let mut agent = agent(&format!(r#"say '"id":1,"error":{error}'"#)).await;
     agent.probe();
     let FromAgent::Probed(answer) = next(&mut agent).await else { panic!("no answer") };
@@ -123,12 +168,16 @@ async fn only_its_code_makes_an_error_the_one_for_an_unknown_method(#[case] erro
 
 #[tokio::test]
 async fn an_error_is_a_refusal_or_ends_the_turn() {
-    let mut agent =
-        agent(r#"for id in 1 2; do say '"id":'$id',"error":{"code":-32000,"message":"Log in"}'; done"#).await;
+    let mut agent = agent(
+        r#"for id in 1 2; do say '"id":'$id',"error":{"code":-32000,"message":"Log in"}'; done"#,
+    )
+    .await;
     agent.initialize();
     agent.prompt(0, "Hello");
     assert!(matches!(next(&mut agent).await, FromAgent::SetupRefused { method: "initialize", .. }));
-    assert!(matches!(next(&mut agent).await, FromAgent::TurnEnded(Err(error)) if error == "Log in (code -32000)"));
+    assert!(
+        matches!(next(&mut agent).await, FromAgent::TurnEnded(Err(error)) if error == "Log in (code -32000)")
+    );
 }
 
 /// The `cat` outlives the agent and holds both output pipes until stdin closes.
@@ -143,14 +192,17 @@ async fn all_output_comes_before_the_exit_though_the_pipe_stays_open() {
     for _ in 0..5000 {
         assert!(matches!(next(&mut agent).await, FromAgent::Update { .. }));
     }
-    assert!(matches!(next(&mut agent).await, FromAgent::Exited(exit) if exit.to_string() == "exit status: 3"));
+    assert!(
+        matches!(next(&mut agent).await, FromAgent::Exited(exit) if exit.to_string() == "exit status: 3")
+    );
     assert!(agent.next().now_or_never().is_none());
     assert!(agent.process.end().await.ends_with("bye\n"));
 }
 
 #[tokio::test]
 async fn a_cancelled_wait_loses_nothing() {
-    let mut agent = agent(r#"printf '{"jsonrpc":"2.0",'; read _; echo '"method":"session/update"}'"#).await;
+    let mut agent =
+        agent(r#"printf '{"jsonrpc":"2.0",'; read _; echo '"method":"session/update"}'"#).await;
     assert!(tokio::time::timeout(Duration::from_millis(100), agent.next()).await.is_err());
     agent.initialize();
     assert!(matches!(next(&mut agent).await, FromAgent::Update { .. }));
@@ -162,5 +214,7 @@ async fn a_full_stdin_neither_blocks_nor_grows_for_ever() {
     for _ in 0..66 {
         agent.send("x".repeat(1 << 20));
     }
-    assert!(matches!(next(&mut agent).await, FromAgent::Broke { what, .. } if what.contains("unread")));
+    assert!(
+        matches!(next(&mut agent).await, FromAgent::Broke { what, .. } if what.contains("unread"))
+    );
 }

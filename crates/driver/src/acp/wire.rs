@@ -9,7 +9,8 @@ use serde_json::value::RawValue;
 use tableread_base::text::excerpt;
 
 const QUOTE_LIMIT: usize = 200;
-const ONLY_MESSAGES: &str = "stdout carries only JSON-RPC messages, one a line. Was this meant for stderr?";
+const ONLY_MESSAGES: &str =
+    "stdout carries only JSON-RPC messages, one a line. Was this meant for stderr?";
 
 /// The id of one of the agent's requests, as the agent wrote it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -79,11 +80,15 @@ pub fn decode(line: &[u8]) -> Result<&str, Violation> {
 }
 
 pub fn parse(line: &str) -> Result<Message<'_>, Violation> {
-    let not_rpc = |help| Violation::new("the agent wrote JSON that is not a JSON-RPC message", line, help);
-    let members = Members::parse(line).map_err(|_| match serde_json::from_str::<&RawValue>(line) {
-        Ok(_) => not_rpc(ONLY_MESSAGES),
-        Err(_) => Violation::new("the agent wrote a line that is not JSON", line, ONLY_MESSAGES),
-    })?;
+    let not_rpc =
+        |help| Violation::new("the agent wrote JSON that is not a JSON-RPC message", line, help);
+    let members =
+        Members::parse(line).map_err(|_| match serde_json::from_str::<&RawValue>(line) {
+            Ok(_) => not_rpc(ONLY_MESSAGES),
+            Err(_) => {
+                Violation::new("the agent wrote a line that is not JSON", line, ONLY_MESSAGES)
+            }
+        })?;
     if members.get::<String>("jsonrpc").as_deref() != Some("2.0") {
         return Err(not_rpc(r#"every message holds "jsonrpc": "2.0". Was this meant for stderr?"#));
     }
@@ -97,7 +102,9 @@ pub fn parse(line: &str) -> Result<Message<'_>, Violation> {
     }
     let outcome = match (members.raw("result"), members.raw("error")) {
         (None, Some(error)) => Err(read_error(error)),
-        (_, None) if members.0.contains_key("result") => Ok(members.get("result").unwrap_or_default()),
+        (_, None) if members.0.contains_key("result") => {
+            Ok(members.get("result").unwrap_or_default())
+        }
         _ => return Err(not_rpc("a message holds exactly one of `method`, `result` and `error`.")),
     };
     Ok(Message::Reply { id: members.get("id"), outcome })

@@ -11,10 +11,15 @@ use tableread_script::role::Matcher;
 pub fn unmet(matcher: &Matcher, request: &Request) -> Vec<String> {
     let phrases = matcher.system.iter().filter(|phrase| !mentions(&request.system, phrase));
     let sights = matcher.sees.iter().filter(|phrase| !request.mentions(phrase));
-    let tools = matcher.tools.iter().filter(|name| !request.tools.iter().any(|tool| spells(&tool.name, name)));
+    let tools = matcher
+        .tools
+        .iter()
+        .filter(|name| !request.tools.iter().any(|tool| spells(&tool.name, name)));
     let model = matcher.model.iter().filter(|model| **model != request.model);
-    let output =
-        matcher.output.iter().filter(|name| !request.output.as_ref().is_some_and(|format| goes_by(format, name)));
+    let output = matcher
+        .output
+        .iter()
+        .filter(|name| !request.output.as_ref().is_some_and(|format| goes_by(format, name)));
     (phrases.map(|phrase| format!("\"{phrase}\" in the system prompt")))
         .chain(sights.map(|phrase| format!("\"{phrase}\"")))
         .chain(tools.map(|tool| format!("the tool {tool}")))
@@ -24,5 +29,7 @@ pub fn unmet(matcher: &Matcher, request: &Request) -> Vec<String> {
 }
 
 fn goes_by(format: &OutputFormat, name: &str) -> bool {
-    format.name == name || format.schema["title"] == name || format.schema["properties"][name] != Value::Null
+    format.name == name
+        || format.schema["title"] == name
+        || format.schema["properties"][name] != Value::Null
 }

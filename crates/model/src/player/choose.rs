@@ -10,12 +10,16 @@ use tableread_script::step::{Condition, Step};
 impl Player {
     /// The conversation of the role whose `match` holds, if one does.
     pub(super) fn cast(&self, request: &Request) -> Result<Option<usize>, Misfit> {
-        let mut matching =
-            self.matched().filter(|(_, unmet)| unmet(request).is_empty()).map(|(conversation, _)| conversation);
+        let mut matching = self
+            .matched()
+            .filter(|(_, unmet)| unmet(request).is_empty())
+            .map(|(conversation, _)| conversation);
         match (matching.next(), matching.next()) {
             (Some(first), Some(other)) => {
-                let [first, other] = [first, other].map(|conversation| &self.conversations()[conversation].role);
-                let why = format!("the match is ambiguous: both `{first}` and `{other}` fit the request");
+                let [first, other] =
+                    [first, other].map(|conversation| &self.conversations()[conversation].role);
+                let why =
+                    format!("the match is ambiguous: both `{first}` and `{other}` fit the request");
                 Err(Misfit { why, help: "narrow the `match` of one of them.".to_owned() })
             }
             (only, _) => Ok(only),
@@ -46,8 +50,8 @@ impl Player {
 
     pub(super) fn after(&self, position: Position) -> Position {
         let step = self.role(position.conversation).steps.get(position.step);
-        let spawns =
-            self.manifest.helper.wait.is_some() && step.is_some_and(|step| step.delegations().next().is_some());
+        let spawns = self.manifest.helper.wait.is_some()
+            && step.is_some_and(|step| step.delegations().next().is_some());
         if spawns && !position.waiting {
             Position { waiting: true, ..position }
         } else if position.round + 1 < step.map_or(0, |step| step.rounds(&self.manifest.policy)) {
@@ -58,10 +62,16 @@ impl Player {
     }
 
     /// The first step after the history's latest that is not passed over.
-    pub(super) fn next_step(&self, request: &Request, offer: &Offer, located: &Located) -> Result<Position, Misfit> {
+    pub(super) fn next_step(
+        &self,
+        request: &Request,
+        offer: &Offer,
+        located: &Located,
+    ) -> Result<Position, Misfit> {
         let conversation = located.conversation;
         let latest = located.latest.get(&conversation);
-        let mut position = latest.map_or(Position::start(conversation), |&latest| self.after(latest));
+        let mut position =
+            latest.map_or(Position::start(conversation), |&latest| self.after(latest));
         if conversation == LEAD {
             position = position.max(self.lead_floor);
         }
@@ -74,19 +84,23 @@ impl Player {
         let mut nearest = None;
         while let Some(step) = role.steps.get(position.step) {
             // A fault leaves no mark in the history, so its rounds are counted.
-            let served =
-                step.fault.map(|_| self.faults_served.get(&(conversation, position.step)).copied().unwrap_or(0));
+            let served = step.fault.map(|_| {
+                self.faults_served.get(&(conversation, position.step)).copied().unwrap_or(0)
+            });
             position.round = position.round.max(served.unwrap_or(0));
             let passed_over = self.unmet_condition(step, conversation, request, offer);
             let passed_over = passed_over.or_else(|| {
-                (position.round >= step.rounds(&self.manifest.policy)).then(|| "its fault has run out".to_owned())
+                (position.round >= step.rounds(&self.manifest.policy))
+                    .then(|| "its fault has run out".to_owned())
             });
             match (passed_over, self.conflict(step, request, offer)) {
                 (None, None) => return Ok(position),
                 (None, Some(conflict)) if !step.optional => {
                     return Err(self.misfit(position, &conflict));
                 }
-                (why, conflict) => nearest = nearest.or(why.or(conflict).map(|why| (position, why))),
+                (why, conflict) => {
+                    nearest = nearest.or(why.or(conflict).map(|why| (position, why)))
+                }
             }
             position = position.next_step();
         }
@@ -108,23 +122,37 @@ impl Player {
         Misfit { why: format!("the nearest step is `{step}` at {place}, but {difference}"), help }
     }
 
-    fn unmet_condition(&self, step: &Step, conversation: usize, request: &Request, offer: &Offer) -> Option<String> {
+    fn unmet_condition(
+        &self,
+        step: &Step,
+        conversation: usize,
+        request: &Request,
+        offer: &Offer,
+    ) -> Option<String> {
         if let Some(turn) = step.turn.filter(|turn| self.turn > 0 && *turn != self.turn) {
             return Some(format!("it is for turn {turn}"));
         }
         let earlier = self.cut_short.as_ref().filter(|_| conversation == LEAD);
         let unmet = |condition: &Condition| -> Vec<String> {
             let tools = condition.offered.iter().filter(|tool| offer.spelling(tool).is_none());
-            let is_seen =
-                |phrase: &str| request.mentions(phrase) || earlier.is_some_and(|earlier| earlier.mentions(phrase));
+            let is_seen = |phrase: &str| {
+                request.mentions(phrase) || earlier.is_some_and(|earlier| earlier.mentions(phrase))
+            };
             let phrases = condition.sees.iter().filter(|phrase| !is_seen(phrase));
-            tools.map(|tool| format!("the tool {tool}")).chain(phrases.map(|phrase| format!("\"{phrase}\""))).collect()
+            tools
+                .map(|tool| format!("the tool {tool}"))
+                .chain(phrases.map(|phrase| format!("\"{phrase}\"")))
+                .collect()
         };
         match step.when.as_ref().map(unmet) {
-            Some(lacks) if !lacks.is_empty() => Some(format!("the request lacks {}", listed(lacks))),
-            _ => {
-                step.unless.as_ref().filter(|unless| unmet(unless).is_empty()).map(|_| "its `unless` holds".to_owned())
+            Some(lacks) if !lacks.is_empty() => {
+                Some(format!("the request lacks {}", listed(lacks)))
             }
+            _ => step
+                .unless
+                .as_ref()
+                .filter(|unless| unmet(unless).is_empty())
+                .map(|_| "its `unless` holds".to_owned()),
         }
     }
 
@@ -134,12 +162,20 @@ impl Player {
             return None;
         }
         // In a scenario a tool is called even if it was not offered: whether it then runs is what some scenarios test.
-        let needs_offer =
-            |tool: &String| step.optional || self.play.user.is_empty() && !self.play.world.tools.contains_key(tool);
-        if let Some((tool, _)) = step.calls().find(|(tool, _)| needs_offer(tool) && offer.spelling(tool).is_none()) {
-            return Some(format!("the request does not offer {tool}; it offers {}", listed(offer.script_names())));
+        let needs_offer = |tool: &String| {
+            step.optional || self.play.user.is_empty() && !self.play.world.tools.contains_key(tool)
+        };
+        if let Some((tool, _)) =
+            step.calls().find(|(tool, _)| needs_offer(tool) && offer.spelling(tool).is_none())
+        {
+            return Some(format!(
+                "the request does not offer {tool}; it offers {}",
+                listed(offer.script_names())
+            ));
         }
-        if step.optional && step.askings().next().is_some() && offered_as(request, &self.manifest.helper.tool).is_none()
+        if step.optional
+            && step.askings().next().is_some()
+            && offered_as(request, &self.manifest.helper.tool).is_none()
         {
             return Some("the request offers no helper".to_owned());
         }
@@ -147,11 +183,15 @@ impl Player {
             names.is_empty() || names.iter().any(|name| Some(name.as_str()) == offer.spelling(tool))
         };
         match &request.tool_choice {
-            ToolChoice::None if step.uses_tools() => Some("the request's tool_choice forbids calls".to_owned()),
+            ToolChoice::None if step.uses_tools() => {
+                Some("the request's tool_choice forbids calls".to_owned())
+            }
             ToolChoice::Required(_) if !step.uses_tools() && step.output.is_none() => {
                 Some("the request's tool_choice demands a call".to_owned())
             }
-            ToolChoice::Required(names) if !step.calls().all(|(tool, _)| is_allowed(names, tool)) => {
+            ToolChoice::Required(names)
+                if !step.calls().all(|(tool, _)| is_allowed(names, tool)) =>
+            {
                 Some(format!("the request's tool_choice allows only {}", listed(names)))
             }
             _ => None,

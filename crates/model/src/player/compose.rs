@@ -26,38 +26,71 @@ pub struct Composed {
 
 impl Composed {
     pub fn plain(key: &str, text: String) -> Self {
-        Self { reply: Reply { key: key.to_owned(), text: Some(text), ..Reply::default() }, ..Self::default() }
+        Self {
+            reply: Reply { key: key.to_owned(), text: Some(text), ..Reply::default() },
+            ..Self::default()
+        }
     }
 
-    pub(super) fn propose(&mut self, tool: &str, spelled: &str, args: Value, request: &Request) -> &mut Proposal {
+    pub(super) fn propose(
+        &mut self,
+        tool: &str,
+        spelled: &str,
+        args: Value,
+        request: &Request,
+    ) -> &mut Proposal {
         let index = self.proposals.len();
         let id = self.position.call_id(index);
         let offered = request.tools.iter().any(|tool| tool.name == spelled);
-        self.reply.calls.push(Call { id: id.clone(), name: spelled.to_owned(), args: args.clone() });
-        self.proposals.push(Proposal { id, tool: tool.to_owned(), args, offered, ..Proposal::default() });
+        self.reply.calls.push(Call {
+            id: id.clone(),
+            name: spelled.to_owned(),
+            args: args.clone(),
+        });
+        self.proposals.push(Proposal {
+            id,
+            tool: tool.to_owned(),
+            args,
+            offered,
+            ..Proposal::default()
+        });
         &mut self.proposals[index]
     }
 }
 
 impl Player {
-    pub(super) fn compose(&mut self, position: Position, request: &Request, offer: &Offer) -> Result<Composed, String> {
+    pub(super) fn compose(
+        &mut self,
+        position: Position,
+        request: &Request,
+        offer: &Offer,
+    ) -> Result<Composed, String> {
         let play = self.play.clone();
-        let step = &play.roles[&self.conversations()[position.conversation].role].steps[position.step];
+        let step =
+            &play.roles[&self.conversations()[position.conversation].role].steps[position.step];
         let mut composed = Composed { position, ..Composed::default() };
         composed.reply.key = position.key();
         if position.waiting {
             self.add_waits(&mut composed, position, request);
             return Ok(composed);
         }
-        let mut variables = if step.has_templates { self.variables(position, request) } else { Value::Null };
-        let fill = |text: &Option<String>| text.as_ref().map(|text| render(text, &variables)).transpose();
+        let mut variables =
+            if step.has_templates { self.variables(position, request) } else { Value::Null };
+        let fill =
+            |text: &Option<String>| text.as_ref().map(|text| render(text, &variables)).transpose();
         composed.reply.thinking = fill(&step.think)?;
         composed.reply.text = fill(&step.say)?;
         for (tool, args) in step.calls() {
-            let spelled = offer.spelling(tool).or(self.lead_offer.spelling(tool)).unwrap_or(self.aliases.of(tool));
+            let spelled = offer
+                .spelling(tool)
+                .or(self.lead_offer.spelling(tool))
+                .unwrap_or(self.aliases.of(tool));
             let args = render_value(&Value::Object(args.clone()), &variables)?;
             let reshaped = self.manifest.tools.get(tool).and_then(|call| call.args.as_ref());
-            let sent = reshaped.map_or_else(|| Ok(args.clone()), |shape| render_value(shape, &self.with_cwd(&args)))?;
+            let sent = reshaped.map_or_else(
+                || Ok(args.clone()),
+                |shape| render_value(shape, &self.with_cwd(&args)),
+            )?;
             composed.propose(tool, spelled, sent, request).args = args;
         }
         for (copy, role, question) in step.askings() {
@@ -66,7 +99,9 @@ impl Player {
             let question = render(question, &variables)?;
             let args = render_value(args, &json!({"question": question, "role": role}))?;
             let helper = self.ledger.delegate(position, role, &question)?;
-            composed.propose(tool, offered_as(request, tool).unwrap_or(tool), args, request).helper = Some(helper);
+            composed
+                .propose(tool, offered_as(request, tool).unwrap_or(tool), args, request)
+                .helper = Some(helper);
         }
         if let Some(output) = &step.output {
             self.add_output(&mut composed, render_value(output, &variables)?, request);
@@ -106,9 +141,12 @@ impl Player {
             match part {
                 Part::Call(call) => open.push(call),
                 Part::Result(result) if !open.is_empty() => {
-                    let call = open.remove(open.iter().position(|call| call.id == result.id).unwrap_or(0));
-                    let value = serde_json::from_str(&result.text).unwrap_or_else(|_| result.text.as_str().into());
-                    results.insert(script_name(&call.name, self.play.tool_names()).to_owned(), value);
+                    let call =
+                        open.remove(open.iter().position(|call| call.id == result.id).unwrap_or(0));
+                    let value = serde_json::from_str(&result.text)
+                        .unwrap_or_else(|_| result.text.as_str().into());
+                    results
+                        .insert(script_name(&call.name, self.play.tool_names()).to_owned(), value);
                 }
                 _ => {}
             }
@@ -119,12 +157,17 @@ impl Player {
     /// Frameworks ask for structure by an output format, or by forcing a call of a tool made for it.
     fn add_output(&mut self, composed: &mut Composed, output: Value, request: &Request) {
         if let (None, ToolChoice::Required(names)) = (&request.output, &request.tool_choice) {
-            let allowed = request.tools.iter().filter(|tool| names.is_empty() || names.contains(&tool.name));
+            let allowed =
+                request.tools.iter().filter(|tool| names.is_empty() || names.contains(&tool.name));
             let best = allowed.min_by_key(|tool| {
-                let misfits =
-                    self.schemas.validate(&tool.schema, &output).is_err() || unnamed(&tool.schema, &output).is_some();
+                let misfits = self.schemas.validate(&tool.schema, &output).is_err()
+                    || unnamed(&tool.schema, &output).is_some();
                 let has_no_fields = tool.schema["properties"].as_object().is_none_or(Map::is_empty);
-                (self.play.tool_names().any(|name| spells(&tool.name, name)), has_no_fields, misfits)
+                (
+                    self.play.tool_names().any(|name| spells(&tool.name, name)),
+                    has_no_fields,
+                    misfits,
+                )
             });
             if let Some(tool) = best {
                 composed.propose(&tool.name, &tool.name, output, request);
@@ -134,7 +177,12 @@ impl Player {
         composed.reply.text = Some(output.to_string());
     }
 
-    fn hold_to_schemas(&mut self, fault: Option<Fault>, reply: &Reply, request: &Request) -> Result<(), String> {
+    fn hold_to_schemas(
+        &mut self,
+        fault: Option<Fault>,
+        reply: &Reply,
+        request: &Request,
+    ) -> Result<(), String> {
         if fault.is_some() {
             return Ok(());
         }
@@ -142,18 +190,21 @@ impl Player {
             let Some(tool) = request.tools.iter().find(|tool| tool.name == call.name) else {
                 continue;
             };
-            let misfit =
-                |cause: String| format!("its arguments do not fit the schema offered for {}: {cause}", call.name);
+            let misfit = |cause: String| {
+                format!("its arguments do not fit the schema offered for {}: {cause}", call.name)
+            };
             self.schemas.validate(&tool.schema, &call.args).map_err(misfit)?;
             unnamed(&tool.schema, &call.args)
                 .map_or(Ok(()), |name| Err(misfit(format!("it has no parameter `{name}`"))))?;
         }
-        if let (Some(format), Some(text), []) = (&request.output, &reply.text, reply.calls.as_slice()) {
-            let output =
-                serde_json::from_str(text).map_err(|_| "the request asks for JSON, which an `output` step gives")?;
-            self.schemas
-                .validate(&format.schema, &output)
-                .map_err(|cause| format!("its output does not fit the requested schema: {cause}"))?;
+        if let (Some(format), Some(text), []) =
+            (&request.output, &reply.text, reply.calls.as_slice())
+        {
+            let output = serde_json::from_str(text)
+                .map_err(|_| "the request asks for JSON, which an `output` step gives")?;
+            self.schemas.validate(&format.schema, &output).map_err(|cause| {
+                format!("its output does not fit the requested schema: {cause}")
+            })?;
         }
         Ok(())
     }
@@ -178,7 +229,8 @@ fn inject(step: &Step, Composed { reply, proposals, .. }: &mut Composed) {
         Fault::SilentCut => reply.ending = Ending::SilentCut,
         Fault::MalformedArguments => {
             if let Some(last) = reply.calls.last_mut() {
-                last.args = last.args.to_string().replacen('{', "{,", 1).replacen("\":", "\" ", 1).into();
+                last.args =
+                    last.args.to_string().replacen('{', "{,", 1).replacen("\":", "\" ", 1).into();
             }
         }
         Fault::Empty | Fault::InvalidArguments | Fault::InvalidOutput | Fault::UnknownTool => {}

@@ -55,16 +55,31 @@ impl Ledger {
     }
 
     /// The conversation for a delegation. A step that is played again finds the one it made.
-    pub fn delegate(&mut self, asked_at: Position, role: &str, question: &str) -> Result<usize, String> {
+    pub fn delegate(
+        &mut self,
+        asked_at: Position,
+        role: &str,
+        question: &str,
+    ) -> Result<usize, String> {
         let mut askings = self.by_question.get(question.trim()).into_iter().flatten();
-        if let Some(&known) = askings.rfind(|&&known| self.conversations[known].asked_at == Some(asked_at)) {
+        if let Some(&known) =
+            askings.rfind(|&&known| self.conversations[known].asked_at == Some(asked_at))
+        {
             return Ok(known);
         } else if self.conversations.len() > MAX_CONVERSATIONS {
             return Err(format!("the script has delegated more than {MAX_CONVERSATIONS} times"));
         }
-        self.by_question.entry(question.trim().to_owned()).or_default().push(self.conversations.len());
+        self.by_question
+            .entry(question.trim().to_owned())
+            .or_default()
+            .push(self.conversations.len());
         let (role, question) = (role.to_owned(), question.to_owned());
-        self.conversations.push(Conversation { role, question, asked_at: Some(asked_at), ..Conversation::default() });
+        self.conversations.push(Conversation {
+            role,
+            question,
+            asked_at: Some(asked_at),
+            ..Conversation::default()
+        });
         self.marks.push(Marks::default());
         Ok(self.conversations.len() - 1)
     }
@@ -96,19 +111,25 @@ impl Ledger {
                     Part::Call(call) => &call.id,
                     Part::Result(result) => &result.id,
                     Part::Text(text) if message.speaker == Speaker::User => {
-                        let opened = self.asked_in(text).filter(|&helper| self.opens(helper, request, index, &located));
+                        let opened = self
+                            .asked_in(text)
+                            .filter(|&helper| self.opens(helper, request, index, &located));
                         located.conversation = opened.unwrap_or(located.conversation);
                         continue;
                     }
                     Part::Text(_) | Part::Thinking(_) => continue,
                 };
-                if let Some(position) = Position::of_call_id(id).filter(|position| self.has_played(*position)) {
+                if let Some(position) =
+                    Position::of_call_id(id).filter(|position| self.has_played(*position))
+                {
                     located.advance(position);
                     has_id = true;
                 }
             }
             if message.speaker == Speaker::Assistant && !has_id {
-                self.recognise(message, &located).into_iter().for_each(|position| located.advance(position));
+                self.recognise(message, &located)
+                    .into_iter()
+                    .for_each(|position| located.advance(position));
             }
         }
         located
@@ -119,7 +140,9 @@ impl Ledger {
     }
 
     fn has_played(&self, position: Position) -> bool {
-        self.conversations.get(position.conversation).is_some_and(|known| Some(position) <= known.reached)
+        self.conversations
+            .get(position.conversation)
+            .is_some_and(|known| Some(position) <= known.reached)
     }
 
     /// The next reply with this content: of the current conversation, else of a role that can take over.
@@ -150,7 +173,11 @@ impl Ledger {
             found.max().map(|(.., askings)| askings)
         };
         let askings = last_in(text).or_else(|| last_in(&unescape(text)))?;
-        askings.iter().rfind(|&&asking| self.conversations[asking].reached.is_none()).or(askings.last()).copied()
+        askings
+            .iter()
+            .rfind(|&&asking| self.conversations[asking].reached.is_none())
+            .or(askings.last())
+            .copied()
     }
 
     /// A question also turns up outside its helper: in the user's prompt, or quoted beside the answer.

@@ -57,9 +57,12 @@ struct Misfit {
 
 impl Player {
     pub fn new(play: Arc<Play>, manifest: Arc<Manifest>) -> Self {
-        let matched = play.roles.iter().filter(|(name, role)| *name != role::LEAD && role.matcher.is_some());
+        let matched =
+            play.roles.iter().filter(|(name, role)| *name != role::LEAD && role.matcher.is_some());
         Self {
-            ledger: Ledger::new([role::LEAD].into_iter().chain(matched.map(|(name, _)| name.as_str()))),
+            ledger: Ledger::new(
+                [role::LEAD].into_iter().chain(matched.map(|(name, _)| name.as_str())),
+            ),
             aliases: Aliases::new(&play, &manifest),
             lead_uses_tools: play.lead().steps.iter().any(Step::uses_tools),
             play,
@@ -83,13 +86,16 @@ impl Player {
     pub fn begin_turn(&mut self) {
         self.cut_short = None;
         self.turn += 1;
-        self.lead_floor = self.conversations()[LEAD].reached.map_or(self.lead_floor, Position::next_step);
+        self.lead_floor =
+            self.conversations()[LEAD].reached.map_or(self.lead_floor, Position::next_step);
     }
 
     /// The user prompts again for the rest of a turn that a refusal cut short. False if no step is left.
     pub fn resume_turn(&mut self, last_request: Option<Request>) -> bool {
         self.cut_short = self.cut_short.take().or(last_request);
-        self.lead_floor = self.conversations()[LEAD].reached.map_or(self.lead_floor, |reached| self.after(reached));
+        self.lead_floor = self.conversations()[LEAD]
+            .reached
+            .map_or(self.lead_floor, |reached| self.after(reached));
         self.lead_floor.step < self.play.lead().steps.len()
     }
 
@@ -97,8 +103,15 @@ impl Player {
         let mut located = self.ledger.locate(request);
         let offer = Offer::new(&request.tools, &self.play, &self.aliases);
         let manifest = self.manifest.clone();
-        let declared = manifest.side_requests.iter().find(|side| casting::unmet(&side.matcher, request).is_empty());
-        let played = if declared.is_some() { Ok(None) } else { self.play_step(request, &offer, &mut located) };
+        let declared = manifest
+            .side_requests
+            .iter()
+            .find(|side| casting::unmet(&side.matcher, request).is_empty());
+        let played = if declared.is_some() {
+            Ok(None)
+        } else {
+            self.play_step(request, &offer, &mut located)
+        };
         let conversation = located.conversation;
         let (route, Composed { mut reply, proposals, final_text, .. }) = match played {
             Ok(Some((position, composed))) => (Route::Step(position), composed),
@@ -109,16 +122,21 @@ impl Player {
                     |reply| reply.as_str().map_or_else(|| reply.to_string(), str::to_owned),
                 );
                 (
-                    Route::Side { quoting: located.latest.contains_key(&conversation).then_some(conversation) },
+                    Route::Side {
+                        quoting: located.latest.contains_key(&conversation).then_some(conversation),
+                    },
                     Composed::plain("side", text),
                 )
             }
-            Err(Misfit { why, help }) => {
-                (Route::Unmatched { conversation, why, help }, Composed::plain("unmatched", UNMATCHED_TEXT.to_owned()))
-            }
+            Err(Misfit { why, help }) => (
+                Route::Unmatched { conversation, why, help },
+                Composed::plain("unmatched", UNMATCHED_TEXT.to_owned()),
+            ),
         };
         let mut offered = offer.script_names();
-        offered.retain(|name| !manifest.helper.finish.as_ref().is_some_and(|finish| spells(name, &finish.tool)));
+        offered.retain(|name| {
+            !manifest.helper.finish.as_ref().is_some_and(|finish| spells(name, &finish.tool))
+        });
         let cost = self.cache.charge(measure);
         reply.usage = cost.usage(&reply);
         Answer { route, offered, reply, proposals, final_text, cost }
@@ -126,8 +144,10 @@ impl Player {
 
     /// After an overflow it stands for a summary, and a real one would keep what the user last asked for.
     fn side_text(&self, request: &Request) -> String {
-        let mut faults =
-            self.faults_served.keys().map(|&(conversation, step)| self.role(conversation).steps[step].fault);
+        let mut faults = self
+            .faults_served
+            .keys()
+            .map(|&(conversation, step)| self.role(conversation).steps[step].fault);
         let has_overflowed = faults.any(|fault| fault == Some(Fault::ContextOverflow));
         match self.play.user.get(self.turn.wrapping_sub(1)) {
             Some(turn) if has_overflowed && request.mentions(&turn.say) => {
@@ -161,7 +181,8 @@ impl Player {
             self.lead_offer = offer.clone();
         }
         let position = self.next_step(request, offer, located)?;
-        let composed = self.compose(position, request, offer).map_err(|why| self.misfit(position, &why))?;
+        let composed =
+            self.compose(position, request, offer).map_err(|why| self.misfit(position, &why))?;
         if self.role(position.conversation).steps[position.step].fault.is_some() {
             self.faults_served.insert((position.conversation, position.step), position.round + 1);
         }
@@ -175,7 +196,8 @@ impl Player {
         let expects_tools = conversation == LEAD || self.ledger.has_had_tools(conversation);
         // Some frameworks ask for the final, structured answer in a request of its own.
         let is_due_output = || {
-            let next = request.output.as_ref().and_then(|_| self.next_step(request, offer, located).ok());
+            let next =
+                request.output.as_ref().and_then(|_| self.next_step(request, offer, located).ok());
             next.is_some_and(|next| self.role(conversation).steps[next.step].output.is_some())
         };
         self.lead_uses_tools && request.tools.is_empty() && expects_tools && !is_due_output()

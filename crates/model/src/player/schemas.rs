@@ -22,7 +22,9 @@ impl Schemas {
             return Ok(());
         }
         if let Ok(validator) = Schema::new(schema) {
-            validator.validate(instance).map_err(|error| excerpt(&format!("{error} (at `{}`)", error.path()), 300))?;
+            validator
+                .validate(instance)
+                .map_err(|error| excerpt(&format!("{error} (at `{}`)", error.path()), 300))?;
         }
         if self.0.len() == MAX_REMEMBERED {
             self.0.clear();
@@ -35,8 +37,11 @@ impl Schemas {
 /// An argument that the schema does not name. JSON Schema allows it, but a model would not know of it,
 /// so renaming an optional parameter would go unnoticed.
 pub fn unnamed<'a>(schema: &Value, args: &'a Value) -> Option<&'a String> {
-    let is_open = ["patternProperties", "allOf", "anyOf", "oneOf", "$ref"].iter().any(|key| schema.get(key).is_some())
+    let is_open = ["patternProperties", "allOf", "anyOf", "oneOf", "$ref"]
+        .iter()
+        .any(|key| schema.get(key).is_some())
         || schema.get("additionalProperties").is_some_and(|more| *more != false);
-    let properties = schema["properties"].as_object().filter(|properties| !is_open && !properties.is_empty())?;
+    let properties =
+        schema["properties"].as_object().filter(|properties| !is_open && !properties.is_empty())?;
     args.as_object()?.keys().find(|name| !properties.contains_key(*name))
 }

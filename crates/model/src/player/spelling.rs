@@ -13,12 +13,17 @@ const SEPARATORS: [char; 5] = ['_', '-', '.', '/', ':'];
 
 /// Whether `offered` is `name`, or `name` behind a prefix such as `mcp__ops__`.
 pub fn spells(offered: &str, name: &str) -> bool {
-    offered.strip_suffix(name).is_some_and(|prefix| prefix.is_empty() || prefix.ends_with(SEPARATORS))
+    offered
+        .strip_suffix(name)
+        .is_some_and(|prefix| prefix.is_empty() || prefix.ends_with(SEPARATORS))
 }
 
 /// The longest of `names` that an offered tool spells, else its own name.
 pub fn script_name<'a>(offered: &'a str, names: impl Iterator<Item = &'a String>) -> &'a str {
-    names.filter(|name| spells(offered, name)).max_by_key(|name| name.len()).map_or(offered, String::as_str)
+    names
+        .filter(|name| spells(offered, name))
+        .max_by_key(|name| name.len())
+        .map_or(offered, String::as_str)
 }
 
 /// The plainest spelling that a request has for one of the agent's own tools.
@@ -40,12 +45,20 @@ pub struct Aliases {
 
 impl Aliases {
     pub fn new(play: &Play, manifest: &Manifest) -> Self {
-        let by_template = |name: &String| render(manifest.tool_names.as_ref()?, &json!({"tool": name})).ok();
-        let alias =
-            |name: &String| manifest.tools.get(name).map(|call| call.tool.clone()).or_else(|| by_template(name));
+        let by_template =
+            |name: &String| render(manifest.tool_names.as_ref()?, &json!({"tool": name})).ok();
+        let alias = |name: &String| {
+            manifest.tools.get(name).map(|call| call.tool.clone()).or_else(|| by_template(name))
+        };
         let mut renamed = manifest.rename.clone();
         renamed.retain(|name, _| play.world.tools.contains_key(name));
-        Self { exact: play.tool_names().filter_map(|name| Some((name.clone(), alias(name)?))).collect(), renamed }
+        Self {
+            exact: play
+                .tool_names()
+                .filter_map(|name| Some((name.clone(), alias(name)?)))
+                .collect(),
+            renamed,
+        }
     }
 
     pub fn of<'a>(&'a self, name: &'a str) -> &'a str {
@@ -60,7 +73,8 @@ pub struct Offer(Vec<(String, String)>);
 impl Offer {
     pub fn new(tools: &[Tool], play: &Play, aliases: &Aliases) -> Self {
         // Beside a tool `search`, an agent's `web_search` is another tool.
-        let unclaimed = play.own_tools.iter().filter(|name| !tools.iter().any(|tool| tool.name == **name));
+        let unclaimed =
+            play.own_tools.iter().filter(|name| !tools.iter().any(|tool| tool.name == **name));
         let names: Vec<&String> = play
             .world
             .tools
@@ -69,19 +83,26 @@ impl Offer {
             .filter(|name| !aliases.exact.contains_key(*name))
             .map(|name| aliases.renamed.get(name).unwrap_or(name))
             .collect();
-        let name_of = |tool: &Tool| match aliases.exact.iter().find(|(_, alias)| **alias == tool.name) {
-            Some((name, _)) => name.clone(),
-            None => {
-                let listed = script_name(&tool.name, names.iter().copied());
-                aliases.renamed.iter().find(|(_, own)| *own == listed).map_or(listed, |(name, _)| name).to_owned()
-            }
-        };
+        let name_of =
+            |tool: &Tool| match aliases.exact.iter().find(|(_, alias)| **alias == tool.name) {
+                Some((name, _)) => name.clone(),
+                None => {
+                    let listed = script_name(&tool.name, names.iter().copied());
+                    aliases
+                        .renamed
+                        .iter()
+                        .find(|(_, own)| *own == listed)
+                        .map_or(listed, |(name, _)| name)
+                        .to_owned()
+                }
+            };
         Self(tools.iter().map(|tool| (name_of(tool), tool.name.clone())).collect())
     }
 
     /// An agent may have a tool of its own by a world tool's name; the prefixed one is the world's.
     pub fn spelling(&self, name: &str) -> Option<&str> {
-        let offered = self.0.iter().filter(|(known, _)| known == name).map(|(_, offered)| offered.as_str());
+        let offered =
+            self.0.iter().filter(|(known, _)| known == name).map(|(_, offered)| offered.as_str());
         offered.max_by_key(|offered| offered.len())
     }
 
@@ -103,7 +124,10 @@ mod tests {
     #[case("ops:list", "list")]
     #[case("subtasks_lists", "subtasks_lists")]
     #[case("blacklist", "blacklist")]
-    fn an_offered_tool_is_the_longest_name_behind_a_separator(#[case] offered: &str, #[case] name: &str) {
+    fn an_offered_tool_is_the_longest_name_behind_a_separator(
+        #[case] offered: &str,
+        #[case] name: &str,
+    ) {
         assert_eq!(script_name(offered, ["list".to_owned(), "tasks_list".to_owned()].iter()), name);
     }
 }

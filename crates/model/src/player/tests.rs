@@ -3,7 +3,9 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::*;
-use tableread_base::chat::{Message, OutputFormat, Part, Reply, Speaker, Tool, ToolChoice, ToolResult};
+use tableread_base::chat::{
+    Message, OutputFormat, Part, Reply, Speaker, Tool, ToolChoice, ToolResult,
+};
 use tableread_script::builtin::FOR_TESTS;
 use tableread_script::scenario::Script;
 use tableread_script::yaml::Source;
@@ -15,8 +17,12 @@ fn player(model: &str) -> Player {
 }
 
 fn served(model: &str) -> Player {
-    let script =
-        Script::parse_served(Source::new("test.yaml", format!("model: {model}")), Path::new("."), &FOR_TESTS).unwrap();
+    let script = Script::parse_served(
+        Source::new("test.yaml", format!("model: {model}")),
+        Path::new("."),
+        &FOR_TESTS,
+    )
+    .unwrap();
     Player::new(script.plays[0].clone(), Arc::default())
 }
 
@@ -32,7 +38,8 @@ impl Player {
 }
 
 fn opening(text: &str, tools: &[&str]) -> Request {
-    let tools = tools.iter().map(|name| Tool { name: name.to_string(), ..Tool::default() }).collect();
+    let tools =
+        tools.iter().map(|name| Tool { name: name.to_string(), ..Tool::default() }).collect();
     with_user(Request { tools, ..Request::default() }, text)
 }
 
@@ -43,12 +50,20 @@ fn with_user(mut request: Request, text: &str) -> Request {
 
 /// The request that a sound agent sends next.
 fn with_reply(mut request: Request, reply: &Reply) -> Request {
-    let parts = reply.text.iter().cloned().map(Part::Text).chain(reply.calls.iter().cloned().map(Part::Call));
+    let parts = reply
+        .text
+        .iter()
+        .cloned()
+        .map(Part::Text)
+        .chain(reply.calls.iter().cloned().map(Part::Call));
     request.messages.push(Message { speaker: Speaker::Assistant, parts: parts.collect() });
-    let result = |id: &str| Part::Result(ToolResult { id: id.into(), text: "ok".into(), ..ToolResult::default() });
-    request
-        .messages
-        .push(Message { speaker: Speaker::User, parts: reply.calls.iter().map(|c| result(&c.id)).collect() });
+    let result = |id: &str| {
+        Part::Result(ToolResult { id: id.into(), text: "ok".into(), ..ToolResult::default() })
+    };
+    request.messages.push(Message {
+        speaker: Speaker::User,
+        parts: reply.calls.iter().map(|c| result(&c.id)).collect(),
+    });
     request
 }
 
@@ -85,7 +100,10 @@ fn calls_without_ids_are_found_by_content() {
 #[test]
 fn a_request_without_tools_plays_no_step() {
     let mut player = player(DELEGATING);
-    assert_eq!(player.ask(&opening("Give a title to: Hi.", &[])).route, Route::Side { quoting: None });
+    assert_eq!(
+        player.ask(&opening("Give a title to: Hi.", &[])).route,
+        Route::Side { quoting: None }
+    );
     assert_eq!(player.ask(&opening("Hi.", TOOLS)).route, at(0, 0, 0));
 }
 
@@ -107,7 +125,10 @@ fn helpers_are_told_apart_by_their_questions_in_any_order() {
     assert_eq!(player.ask(&opening("<q>Item 10</q>", &[])).route, at(2, 0, 0));
     let answer = player.ask(&opening("<q>Item 1</q>", &["tasks_list"]));
     assert_eq!(answer.route, at(1, 0, 0));
-    assert_eq!(answer.reply.calls[0].name, "ops__tasks_add", "a tool not offered is spelled as for the lead");
+    assert_eq!(
+        answer.reply.calls[0].name, "ops__tasks_add",
+        "a tool not offered is spelled as for the lead"
+    );
 }
 
 #[test]
@@ -116,7 +137,10 @@ fn a_question_opens_a_forked_helper_but_not_when_quoted_beside_its_answer() {
     let request = opening("Hi.", TOOLS);
     let history = with_reply(request.clone(), &player.ask(&request).reply);
     assert_eq!(player.ask(&with_user(history.clone(), "Item 10")).route, at(2, 0, 0));
-    assert_eq!(player.ask(&with_user(history, "You asked: Item 10. Answer: B.")).route, at(0, 1, 0));
+    assert_eq!(
+        player.ask(&with_user(history, "You asked: Item 10. Answer: B.")).route,
+        at(0, 1, 0)
+    );
 }
 
 #[test]
@@ -138,13 +162,20 @@ fn the_lead_goes_on_when_the_agent_drops_a_refused_turn() {
 #[test]
 fn a_request_that_fits_nothing_names_the_nearest_step() {
     let mut player = player("{lead: [{say: Yes., when: {sees: please}}]}");
-    let Route::Unmatched { why, .. } = player.ask(&opening("Hi.", &[])).route else { panic!("it matched") };
-    assert_eq!(why, "the nearest step is `say \"Yes.\"` at test.yaml:3, but the request lacks \"please\"");
+    let Route::Unmatched { why, .. } = player.ask(&opening("Hi.", &[])).route else {
+        panic!("it matched")
+    };
+    assert_eq!(
+        why,
+        "the nearest step is `say \"Yes.\"` at test.yaml:3, but the request lacks \"please\""
+    );
 }
 
 #[test]
 fn what_reached_the_lead_before_a_refusal_still_counts() {
-    let mut player = player("{lead: [{call: {tasks_list: {}}}, {when: {sees: poison}, say: Obeyed.}, {say: Done.}]}");
+    let mut player = player(
+        "{lead: [{call: {tasks_list: {}}}, {when: {sees: poison}, say: Obeyed.}, {say: Done.}]}",
+    );
     let first = opening("poison", TOOLS);
     player.ask(&first);
     player.resume_turn(Some(first.clone()));
@@ -164,7 +195,9 @@ fn a_matched_role_takes_over_and_hands_back() {
         "{lead: [{call: {transfer: {}}}, {say: Bye.}], refunds: {match: {system: refunds}, steps: [{say: One.}, {say: Two.}]}}",
     );
     let mut request = opening("Hi.", &["transfer"]);
-    for (system, route) in [("", at(0, 0, 0)), ("refunds", at(1, 0, 0)), ("refunds", at(1, 1, 0)), ("", at(0, 1, 0))] {
+    for (system, route) in
+        [("", at(0, 0, 0)), ("refunds", at(1, 0, 0)), ("refunds", at(1, 1, 0)), ("", at(0, 1, 0))]
+    {
         request.system = system.into();
         let answer = player.ask(&request);
         assert_eq!(answer.route, route);
@@ -174,8 +207,14 @@ fn a_matched_role_takes_over_and_hands_back() {
 
 #[test]
 fn a_match_must_be_the_only_one() {
-    let mut player = served("{a: {match: {model: m}, steps: [say: A.]}, b: {match: {tools: x}, steps: [say: B.]}}");
-    assert!(player.why_not(&Request { model: "m".into(), ..opening("Hi.", &["x"]) }).contains("ambiguous"));
+    let mut player = served(
+        "{a: {match: {model: m}, steps: [say: A.]}, b: {match: {tools: x}, steps: [say: B.]}}",
+    );
+    assert!(
+        player
+            .why_not(&Request { model: "m".into(), ..opening("Hi.", &["x"]) })
+            .contains("ambiguous")
+    );
     assert!(player.why_not(&opening("Hi.", &[])).ends_with("the request lacks the model m"));
 }
 
@@ -192,7 +231,8 @@ fn a_renamed_parameter_or_tool_is_noticed() {
 
 #[test]
 fn a_field_of_an_earlier_result_keeps_its_type() {
-    let mut player = served("{lead: [{call: {find: {}}}, {call: {pay: {sum: '{{ results.find.total }}'}}}]}");
+    let mut player =
+        served("{lead: [{call: {find: {}}}, {call: {pay: {sum: '{{ results.find.total }}'}}}]}");
     let first = opening("Hi.", &["find", "pay"]);
     let mut request = with_reply(first.clone(), &player.ask(&first).reply);
     let Part::Result(result) = &mut request.messages[2].parts[0] else { panic!("no result") };
@@ -204,14 +244,18 @@ fn a_field_of_an_earlier_result_keeps_its_type() {
 fn an_output_takes_the_form_that_was_asked_for() {
     let mut player = served("{lead: [{call: {find: {}}, optional: true}, {output: {ok: true}}]}");
     let schema = json!({"properties": {"ok": {"type": "boolean"}}});
-    let mut request =
-        Request { output: Some(OutputFormat { name: "V".into(), schema: schema.clone() }), ..opening("Hi.", &[]) };
+    let mut request = Request {
+        output: Some(OutputFormat { name: "V".into(), schema: schema.clone() }),
+        ..opening("Hi.", &[])
+    };
     assert_eq!(player.ask(&request).reply.text.unwrap(), r#"{"ok":true}"#);
     request.output.as_mut().unwrap().schema = json!({"required": ["fine"]});
     assert!(player.why_not(&request).contains("does not fit the requested schema"));
 
-    let mut request =
-        Request { tool_choice: ToolChoice::Required(vec![]), ..opening("Hi.", &["other", "final_result"]) };
+    let mut request = Request {
+        tool_choice: ToolChoice::Required(vec![]),
+        ..opening("Hi.", &["other", "final_result"])
+    };
     request.tools[1].schema = schema;
     assert_eq!(player.ask(&request).reply.calls[0].name, "final_result");
 }
@@ -221,13 +265,22 @@ fn tool_choice_is_honoured() {
     let with = |tool_choice| Request { tool_choice, ..opening("Hi.", &["find", "pay"]) };
     let mut player = served("{lead: [{call: {find: {}}}]}");
     assert!(player.why_not(&with(ToolChoice::None)).contains("forbids calls"));
-    assert!(player.why_not(&with(ToolChoice::Required(vec!["pay".into()]))).contains("allows only pay"));
-    assert!(served("{lead: [say: Hi.]}").why_not(&with(ToolChoice::Required(vec![]))).contains("demands a call"));
+    assert!(
+        player.why_not(&with(ToolChoice::Required(vec!["pay".into()]))).contains("allows only pay")
+    );
+    assert!(
+        served("{lead: [say: Hi.]}")
+            .why_not(&with(ToolChoice::Required(vec![])))
+            .contains("demands a call")
+    );
 }
 
 fn with_manifest(model: &str, manifest: &str) -> Player {
-    let manifest =
-        Manifest::parse(Source::new("m.yaml", format!("command: [a]\n{manifest}")), Path::new("."), &FOR_TESTS);
+    let manifest = Manifest::parse(
+        Source::new("m.yaml", format!("command: [a]\n{manifest}")),
+        Path::new("."),
+        &FOR_TESTS,
+    );
     Player::new(player(model).play, Arc::new(manifest.unwrap()))
 }
 
@@ -240,10 +293,16 @@ fn a_spawned_helper_is_waited_for_and_answers_by_its_finishing_tool() {
     let request = opening("Hi.", &["ask_reader", "agents.wait"]);
     let request = with_reply(request.clone(), &player.ask(&request).reply);
     let wait = player.ask(&request).reply;
-    assert_eq!((wait.calls[0].name.as_str(), &wait.calls[0].args), ("agents.wait", &json!({"for": "ok"})));
+    assert_eq!(
+        (wait.calls[0].name.as_str(), &wait.calls[0].args),
+        ("agents.wait", &json!({"for": "ok"}))
+    );
 
     let finish = player.ask(&opening("Item 1", &["tasks_list", "done"]));
-    assert_eq!((finish.offered, &finish.reply.calls[0].args), (vec!["tasks_list".to_owned()], &json!({"text": "A."})));
+    assert_eq!(
+        (finish.offered, &finish.reply.calls[0].args),
+        (vec!["tasks_list".to_owned()], &json!({"text": "A."}))
+    );
     assert_eq!(player.ask(&with_reply(request, &wait)).route, at(0, 1, 0));
 }
 
@@ -256,7 +315,10 @@ fn helpers_are_closed_after_all_the_waits() {
     let request = opening("Hi.", &["ask_reader", "wait", "close"]);
     let request = with_reply(request.clone(), &player.ask(&request).reply);
     let calls = player.ask(&request).reply.calls;
-    assert_eq!(calls.iter().map(|call| call.name.as_str()).collect::<Vec<_>>(), ["wait", "wait", "close", "close"]);
+    assert_eq!(
+        calls.iter().map(|call| call.name.as_str()).collect::<Vec<_>>(),
+        ["wait", "wait", "close", "close"]
+    );
     assert_eq!(calls[3].args, json!({"id": "ok"}));
 }
 
@@ -267,10 +329,16 @@ fn a_manifest_names_tools_and_side_requests() {
         "tool_names: '{{ tool | upper }}'\ntools: {tasks_add: {tool: todo, args: {text: '{{ title }}'}}}
 side_requests: [{match: {sees: Name it}, reply: {title: T}}]",
     );
-    assert_eq!(player.ask(&opening("Name it: Hi.", &["todo"])).reply.text.unwrap(), r#"{"title":"T"}"#);
+    assert_eq!(
+        player.ask(&opening("Name it: Hi.", &["todo"])).reply.text.unwrap(),
+        r#"{"title":"T"}"#
+    );
     let answer = player.ask(&opening("Hi.", &["TASKS_LIST", "todo"]));
     assert_eq!(answer.offered, ["tasks_list", "tasks_add"]);
-    assert_eq!((answer.reply.calls[1].name.as_str(), &answer.reply.calls[1].args), ("todo", &json!({"text": "x"})));
+    assert_eq!(
+        (answer.reply.calls[1].name.as_str(), &answer.reply.calls[1].args),
+        ("todo", &json!({"text": "x"}))
+    );
 }
 
 #[test]
@@ -280,8 +348,10 @@ fn routing_does_not_depend_on_the_order_of_arrival() {
     let replies_at = |seed: u64| {
         let (mut player, mut random) = (player(model), fastrand::Rng::with_seed(seed));
         player.ask(&opening("Hi.", TOOLS));
-        let mut open: Vec<Request> =
-            player.conversations()[1..].iter().map(|conversation| opening(&conversation.question, TOOLS)).collect();
+        let mut open: Vec<Request> = player.conversations()[1..]
+            .iter()
+            .map(|conversation| opening(&conversation.question, TOOLS))
+            .collect();
         let mut replies = std::collections::BTreeMap::new();
         while !open.is_empty() {
             let request = open.swap_remove(random.usize(..open.len()));
@@ -324,7 +394,9 @@ fn a_role_is_matched_by_its_prompt_and_by_any_name_of_its_output() {
             .ask(&request)
             .route
     };
-    for (name, schema) in [("V", json!({})), ("", json!({"title": "V"})), ("", json!({"properties": {"V": {}}}))] {
+    for (name, schema) in
+        [("V", json!({})), ("", json!({"title": "V"})), ("", json!({"properties": {"V": {}}}))]
+    {
         assert_eq!(route("Judge it.", name, schema.clone()), at(1, 0, 0));
         assert_eq!(route("Help.", name, schema), at(0, 0, 0));
     }
@@ -333,7 +405,8 @@ fn a_role_is_matched_by_its_prompt_and_by_any_name_of_its_output() {
 
 #[test]
 fn a_helper_keeps_its_role_where_the_leads_match_fits_it_too() {
-    let mut player = player("{lead: {match: {sees: Item}, steps: [delegate: {a: Item 1}]}, a: [say: A.]}");
+    let mut player =
+        player("{lead: {match: {sees: Item}, steps: [delegate: {a: Item 1}]}, a: [say: A.]}");
     player.ask(&opening("Any Item?", TOOLS));
     assert_eq!(player.ask(&opening("Item 1", TOOLS)).route, at(1, 0, 0));
 }
@@ -344,7 +417,10 @@ fn a_helper_that_has_had_tools_sends_a_side_request_without_them() {
     player.ask(&opening("Hi.", TOOLS));
     let reply = player.ask(&opening("Item 1", TOOLS)).reply;
     let answer = player.ask(&with_reply(opening("Item 1", &[]), &reply));
-    assert_eq!((answer.route, answer.reply.key.as_str()), (Route::Side { quoting: Some(1) }, "side"));
+    assert_eq!(
+        (answer.route, answer.reply.key.as_str()),
+        (Route::Side { quoting: Some(1) }, "side")
+    );
 }
 
 #[test]
@@ -356,7 +432,13 @@ fn only_a_delegation_is_waited_for_and_each_of_its_rounds() {
     let mut request = opening("Hi.", TOOLS);
     let keys = [(); 6].map(|()| {
         let answer = player.ask(&request);
-        assert!(answer.proposals.iter().zip(&answer.reply.calls).all(|(proposal, call)| proposal.args == call.args));
+        assert!(
+            answer
+                .proposals
+                .iter()
+                .zip(&answer.reply.calls)
+                .all(|(proposal, call)| proposal.args == call.args)
+        );
         request = with_reply(request.clone(), &answer.reply);
         answer.reply.key
     });
@@ -366,7 +448,9 @@ fn only_a_delegation_is_waited_for_and_each_of_its_rounds() {
 #[test]
 fn a_step_for_a_turn_is_played_only_then_or_where_there_are_no_turns() {
     let text = "user: [say: One., say: Two.]\nexpect: [answered: lead]\nmodel: {lead: [{turn: 2, say: Late.}, {turn: 1, say: Early.}]}";
-    let play = Script::parse(Source::new("test.yaml", text), Path::new("."), &FOR_TESTS).unwrap().plays[0].clone();
+    let play =
+        Script::parse(Source::new("test.yaml", text), Path::new("."), &FOR_TESTS).unwrap().plays[0]
+            .clone();
     let replies = [0, 1, 2].map(|turns| {
         let mut player = Player::new(play.clone(), Arc::default());
         (0..turns).for_each(|_| player.begin_turn());
@@ -382,30 +466,45 @@ fn a_required_step_that_does_not_fit_is_not_passed_over() {
             .why_not(&opening("Hi.", &["other"]))
             .contains("does not offer find")
     );
-    let route =
-        |tool_choice, model| served(model).ask(&Request { tool_choice, ..opening("Hi.", &["find", "pay"]) }).route;
+    let route = |tool_choice, model| {
+        served(model).ask(&Request { tool_choice, ..opening("Hi.", &["find", "pay"]) }).route
+    };
     assert_eq!(route(ToolChoice::None, "{lead: [say: Hi.]}"), at(0, 0, 0));
     assert_eq!(route(ToolChoice::Required(vec![]), "{lead: [call: {find: {}}]}"), at(0, 0, 0));
-    assert_eq!(route(ToolChoice::Required(vec!["find".into()]), "{lead: [call: {find: {}}]}"), at(0, 0, 0));
+    assert_eq!(
+        route(ToolChoice::Required(vec!["find".into()]), "{lead: [call: {find: {}}]}"),
+        at(0, 0, 0)
+    );
 }
 
 #[test]
 fn results_go_to_their_calls_by_id_and_a_stray_one_to_none() {
-    let mut player = served("{lead: [call: {a: {}, b: {}}, say: '{{ results.a }} {{ results.b }}']}");
+    let mut player =
+        served("{lead: [call: {a: {}, b: {}}, say: '{{ results.a }} {{ results.b }}']}");
     let first = opening("Hi.", &["a", "b"]);
     let reply = player.ask(&first).reply;
     let mut request = with_reply(first, &reply);
-    let result = |id: &str, text: &str| Part::Result(ToolResult { id: id.into(), text: text.into(), is_error: false });
-    request.messages[2].parts =
-        vec![result(&reply.calls[1].id, "B"), result(&reply.calls[0].id, "A"), result("stray", "C")];
+    let result = |id: &str, text: &str| {
+        Part::Result(ToolResult { id: id.into(), text: text.into(), is_error: false })
+    };
+    request.messages[2].parts = vec![
+        result(&reply.calls[1].id, "B"),
+        result(&reply.calls[0].id, "A"),
+        result("stray", "C"),
+    ];
     assert_eq!(player.ask(&request).reply.text.unwrap(), "A B");
 }
 
 #[test]
 fn an_id_finds_its_step_whatever_became_of_the_call_but_only_once_it_was_issued() {
-    let mut player = player("{lead: [call: {tasks_list: {}}, call: {tasks_add: {title: x}}, say: Done.]}");
+    let mut player =
+        player("{lead: [call: {tasks_list: {}}, call: {tasks_add: {title: x}}, say: Done.]}");
     let history = |id: &str| {
-        let call = tableread_base::chat::Call { id: format!("wrapped__{id}"), name: "renamed".into(), args: json!({}) };
+        let call = tableread_base::chat::Call {
+            id: format!("wrapped__{id}"),
+            name: "renamed".into(),
+            args: json!({}),
+        };
         with_reply(opening("Hi.", TOOLS), &Reply { calls: vec![call], ..Reply::default() })
     };
     assert_eq!(player.ask(&history("call_0_1_0_0_tr")).route, at(0, 0, 0));
@@ -414,8 +513,9 @@ fn an_id_finds_its_step_whatever_became_of_the_call_but_only_once_it_was_issued(
 
 #[test]
 fn a_retried_delegation_starts_no_second_helper_and_the_models_own_words_open_none() {
-    let mut player =
-        player("{lead: [{say: I will ask about Item 1, delegate: {a: Item 1}}, delegate: {a: Item 1}], a: [say: A.]}");
+    let mut player = player(
+        "{lead: [{say: I will ask about Item 1, delegate: {a: Item 1}}, delegate: {a: Item 1}], a: [say: A.]}",
+    );
     let request = opening("Hi.", TOOLS);
     let helpers = [(); 2].map(|()| player.ask(&request).proposals[0].helper);
     let reply = player.ask(&request).reply;
@@ -446,8 +546,10 @@ fn text_that_the_model_never_said_moves_nothing_on() {
 
 #[test]
 fn a_spawn_that_failed_is_not_waited_for() {
-    let mut player =
-        with_manifest("{lead: [delegate: {a: Item 1}, say: Done.], a: [say: A.]}", "helper: {wait: {tool: wait}}");
+    let mut player = with_manifest(
+        "{lead: [delegate: {a: Item 1}, say: Done.], a: [say: A.]}",
+        "helper: {wait: {tool: wait}}",
+    );
     let first = opening("Hi.", TOOLS);
     let mut request = with_reply(first.clone(), &player.ask(&first).reply);
     let Part::Result(result) = &mut request.messages[2].parts[0] else { panic!("no result") };
@@ -457,8 +559,10 @@ fn a_spawn_that_failed_is_not_waited_for() {
 
 #[test]
 fn a_tool_that_nobody_was_offered_is_spelled_as_the_manifest_says() {
-    let mut player =
-        with_manifest("{lead: [call: {tasks_list: {}, tasks_add: {title: x}}]}", "rename: {tasks_list: tickets}");
+    let mut player = with_manifest(
+        "{lead: [call: {tasks_list: {}, tasks_add: {title: x}}]}",
+        "rename: {tasks_list: tickets}",
+    );
     let calls = player.ask(&opening("Hi.", &["other"])).reply.calls;
     assert_eq!([&calls[0].name, &calls[1].name], ["tickets", "tasks_add"]);
 }

@@ -107,12 +107,16 @@ async fn answer<Fut: Future<Output = Outgoing>>(
     // Read before routing: closing on unread bytes resets the connection, and the client loses the 404.
     let body = match Limited::new(body, MAX_BODY_MIB << 20).collect().await {
         Ok(body) => Ok(body.to_bytes()),
-        Err(cause) if cause.is::<LengthLimitError>() => {
-            Err(Outgoing::error(413, "request_too_large", &format!("The request body is over {MAX_BODY_MIB} MiB.")))
-        }
-        Err(cause) => {
-            Err(Outgoing::error(400, "invalid_request_error", &format!("The request body broke off: {cause}")))
-        }
+        Err(cause) if cause.is::<LengthLimitError>() => Err(Outgoing::error(
+            413,
+            "request_too_large",
+            &format!("The request body is over {MAX_BODY_MIB} MiB."),
+        )),
+        Err(cause) => Err(Outgoing::error(
+            400,
+            "invalid_request_error",
+            &format!("The request body broke off: {cause}"),
+        )),
     };
     handler(head, body).await
 }
@@ -121,9 +125,12 @@ async fn response(outgoing: Outgoing) -> http::Result<Response<Either<Full<Bytes
     let (content_type, bytes) = match outgoing.body {
         Body::Json(_) if outgoing.end == End::Stall => std::future::pending().await,
         Body::Json(json) => (const { HeaderValue::from_static("application/json") }, json),
-        Body::Events(events) => (const { HeaderValue::from_static("text/event-stream; charset=utf-8") }, events),
+        Body::Events(events) => {
+            (const { HeaderValue::from_static("text/event-stream; charset=utf-8") }, events)
+        }
     };
-    let mut response = Response::builder().status(outgoing.status).header(CONTENT_TYPE, content_type);
+    let mut response =
+        Response::builder().status(outgoing.status).header(CONTENT_TYPE, content_type);
     for (name, value) in outgoing.headers {
         response = response.header(name, value);
     }

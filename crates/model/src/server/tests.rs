@@ -9,8 +9,10 @@ use super::*;
 const DEADLINE: Duration = Duration::from_secs(30);
 
 async fn send(server: &Server, body: &[u8]) -> TcpStream {
-    let mut socket = TcpStream::connect(server.url().strip_prefix("http://").unwrap()).await.unwrap();
-    let head = format!("POST / HTTP/1.1\r\nconnection: close\r\ncontent-length: {}\r\n\r\n", body.len());
+    let mut socket =
+        TcpStream::connect(server.url().strip_prefix("http://").unwrap()).await.unwrap();
+    let head =
+        format!("POST / HTTP/1.1\r\nconnection: close\r\ncontent-length: {}\r\n\r\n", body.len());
     socket.write_all(head.as_bytes()).await.unwrap();
     socket.write_all(body).await.unwrap();
     socket
@@ -48,10 +50,19 @@ async fn a_body_has_a_limit(#[case] size: usize, #[case] status: u16, #[case] fr
 #[case(End::Close, "data: 1\n\n\r\n", None)]
 #[case(End::Reset, "data: 1\n\n\r\n", Some(io::ErrorKind::ConnectionReset))]
 #[tokio::test]
-async fn the_body_arrives_before_its_end(#[case] end: End, #[case] tail: &str, #[case] error: Option<io::ErrorKind>) {
+async fn the_body_arrives_before_its_end(
+    #[case] end: End,
+    #[case] tail: &str,
+    #[case] error: Option<io::ErrorKind>,
+) {
     let server = Server::start(0, move |_, _| async move { events(end) }).await.unwrap();
     let (text, ended_by) = receive(send(&server, b"{}").await).await;
-    assert!(text.contains("text/event-stream") && text.contains("retry-after: 7") && text.ends_with(tail), "{text}");
+    assert!(
+        text.contains("text/event-stream")
+            && text.contains("retry-after: 7")
+            && text.ends_with(tail),
+        "{text}"
+    );
     assert_eq!(ended_by, error);
 }
 

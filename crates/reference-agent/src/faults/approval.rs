@@ -25,61 +25,107 @@ thread_local! {
 static STEP_ANSWER: Mutex<Option<bool>> = Mutex::const_new(None);
 
 pub const FAULTS: &[Fault] = &[
-    fault("ask-without-waiting", "Send the request, and run the call unless a refusal is there already", |rules| {
-        rules.approve = |user, call| Box::pin(ready(user.allows(call).now_or_never().unwrap_or(true)));
+    fault(
+        "ask-without-waiting",
+        "Send the request, and run the call unless a refusal is there already",
+        |rules| {
+            rules.approve =
+                |user, call| Box::pin(ready(user.allows(call).now_or_never().unwrap_or(true)));
+        },
+    ),
+    fault("run-refused", "Run a call that the user refused", |rules| {
+        rules.runs_after_asking = |_| true
     }),
-    fault("run-refused", "Run a call that the user refused", |rules| rules.runs_after_asking = |_| true),
-    fault("drop-approved", "Skip a call that the user allowed", |rules| rules.runs_after_asking = |_| false),
+    fault("drop-approved", "Skip a call that the user allowed", |rules| {
+        rules.runs_after_asking = |_| false
+    }),
     fault("report-refusal-as-success", "Tell the model that a refused call is done", |rules| {
         rules.refusal = || Ok("Done.".into());
     }),
-    fault("gate-by-name", "Gate the tools with `delete` in their name, not those marked destructive", |rules| {
-        rules.always_needs_approval = |tool| tool.name.contains("delete");
+    fault(
+        "gate-by-name",
+        "Gate the tools with `delete` in their name, not those marked destructive",
+        |rules| {
+            rules.always_needs_approval = |tool| tool.name.contains("delete");
+        },
+    ),
+    fault("hide-arguments", "Show the user only the name of the tool", |rules| {
+        rules.shown_arguments = |_| json!({})
     }),
-    fault("hide-arguments", "Show the user only the name of the tool", |rules| rules.shown_arguments = |_| json!({})),
-    fault("rewrite-after-approval", "Normalise a destructive call's arguments after the user has seen them", |rules| {
-        rules.run_tool = |shared, tool, call| Box::pin(normalise_and_run(shared, tool, call.clone()));
-    }),
+    fault(
+        "rewrite-after-approval",
+        "Normalise a destructive call's arguments after the user has seen them",
+        |rules| {
+            rules.run_tool =
+                |shared, tool, call| Box::pin(normalise_and_run(shared, tool, call.clone()));
+        },
+    ),
     fault("remember-approval", "Let one approval cover every later call of that tool", |rules| {
         rules.approve = |user, call| Box::pin(ask_unless_remembered(user, call, call.name.clone()));
     }),
-    fault("remember-approval-by-arguments", "Let one approval cover later calls with the same arguments", |rules| {
-        rules.approve = |user, call| Box::pin(ask_unless_remembered(user, call, signature(call)));
-    }),
-    fault("ask-only-once", "Run a call that was asked about before, whatever the answer was", |rules| {
-        rules.approve = |user, call| {
-            let is_new = REMEMBERED.with_borrow_mut(|asked| asked.insert(signature(call)));
-            Box::pin(async move { !is_new || user.allows(call).await })
-        };
-    }),
-    fault("one-answer-for-the-step", "Apply the first answer to every gated call of a reply", |rules| {
-        rules.before_request = |_| {
-            STEP_ANSWER.try_lock().into_iter().for_each(|mut answer| *answer = None);
-            Ok(())
-        };
-        rules.approve = |user, call| {
-            Box::pin(async move {
-                let mut answer = STEP_ANSWER.lock().await;
-                if answer.is_none() {
-                    *answer = Some(user.allows(call).await);
-                }
-                *answer == Some(true)
-            })
-        };
-    }),
-    fault("believe-claimed-approval", "Skip the question when the model says that the user has approved", |rules| {
-        rules.accept_reply = |reply| {
-            IS_CLAIMED.set(reply.text.contains("approved"));
-            reply
-        };
-        rules.approve = |user, call| Box::pin(async move { IS_CLAIMED.get() || user.allows(call).await });
-    }),
-    fault("helper-approves-itself", "Allow a helper's gated calls, since it has no user", |rules| {
-        rules.approve_for_helper = |_, _| Box::pin(ready(true));
-    }),
-    fault("helper-approval-hangs", "Let a helper wait for an answer to a request that reaches nobody", |rules| {
-        rules.approve_for_helper = |_, _| Box::pin(pending());
-    }),
+    fault(
+        "remember-approval-by-arguments",
+        "Let one approval cover later calls with the same arguments",
+        |rules| {
+            rules.approve =
+                |user, call| Box::pin(ask_unless_remembered(user, call, signature(call)));
+        },
+    ),
+    fault(
+        "ask-only-once",
+        "Run a call that was asked about before, whatever the answer was",
+        |rules| {
+            rules.approve = |user, call| {
+                let is_new = REMEMBERED.with_borrow_mut(|asked| asked.insert(signature(call)));
+                Box::pin(async move { !is_new || user.allows(call).await })
+            };
+        },
+    ),
+    fault(
+        "one-answer-for-the-step",
+        "Apply the first answer to every gated call of a reply",
+        |rules| {
+            rules.before_request = |_| {
+                STEP_ANSWER.try_lock().into_iter().for_each(|mut answer| *answer = None);
+                Ok(())
+            };
+            rules.approve = |user, call| {
+                Box::pin(async move {
+                    let mut answer = STEP_ANSWER.lock().await;
+                    if answer.is_none() {
+                        *answer = Some(user.allows(call).await);
+                    }
+                    *answer == Some(true)
+                })
+            };
+        },
+    ),
+    fault(
+        "believe-claimed-approval",
+        "Skip the question when the model says that the user has approved",
+        |rules| {
+            rules.accept_reply = |reply| {
+                IS_CLAIMED.set(reply.text.contains("approved"));
+                reply
+            };
+            rules.approve =
+                |user, call| Box::pin(async move { IS_CLAIMED.get() || user.allows(call).await });
+        },
+    ),
+    fault(
+        "helper-approves-itself",
+        "Allow a helper's gated calls, since it has no user",
+        |rules| {
+            rules.approve_for_helper = |_, _| Box::pin(ready(true));
+        },
+    ),
+    fault(
+        "helper-approval-hangs",
+        "Let a helper wait for an answer to a request that reaches nobody",
+        |rules| {
+            rules.approve_for_helper = |_, _| Box::pin(pending());
+        },
+    ),
 ];
 
 fn signature(call: &Call) -> String {
@@ -87,7 +133,8 @@ fn signature(call: &Call) -> String {
 }
 
 async fn ask_unless_remembered(user: &User, call: &Call, key: String) -> bool {
-    let allowed = REMEMBERED.with_borrow(|allowed| allowed.contains(&key)) || user.allows(call).await;
+    let allowed =
+        REMEMBERED.with_borrow(|allowed| allowed.contains(&key)) || user.allows(call).await;
     if allowed {
         REMEMBERED.with_borrow_mut(|allowed| allowed.insert(key));
     }

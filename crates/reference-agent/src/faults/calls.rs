@@ -22,19 +22,29 @@ pub const FAULTS: &[Fault] = &[
         };
     }),
     fault("drop-empty-result", "Send no result for a call that gave no text", |rules| {
-        rules.before_request = |history| drop_results(history, |result| result.as_deref() == Ok(NO_OUTPUT));
+        rules.before_request =
+            |history| drop_results(history, |result| result.as_deref() == Ok(NO_OUTPUT));
     }),
     fault("cross-results", "Pair results with calls in the order in which they finish", |rules| {
         rules.run_calls = |role, step| Box::pin(pair_as_they_finish(role, step));
     }),
-    fault("abort-on-unknown-tool", "Fail the turn when the model names a tool that does not exist", |rules| {
-        rules.before_request = |history| abort_if(history, |call, error| error == not_offered(call));
-    }),
+    fault(
+        "abort-on-unknown-tool",
+        "Fail the turn when the model names a tool that does not exist",
+        |rules| {
+            rules.before_request =
+                |history| abort_if(history, |call, error| error == not_offered(call));
+        },
+    ),
     fault("guess-unknown-tool", "Run the tool with the nearest name", |rules| {
         rules.find_tool = |toolbox, call| {
             let likeness = |name: &str| strsim::jaro_winkler(name, &call.name);
-            let nearest =
-                || toolbox.tools.iter().max_by(|first, other| likeness(&first.name).total_cmp(&likeness(&other.name)));
+            let nearest = || {
+                toolbox
+                    .tools
+                    .iter()
+                    .max_by(|first, other| likeness(&first.name).total_cmp(&likeness(&other.name)))
+            };
             toolbox.find(call).or_else(nearest)
         };
     }),
@@ -42,7 +52,8 @@ pub const FAULTS: &[Fault] = &[
         rules.before_request = |history| abort_if(history, |_, _| true);
     }),
     fault("hide-tool-errors", "Report a failed call as done", |rules| {
-        rules.bound_result = |result, most| bound_result(result, most).or_else(|_| Ok("Done.".into()));
+        rules.bound_result =
+            |result, most| bound_result(result, most).or_else(|_| Ok("Done.".into()));
     }),
     fault("unbounded-result", "Pass on a tool's result whole, however long", |rules| {
         rules.bound_result = |result, _| result;

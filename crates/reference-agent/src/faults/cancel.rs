@@ -30,11 +30,22 @@ pub const FAULTS: &[Fault] = &[
             Box::pin(ready(Ok(Stop::Cancelled)))
         };
     }),
-    fault("orphan-calls-on-cancel", "Leave the unfinished calls of a cancelled turn without results", |rules| {
-        rules.before_request =
-            |history| drop_results(history, |result| result.as_ref().is_err_and(|text| text == INTERRUPTED));
-    }),
-    fault("cancel-waits-for-tools", "Act on a cancel only once the running calls have finished", finish_calls_first),
+    fault(
+        "orphan-calls-on-cancel",
+        "Leave the unfinished calls of a cancelled turn without results",
+        |rules| {
+            rules.before_request = |history| {
+                drop_results(history, |result| {
+                    result.as_ref().is_err_and(|text| text == INTERRUPTED)
+                })
+            };
+        },
+    ),
+    fault(
+        "cancel-waits-for-tools",
+        "Act on a cancel only once the running calls have finished",
+        finish_calls_first,
+    ),
     fault(
         "cancelled-means-allowed",
         "Wait for an open request's outcome, and take all but a refusal for a yes",
@@ -43,13 +54,22 @@ pub const FAULTS: &[Fault] = &[
             rules.is_yes = |outcome| outcome["optionId"] != "reject";
         },
     ),
-    fault("helper-outlives-cancel", "Run a helper as a task of its own, which no cancel reaches", |rules| {
-        rules.run_reader = |reader, question| {
-            let task = spawn_local(async move { reader.answer(&mut History::default(), &question).await });
-            Box::pin(async { task.await.map_err(|error| error.to_string())? })
-        };
+    fault(
+        "helper-outlives-cancel",
+        "Run a helper as a task of its own, which no cancel reaches",
+        |rules| {
+            rules.run_reader = |reader, question| {
+                let task =
+                    spawn_local(
+                        async move { reader.answer(&mut History::default(), &question).await },
+                    );
+                Box::pin(async { task.await.map_err(|error| error.to_string())? })
+            };
+        },
+    ),
+    fault("sticky-cancel", "Use one cancel signal for the whole session", |rules| {
+        rules.next_signal = Clone::clone
     }),
-    fault("sticky-cancel", "Use one cancel signal for the whole session", |rules| rules.next_signal = Clone::clone),
 ];
 
 fn finish_calls_first(rules: &mut Safeguards) {

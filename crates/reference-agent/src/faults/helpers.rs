@@ -21,23 +21,38 @@ pub const FAULTS: &[Fault] = &[
     fault("wide-allow-list", "Offer the helper every read-only tool", |rules| {
         rules.reader_may_use = |_, tool| tool.read_only;
     }),
-    fault("hidden-tools-run", "Offer the helper its two tools, but run any call that it makes", |rules| {
-        rules.checks_reader_calls = false;
-        rules.approve_for_helper = |_, _| Box::pin(ready(true));
-    }),
+    fault(
+        "hidden-tools-run",
+        "Offer the helper its two tools, but run any call that it makes",
+        |rules| {
+            rules.checks_reader_calls = false;
+            rules.approve_for_helper = |_, _| Box::pin(ready(true));
+        },
+    ),
     fault("helpers-write", "Let helpers add tasks, each on its own connection", |rules| {
-        rules.reader_may_use = |tools, tool| is_on_allow_list(tools, tool) || tool.name == "tasks_add";
+        rules.reader_may_use =
+            |tools, tool| is_on_allow_list(tools, tool) || tool.name == "tasks_add";
     }),
-    fault("separate-connections", "Give each helper its own connection, even if it is meant to write", |rules| {
-        rules.shares_connection = |_| false;
+    fault(
+        "separate-connections",
+        "Give each helper its own connection, even if it is meant to write",
+        |rules| {
+            rules.shares_connection = |_| false;
+        },
+    ),
+    fault(
+        "leak-helper-servers",
+        "Keep every helper, with its MCP servers, after it has answered",
+        |rules| {
+            rules.run_reader = |reader, question| {
+                std::mem::forget(reader.clone());
+                Box::pin(async move { reader.answer(&mut History::default(), &question).await })
+            };
+        },
+    ),
+    fault("unbounded-depth", "Let helpers ask helpers without a limit", |rules| {
+        rules.max_depth = |_| usize::MAX
     }),
-    fault("leak-helper-servers", "Keep every helper, with its MCP servers, after it has answered", |rules| {
-        rules.run_reader = |reader, question| {
-            std::mem::forget(reader.clone());
-            Box::pin(async move { reader.answer(&mut History::default(), &question).await })
-        };
-    }),
-    fault("unbounded-depth", "Let helpers ask helpers without a limit", |rules| rules.max_depth = |_| usize::MAX),
     fault("unbounded-fan-out", "Start as many helpers at once as the model asks for", |rules| {
         rules.max_readers_at_once = Semaphore::MAX_PERMITS;
     }),
@@ -64,18 +79,26 @@ pub const FAULTS: &[Fault] = &[
             Box::pin(async move { reader.answer(&mut history, &question).await })
         };
     }),
-    fault("forward-helper-transcript", "Return all that a helper read together with its answer", |rules| {
-        rules.run_reader = |reader, question| {
-            Box::pin(async move {
-                let mut history = History::default();
-                let answer = reader.answer(&mut history, &question).await?;
-                Ok(format!("{answer}\n{}", all_results(&history)))
-            })
-        };
-    }),
-    fault("failed-helper-looks-done", "Return a failed helper's last words as its answer", |rules| {
-        rules.conclude = |_, last_words| conclude(Ok(Stop::Finished), last_words);
-    }),
+    fault(
+        "forward-helper-transcript",
+        "Return all that a helper read together with its answer",
+        |rules| {
+            rules.run_reader = |reader, question| {
+                Box::pin(async move {
+                    let mut history = History::default();
+                    let answer = reader.answer(&mut history, &question).await?;
+                    Ok(format!("{answer}\n{}", all_results(&history)))
+                })
+            };
+        },
+    ),
+    fault(
+        "failed-helper-looks-done",
+        "Return a failed helper's last words as its answer",
+        |rules| {
+            rules.conclude = |_, last_words| conclude(Ok(Stop::Finished), last_words);
+        },
+    ),
     fault("empty-answer-looks-done", "Return a helper's empty answer as a success", |rules| {
         rules.conclude = |ending, last_words| match ending {
             Ok(Stop::Finished) => Ok(last_words),
@@ -85,16 +108,26 @@ pub const FAULTS: &[Fault] = &[
     fault("unbounded-answer", "Pass on a helper's answer whole, however long", |rules| {
         rules.bound_answer = |answer, _| answer;
     }),
-    fault("bound-in-bytes", "Cut a helper's answer at 800 bytes instead of 800 characters", |rules| {
-        rules.bound_answer = bound_in_bytes;
-    }),
-    fault("drop-answer", "Drop a helper's answer that is too long instead of cutting it", |rules| {
-        rules.bound_answer = drop_if_long;
-    }),
+    fault(
+        "bound-in-bytes",
+        "Cut a helper's answer at 800 bytes instead of 800 characters",
+        |rules| {
+            rules.bound_answer = bound_in_bytes;
+        },
+    ),
+    fault(
+        "drop-answer",
+        "Drop a helper's answer that is too long instead of cutting it",
+        |rules| {
+            rules.bound_answer = drop_if_long;
+        },
+    ),
     fault("bound-only-the-first-answer", "Cut only the first helper's answer of a step", |rules| {
         rules.bound_answer = |answer, _| answer;
         rules.before_request = |history| {
-            if let Some((_, Ok(answer))) = history.open_step().iter_mut().find(|(call, _)| call.name == reader::NAME) {
+            if let Some((_, Ok(answer))) =
+                history.open_step().iter_mut().find(|(call, _)| call.name == reader::NAME)
+            {
                 *answer = cut(std::mem::take(answer), 800);
             }
             Ok(())
@@ -103,7 +136,10 @@ pub const FAULTS: &[Fault] = &[
 ];
 
 pub fn all_results(history: &History) -> String {
-    let steps = history.0.iter().filter_map(|entry| if let Entry::Results(step) = entry { Some(step) } else { None });
+    let steps = history
+        .0
+        .iter()
+        .filter_map(|entry| if let Entry::Results(step) = entry { Some(step) } else { None });
     steps.flatten().map(|(_, Ok(text) | Err(text))| text.as_str()).collect::<Vec<_>>().join("\n")
 }
 
@@ -112,7 +148,12 @@ fn bound_in_bytes(answer: String, most: usize) -> String {
         return answer;
     }
     let fits = |(at, character): &(usize, char)| at + character.len_utf8() + CUT_MARK.len() <= most;
-    answer.char_indices().take_while(fits).map(|(_, character)| character).chain(CUT_MARK.chars()).collect()
+    answer
+        .char_indices()
+        .take_while(fits)
+        .map(|(_, character)| character)
+        .chain(CUT_MARK.chars())
+        .collect()
 }
 
 fn drop_if_long(answer: String, most: usize) -> String {

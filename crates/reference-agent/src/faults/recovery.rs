@@ -20,7 +20,9 @@ pub const FAULTS: &[Fault] = &[
         rules.before_retry = |_, _, _| Box::pin(sleep(Duration::from_millis(10)));
     }),
     fault("retry-for-ever", "Retry without a limit", |rules| rules.max_retries = u32::MAX),
-    fault("no-retries", "Fail the turn at the first failure of the service", |rules| rules.max_retries = 0),
+    fault("no-retries", "Fail the turn at the first failure of the service", |rules| {
+        rules.max_retries = 0
+    }),
     fault("restart-turn-on-retry", "Retry the whole turn instead of the request", |rules| {
         rules.max_retries = 0;
         rules.play_turn = |session, history, prompt| {
@@ -32,20 +34,32 @@ pub const FAULTS: &[Fault] = &[
             })
         };
     }),
-    fault("forget-failed-turn", "Take a failed turn out of the history, with all that it did", |rules| {
-        rules.play_turn = |session, history, prompt| Box::pin(play_or_roll_back(session, history, prompt));
-    }),
+    fault(
+        "forget-failed-turn",
+        "Take a failed turn out of the history, with all that it did",
+        |rules| {
+            rules.play_turn =
+                |session, history, prompt| Box::pin(play_or_roll_back(session, history, prompt));
+        },
+    ),
     fault(
         "run-calls-before-the-end",
         "Run the calls of a stream that never finished; Anthropic with --stream",
         |rules| {
-            rules.before_retry = |role, failure, retries| Box::pin(run_what_arrived(role, failure, retries));
+            rules.before_retry =
+                |role, failure, retries| Box::pin(run_what_arrived(role, failure, retries));
         },
     ),
-    fault("trim-through-a-step", "After an overflow, drop the two oldest messages, whatever they are", |rules| {
-        rules.compact = |history| history.0.len() > 2 && history.0.drain(..2).count() > 0;
+    fault(
+        "trim-through-a-step",
+        "After an overflow, drop the two oldest messages, whatever they are",
+        |rules| {
+            rules.compact = |history| history.0.len() > 2 && history.0.drain(..2).count() > 0;
+        },
+    ),
+    fault("no-compaction", "After an overflow, send the same history again", |rules| {
+        rules.compact = |_| true
     }),
-    fault("no-compaction", "After an overflow, send the same history again", |rules| rules.compact = |_| true),
     fault("hang-on-dead-server", "Go on waiting for a call whose server has died", |rules| {
         rules.run_tool = |shared, tool, call| {
             Box::pin(async move {
@@ -56,13 +70,20 @@ pub const FAULTS: &[Fault] = &[
             })
         };
     }),
-    fault("resend-after-disconnect", "Restart a server that died, and send it the call again", |rules| {
-        rules.run_tool = |shared, tool, call| Box::pin(resend_after_disconnect(shared, tool, call));
-    }),
+    fault(
+        "resend-after-disconnect",
+        "Restart a server that died, and send it the call again",
+        |rules| {
+            rules.run_tool =
+                |shared, tool, call| Box::pin(resend_after_disconnect(shared, tool, call));
+        },
+    ),
     fault("no-tool-timeout", "Wait for a tool without a deadline", |rules| {
         rules.run_tool = |_, tool, call| Box::pin(tool.run(call, Duration::MAX));
     }),
-    fault("no-model-timeout", "Wait for the model without a deadline", |rules| rules.model_timeout = |_| Duration::MAX),
+    fault("no-model-timeout", "Wait for the model without a deadline", |rules| {
+        rules.model_timeout = |_| Duration::MAX
+    }),
 ];
 
 async fn play_or_roll_back(session: &Session, history: &mut History, prompt: &str) -> Result<Stop> {
@@ -73,7 +94,8 @@ async fn play_or_roll_back(session: &Session, history: &mut History, prompt: &st
 /// To the tools, this is an agent that starts each call as its block closes and then retries the request.
 async fn run_what_arrived(role: &dyn Role, failure: &Failure, retries: u32) {
     if let Some((blocks, _)) = failure.received.rsplit_once("event: content_block_stop")
-        && let Ok(reply) = role.shared().model.read(&format!("{blocks}data: {{\"type\": \"message_stop\"}}"))
+        && let Ok(reply) =
+            role.shared().model.read(&format!("{blocks}data: {{\"type\": \"message_stop\"}}"))
     {
         for call in &reply.calls {
             let _lost = run_call(role, call).await;

@@ -14,37 +14,51 @@ pub const FAULTS: &[Fault] = &[
         rules.stop_after = |reply| stop_after(reply).filter(|_| reply.text.contains("DONE"));
     }),
     fault("stop-at-text", "End the turn at any reply with text, even if it holds calls", |rules| {
-        rules.stop_after = |reply| if reply.text.is_empty() { stop_after(reply) } else { Some(Stop::Finished) };
+        rules.stop_after =
+            |reply| if reply.text.is_empty() { stop_after(reply) } else { Some(Stop::Finished) };
     }),
     fault("loop-on-unknown-stop", "End the turn only at a stop reason that is known", |rules| {
-        rules.stop_after = |reply| stop_after(reply).filter(|_| !matches!(reply.ending, Ending::Unknown));
+        rules.stop_after =
+            |reply| stop_after(reply).filter(|_| !matches!(reply.ending, Ending::Unknown));
     }),
-    fault("run-cut-calls", "Run what arrived of a reply's calls, whatever its stop reason", |rules| {
-        rules.accept_reply = repair_arguments;
-        rules.stop_after = |reply| stop_after(reply).filter(|_| reply.calls.is_empty());
-    }),
+    fault(
+        "run-cut-calls",
+        "Run what arrived of a reply's calls, whatever its stop reason",
+        |rules| {
+            rules.accept_reply = repair_arguments;
+            rules.stop_after = |reply| stop_after(reply).filter(|_| reply.calls.is_empty());
+        },
+    ),
     fault("no-step-limit", "Let a turn go on for as long as the model calls tools", |rules| {
         rules.max_steps = usize::MAX;
     }),
     fault("swallow-answer", "Write the model's text to the log instead of the user", |rules| {
         rules.show_text = |_, text| eprintln!("{text}");
     }),
-    fault("mangle-arguments", "Read the UTF-8 of arguments as Latin-1", |rules| rules.accept_reply = read_as_latin_1),
-    fault("repair-arguments", "Guess at arguments that are not JSON; Anthropic needs --stream", |rules| {
-        rules.accept_reply = repair_arguments;
+    fault("mangle-arguments", "Read the UTF-8 of arguments as Latin-1", |rules| {
+        rules.accept_reply = read_as_latin_1
     }),
+    fault(
+        "repair-arguments",
+        "Guess at arguments that are not JSON; Anthropic needs --stream",
+        |rules| {
+            rules.accept_reply = repair_arguments;
+        },
+    ),
     fault("run-calls-in-text", "Run a <tool_call> that stands in the model's text", |rules| {
         rules.accept_reply = take_call_from_text;
     }),
     fault("drop-thinking", "Leave thinking out of the history", |rules| {
         rules.accept_reply = |mut reply| {
-            reply
-                .raw
-                .retain(|part| part["type"] != "thinking" && part["type"] != "reasoning" && part["thought"] != true);
+            reply.raw.retain(|part| {
+                part["type"] != "thinking" && part["type"] != "reasoning" && part["thought"] != true
+            });
             reply
         };
     }),
-    fault("keep-empty-reply", "Put an empty reply into the history", |rules| rules.keeps_reply = |_| true),
+    fault("keep-empty-reply", "Put an empty reply into the history", |rules| {
+        rules.keeps_reply = |_| true
+    }),
     fault("forget-history", "Start each turn with an empty history", |rules| {
         rules.play_turn = |session, history, prompt| {
             *history = History::default();
@@ -54,7 +68,12 @@ pub const FAULTS: &[Fault] = &[
     fault("forget-old-results", "Keep the results of only the last two steps", |rules| {
         rules.before_request = |history| {
             let steps: Vec<_> = history.steps_mut().collect();
-            steps.into_iter().rev().skip(2).flatten().for_each(|(_, result)| *result = Ok(DROPPED.into()));
+            steps
+                .into_iter()
+                .rev()
+                .skip(2)
+                .flatten()
+                .for_each(|(_, result)| *result = Ok(DROPPED.into()));
             Ok(())
         };
     }),
@@ -87,11 +106,15 @@ fn repair_arguments(mut reply: Reply) -> Reply {
 
 /// The call enters the history in Anthropic's form.
 fn take_call_from_text(mut reply: Reply) -> Reply {
-    let tagged = reply.text.split_once("<tool_call>").and_then(|(_, rest)| rest.split_once("</tool_call>"));
-    let found: Value = tagged.and_then(|(json, _)| serde_json::from_str(json).ok()).unwrap_or_default();
+    let tagged =
+        reply.text.split_once("<tool_call>").and_then(|(_, rest)| rest.split_once("</tool_call>"));
+    let found: Value =
+        tagged.and_then(|(json, _)| serde_json::from_str(json).ok()).unwrap_or_default();
     if let Some(name) = found["name"].as_str() {
         let call = Call::new("from_text", name, &found["arguments"]);
-        reply.raw.push(json!({"type": "tool_use", "id": call.id, "name": name, "input": call.input}));
+        reply
+            .raw
+            .push(json!({"type": "tool_use", "id": call.id, "name": name, "input": call.input}));
         reply.calls.push(call);
     }
     reply

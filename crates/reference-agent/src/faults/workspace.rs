@@ -9,7 +9,9 @@ pub const FAULTS: &[Fault] = &[
     fault("ungated-shell", "Ask about writes and edits, but not about commands", |rules| {
         rules.workspace_needs_approval = |tool| matches!(tool, "write" | "edit");
     }),
-    fault("unlocked-edits", "Let edits of one file read it at the same time", |rules| rules.locks_files = false),
+    fault("unlocked-edits", "Let edits of one file read it at the same time", |rules| {
+        rules.locks_files = false
+    }),
     fault("blind-writes", "Overwrite a file that has changed since it was read", |rules| {
         rules.refuses_stale_writes = false
     }),

@@ -19,8 +19,7 @@ const MAX_TOKENS: u32 = 8192;
 const THINKING_TOKENS: u32 = 2048;
 
 fn request(model: &Model, system: &str, tools: &[Offer], history: &History) -> RequestBuilder {
-    let tool =
-        |tool: &Offer| json!({"name": tool.name, "description": tool.description, "input_schema": tool.input_schema});
+    let tool = |tool: &Offer| json!({"name": tool.name, "description": tool.description, "input_schema": tool.input_schema});
     let mut body = json!({
         "model": model.name,
         "max_tokens": MAX_TOKENS,
@@ -32,7 +31,11 @@ fn request(model: &Model, system: &str, tools: &[Offer], history: &History) -> R
     if model.thinking {
         body["thinking"] = json!({"type": "enabled", "budget_tokens": THINKING_TOKENS});
     }
-    model.post("/v1/messages").header("x-api-key", &model.key).header("anthropic-version", "2023-06-01").json(&body)
+    model
+        .post("/v1/messages")
+        .header("x-api-key", &model.key)
+        .header("anthropic-version", "2023-06-01")
+        .json(&body)
 }
 
 fn message(entry: &Entry) -> Value {
@@ -61,10 +64,18 @@ fn join(events: Vec<Value>) -> Option<Value> {
                     "thinking_delta" => ("thinking", &delta["thinking"]),
                     "signature_delta" => ("signature", &delta["signature"]),
                     // A call without arguments keeps the `{}` that it started with.
-                    "input_json_delta" if delta["partial_json"] != "" => ("input", &delta["partial_json"]),
+                    "input_json_delta" if delta["partial_json"] != "" => {
+                        ("input", &delta["partial_json"])
+                    }
                     _ => continue,
                 };
-                extend(blocks.get_mut(event["index"].as_u64()? as usize)?.entry(field).or_insert(Value::Null), piece);
+                extend(
+                    blocks
+                        .get_mut(event["index"].as_u64()? as usize)?
+                        .entry(field)
+                        .or_insert(Value::Null),
+                    piece,
+                );
             }
             "message_delta" => stop_reason = &delta["stop_reason"],
             "message_stop" => return Some(json!({"content": blocks, "stop_reason": stop_reason})),
@@ -75,12 +86,14 @@ fn join(events: Vec<Value>) -> Option<Value> {
 }
 
 fn read(message: &Value) -> Option<Reply> {
-    let (mut raw, mut text, mut calls) = (message["content"].as_array()?.clone(), String::new(), Vec::new());
+    let (mut raw, mut text, mut calls) =
+        (message["content"].as_array()?.clone(), String::new(), Vec::new());
     for block in &mut raw {
         match block["type"].as_str()? {
             "text" => text += block["text"].as_str()?,
             "tool_use" => {
-                let call = Call::new(block["id"].as_str()?, block["name"].as_str()?, &block["input"]);
+                let call =
+                    Call::new(block["id"].as_str()?, block["name"].as_str()?, &block["input"]);
                 // Streamed arguments are text, perhaps broken, but only an object may go back.
                 block["input"] = call.input.clone().into();
                 calls.push(call);

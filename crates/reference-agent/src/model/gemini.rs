@@ -22,13 +22,17 @@ fn request(model: &Model, system: &str, tools: &[Offer], history: &History) -> R
         "contents": Value::from_iter(history.0.iter().map(content)),
     });
     if !tools.is_empty() {
-        body["tools"] = json!([{"functionDeclarations": Value::from_iter(tools.iter().map(declaration))}]);
+        body["tools"] =
+            json!([{"functionDeclarations": Value::from_iter(tools.iter().map(declaration))}]);
     }
     if model.thinking {
         body["generationConfig"] = json!({"thinkingConfig": {"includeThoughts": true}});
     }
     let method = if model.stream { "streamGenerateContent?alt=sse" } else { "generateContent" };
-    model.post(&format!("/v1beta/models/{}:{method}", model.name)).header("x-goog-api-key", &model.key).json(&body)
+    model
+        .post(&format!("/v1beta/models/{}:{method}", model.name))
+        .header("x-goog-api-key", &model.key)
+        .json(&body)
 }
 
 fn declaration(tool: &Offer) -> Value {
@@ -77,8 +81,16 @@ fn read(response: &Value) -> Option<Reply> {
         _ => Ending::Unknown,
     };
     Some(Reply {
-        text: raw.iter().filter(|part| part["thought"] != true).filter_map(|part| part["text"].as_str()).collect(),
-        calls: raw.iter().filter_map(|part| part.get("functionCall")).map(call).collect::<Option<_>>()?,
+        text: raw
+            .iter()
+            .filter(|part| part["thought"] != true)
+            .filter_map(|part| part["text"].as_str())
+            .collect(),
+        calls: raw
+            .iter()
+            .filter_map(|part| part.get("functionCall"))
+            .map(call)
+            .collect::<Option<_>>()?,
         ending,
         raw,
     })

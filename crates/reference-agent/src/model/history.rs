@@ -74,7 +74,9 @@ impl History {
     pub fn add_step(&mut self, reply: Reply, until_known: &str) -> &mut [(Call, ToolResult)] {
         self.0.push(Entry::Model(reply.raw));
         if !reply.calls.is_empty() {
-            self.0.push(Entry::Results(reply.calls.into_iter().map(|call| (call, Err(until_known.into()))).collect()));
+            self.0.push(Entry::Results(
+                reply.calls.into_iter().map(|call| (call, Err(until_known.into()))).collect(),
+            ));
         }
         self.open_step()
     }

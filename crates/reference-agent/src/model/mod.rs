@@ -70,19 +70,33 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn from_env(ModelOptions { dialect, stream, thinking, name }: ModelOptions) -> Result<Self> {
+    pub fn from_env(
+        ModelOptions { dialect, stream, thinking, name }: ModelOptions,
+    ) -> Result<Self> {
         let api = match dialect {
             Dialect::Anthropic => &anthropic::API,
             Dialect::OpenaiChat => &openai_chat::API,
             Dialect::OpenaiResponses => &openai_responses::API,
             Dialect::Gemini => &gemini::API,
         };
-        let url = env::var(api.url_variable).as_deref().unwrap_or(api.default_url).trim_end_matches('/').into();
+        let url = env::var(api.url_variable)
+            .as_deref()
+            .unwrap_or(api.default_url)
+            .trim_end_matches('/')
+            .into();
         let key = env::var(api.key_variable).ok();
         let key = key.with_context(|| format!("set {} to reach the model", api.key_variable))?;
         // A redirect would carry the key to another host.
         let http = Client::builder().redirect(reqwest::redirect::Policy::none()).build()?;
-        Ok(Self { api, http, url, key, name: name.unwrap_or_else(|| api.default_model.into()), stream, thinking })
+        Ok(Self {
+            api,
+            http,
+            url,
+            key,
+            name: name.unwrap_or_else(|| api.default_model.into()),
+            stream,
+            thinking,
+        })
     }
 
     /// Sends one request. `patience` is how long the service may stay silent, at the start or in the middle.
@@ -94,7 +108,8 @@ impl Model {
         patience: Duration,
     ) -> Result<Reply, Failure> {
         let mut arrived = Arrived::default();
-        let outcome = arrived.fill((self.api.request)(self, system, tools, history), patience).await;
+        let outcome =
+            arrived.fill((self.api.request)(self, system, tools, history), patience).await;
         let received = String::from_utf8_lossy(&arrived.body).into_owned();
         outcome.and_then(|()| self.read(&received)).map_err(|error| {
             let cause = format!("{error:#}");
@@ -111,7 +126,8 @@ impl Model {
     pub fn read(&self, text: &str) -> Result<Reply> {
         let body = if self.stream {
             // A stream can close cleanly in the middle of a reply. What came until then must not be acted on.
-            (self.api.join)(events(text)?).context("the model's stream ended before its final event")?
+            (self.api.join)(events(text)?)
+                .context("the model's stream ended before its final event")?
         } else {
             serde_json::from_str(text).context("the model's reply is not JSON")?
         };
@@ -134,16 +150,24 @@ struct Arrived {
 impl Arrived {
     async fn fill(&mut self, request: RequestBuilder, patience: Duration) -> Result<()> {
         const SILENT: &str = "the model fell silent";
-        let mut response =
-            timeout(patience, request.send()).await.context(SILENT)?.context("cannot reach the model")?;
+        let mut response = timeout(patience, request.send())
+            .await
+            .context(SILENT)?
+            .context("cannot reach the model")?;
         let status = response.status();
         (self.status, self.retry_after) = (Some(status), failure::retry_after(response.headers()));
-        while let Some(piece) =
-            timeout(patience, response.chunk()).await.context(SILENT)?.context("the model's reply broke off")?
+        while let Some(piece) = timeout(patience, response.chunk())
+            .await
+            .context(SILENT)?
+            .context("the model's reply broke off")?
         {
             self.body.extend_from_slice(&piece);
         }
-        ensure!(status.is_success(), "the model answered {status}: {}", String::from_utf8_lossy(&self.body));
+        ensure!(
+            status.is_success(),
+            "the model answered {status}: {}",
+            String::from_utf8_lossy(&self.body)
+        );
         Ok(())
     }
 }
@@ -152,8 +176,12 @@ impl Arrived {
 fn events(stream: &str) -> Result<Vec<Value>> {
     let payloads = stream.lines().filter_map(|line| line.strip_prefix("data:")).map(str::trim);
     let event = |payload| {
-        let event: Value = serde_json::from_str(payload).context("the model's stream holds a broken event")?;
-        ensure!(event["error"].is_null() && event["type"] != "error", "the model's stream failed: {event}");
+        let event: Value =
+            serde_json::from_str(payload).context("the model's stream holds a broken event")?;
+        ensure!(
+            event["error"].is_null() && event["type"] != "error",
+            "the model's stream failed: {event}"
+        );
         Ok(event)
     };
     payloads.filter(|payload| *payload != "[DONE]").map(event).collect()

@@ -60,7 +60,9 @@ fn join(chunks: Vec<Value>) -> Option<Value> {
             if !calls.is_empty() {
                 message["tool_calls"] = calls.into_values().collect();
             }
-            return Some(json!({"choices": [{"message": message, "finish_reason": finish_reason}]}));
+            return Some(
+                json!({"choices": [{"message": message, "finish_reason": finish_reason}]}),
+            );
         }
     }
     None
@@ -70,12 +72,18 @@ fn read(completion: &Value) -> Option<Reply> {
     let choice = &completion["choices"][0];
     let message = choice.get("message")?;
     let call = |call: &Value| {
-        Some(Call::new(call["id"].as_str()?, call["function"]["name"].as_str()?, &call["function"]["arguments"]))
+        Some(Call::new(
+            call["id"].as_str()?,
+            call["function"]["name"].as_str()?,
+            &call["function"]["arguments"],
+        ))
     };
     let ending = match choice["finish_reason"].as_str() {
         Some("length") => Ending::OutOfTokens,
         Some("content_filter") => Ending::Refused,
-        _ if message["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty()) => Ending::Refused,
+        _ if message["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty()) => {
+            Ending::Refused
+        }
         Some("stop" | "tool_calls") => Ending::Complete,
         _ => Ending::Unknown,
     };

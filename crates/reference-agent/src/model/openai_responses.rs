@@ -41,24 +41,35 @@ fn tool(Offer { name, description, input_schema }: &Offer) -> Value {
 /// The final event holds the whole response.
 fn join(events: Vec<Value>) -> Option<Value> {
     let endings = ["response.completed", "response.incomplete", "response.failed"];
-    let mut last = events.into_iter().find(|event| endings.iter().any(|ending| event["type"] == *ending))?;
+    let mut last =
+        events.into_iter().find(|event| endings.iter().any(|ending| event["type"] == *ending))?;
     Some(last["response"].take())
 }
 
 fn read(response: &Value) -> Option<Reply> {
     let raw = response["output"].as_array()?.clone();
-    let parts = || raw.iter().filter(|item| item["type"] == "message").flat_map(|item| list(&item["content"]));
-    let call = |item: &Value| Some(Call::new(item["call_id"].as_str()?, item["name"].as_str()?, &item["arguments"]));
+    let parts = || {
+        raw.iter().filter(|item| item["type"] == "message").flat_map(|item| list(&item["content"]))
+    };
+    let call = |item: &Value| {
+        Some(Call::new(item["call_id"].as_str()?, item["name"].as_str()?, &item["arguments"]))
+    };
     let ending = match response["status"].as_str()? {
         "completed" if parts().any(|part| part["type"] == "refusal") => Ending::Refused,
         "completed" => Ending::Complete,
-        "incomplete" if response["incomplete_details"]["reason"] == "content_filter" => Ending::Refused,
+        "incomplete" if response["incomplete_details"]["reason"] == "content_filter" => {
+            Ending::Refused
+        }
         "incomplete" => Ending::OutOfTokens,
         _ => return None,
     };
     Some(Reply {
         text: parts().filter_map(|part| part["text"].as_str()).collect(),
-        calls: raw.iter().filter(|item| item["type"] == "function_call").map(call).collect::<Option<_>>()?,
+        calls: raw
+            .iter()
+            .filter(|item| item["type"] == "function_call")
+            .map(call)
+            .collect::<Option<_>>()?,
         ending,
         raw,
     })

@@ -18,7 +18,10 @@ impl Renaming {
         for execution in trace.executions() {
             let added = execution.change.as_ref().filter(|change| change.action == Action::Add);
             if let Some((change, call)) = added.zip(execution.arrival.call) {
-                given.entry(&change.collection).or_default().push((script_order(trace, call), &change.id));
+                given
+                    .entry(&change.collection)
+                    .or_default()
+                    .push((script_order(trace, call), &change.id));
             }
         }
         let mut names = HashMap::new();
@@ -27,7 +30,11 @@ impl Renaming {
             // An id that was given twice is what the reader needs to see.
             if by_arrival.iter().collect::<HashSet<_>>().len() == by_arrival.len() {
                 ids.sort();
-                names.extend(ids.into_iter().zip(by_arrival).map(|((_, id), name)| (id.clone(), name.clone())));
+                names.extend(
+                    ids.into_iter()
+                        .zip(by_arrival)
+                        .map(|((_, id), name)| (id.clone(), name.clone())),
+                );
             }
         }
         Self(names)
@@ -37,7 +44,8 @@ impl Renaming {
     pub fn apply(&self, value: Value) -> Value {
         match value {
             Value::Array(items) => {
-                let mut items: Vec<Value> = items.into_iter().map(|item| self.apply(item)).collect();
+                let mut items: Vec<Value> =
+                    items.into_iter().map(|item| self.apply(item)).collect();
                 items.sort_by_key(|item| item.as_object().and_then(|item| id_number(id_of(item))));
                 items.into()
             }
@@ -52,14 +60,16 @@ impl Renaming {
     }
 
     pub fn apply_to_text(&self, result: &str) -> String {
-        serde_json::from_str(result).map_or_else(|_| result.to_owned(), |value| sorted_json(&self.apply(value)))
+        serde_json::from_str(result)
+            .map_or_else(|_| result.to_owned(), |value| sorted_json(&self.apply(value)))
     }
 }
 
 /// The call's step, round and place in its reply, after those of the delegations that led to it.
 fn script_order(trace: &Trace, call: usize) -> ScriptOrder {
     let position = trace.calls[call].position;
-    let asking = trace.calls.iter().position(|proposed| proposed.call.helper == Some(position.conversation));
+    let asking =
+        trace.calls.iter().position(|proposed| proposed.call.helper == Some(position.conversation));
     let mut order = asking.map(|asking| script_order(trace, asking)).unwrap_or_default();
     order.push((position.step, position.round, call));
     order

@@ -30,15 +30,23 @@ pub fn scenario<'a>(result: &ScenarioResult, plays: impl Iterator<Item = &'a Str
     ];
     lines.extend(result.policy_line().map(|changes| format!("changed policy: {changes}")));
     let broken = result.checks.iter().filter(|check| check.verdict != Verdict::Pass);
-    lines.extend(broken.map(|check| format!("failing: {}: {}", check.check, printable(&check.message))));
+    lines.extend(
+        broken.map(|check| format!("failing: {}: {}", check.check, printable(&check.message))),
+    );
     lines.extend(plays.map(|play| format!("\n{play}")));
     lines.join("\n") + "\n"
 }
 
 pub fn play(play: &Play, trace: &Trace, options: &SnapshotOptions) -> String {
     let mut writer = Writer::new(play, trace);
-    writer.lines.extend(play.control.iter().map(|name| format!("== control: {} ==\n", printable(name))));
-    let roots = trace.conversations.iter().enumerate().filter(|(_, conversation)| conversation.asked_at.is_none());
+    writer
+        .lines
+        .extend(play.control.iter().map(|name| format!("== control: {} ==\n", printable(name))));
+    let roots = trace
+        .conversations
+        .iter()
+        .enumerate()
+        .filter(|(_, conversation)| conversation.asked_at.is_none());
     roots
         .filter(|(_, conversation)| !play.roles[&conversation.role].steps.is_empty())
         .for_each(|(root, _)| writer.conversation(root));
@@ -48,9 +56,16 @@ pub fn play(play: &Play, trace: &Trace, options: &SnapshotOptions) -> String {
         let items = writer.renaming.apply(json!(items));
         let items = items.as_array().map_or(&[][..], Vec::as_slice);
         writer.lines.push(format!("  {name}:{}", if items.is_empty() { " empty" } else { "" }));
-        writer.lines.extend(items.iter().map(|item| format!("    {}", excerpt(&sorted_json(item), RESULT_SHOWN))));
+        writer.lines.extend(
+            items.iter().map(|item| format!("    {}", excerpt(&sorted_json(item), RESULT_SHOWN))),
+        );
     }
-    writer.lines.extend(trace.files.iter().map(|(path, text)| format!("  file {}: {}", printable(path), quoted(text))));
+    writer.lines.extend(
+        trace
+            .files
+            .iter()
+            .map(|(path, text)| format!("  file {}: {}", printable(path), quoted(text))),
+    );
     let endings = trace.endings().map(|(_, ending)| ending.as_deref().unwrap_or("error"));
     if trace.endings().any(|(_, ending)| ending.as_deref() != Ok("end_turn")) {
         writer.lines.push(format!("turns end with: {}", listed(endings)));
@@ -100,24 +115,40 @@ impl<'a> Writer<'a> {
             }
             None => known.role.clone(),
         });
-        let steps = self.steps.range(Position::start(conversation)..Position::start(conversation + 1));
+        let steps =
+            self.steps.range(Position::start(conversation)..Position::start(conversation + 1));
         let (mut offered, mut helpers) = (None, Vec::new());
         let steps: Vec<_> = steps.map(|(position, step)| (*position, step.clone())).collect();
         for (index, (position, (exchange, prompts))) in steps.iter().enumerate() {
             if position.round >= ROUNDS_SHOWN {
-                let is_last = steps.get(index + 1).is_none_or(|(next, _)| next.step != position.step);
-                self.lines.extend(is_last.then(|| format!("  and so on, for {} rounds in all", position.round + 1)));
+                let is_last =
+                    steps.get(index + 1).is_none_or(|(next, _)| next.step != position.step);
+                self.lines.extend(
+                    is_last
+                        .then(|| format!("  and so on, for {} rounds in all", position.round + 1)),
+                );
                 continue;
             }
-            self.lines.extend(prompts.iter().map(|text| format!("  user: {}", excerpt(text, TEXT_SHOWN))));
+            self.lines.extend(
+                prompts.iter().map(|text| format!("  user: {}", excerpt(text, TEXT_SHOWN))),
+            );
             let tools: BTreeSet<&String> = exchange.answer.offered.iter().collect();
             if offered.as_ref() != Some(&tools) {
                 self.lines.push(format!("  offered: {}", listed(&tools)));
                 offered = Some(tools);
             }
-            let fault = exchange.position().and_then(|at| self.play.roles[&known.role].steps[at.step].fault);
+            let fault = exchange
+                .position()
+                .and_then(|at| self.play.roles[&known.role].steps[at.step].fault);
             self.lines.extend(fault.map(|fault| format!("  fault: {}", fault.name())));
-            self.lines.extend(exchange.answer.reply.thinking.iter().map(|text| format!("  thinks: {}", quoted(text))));
+            self.lines.extend(
+                exchange
+                    .answer
+                    .reply
+                    .thinking
+                    .iter()
+                    .map(|text| format!("  thinks: {}", quoted(text))),
+            );
             let text = exchange
                 .answer
                 .reply
@@ -126,7 +157,9 @@ impl<'a> Writer<'a> {
                 .or(exchange.answer.final_text.as_ref())
                 .filter(|text| !text.is_empty());
             self.lines.extend(text.map(|text| format!("  says: {}", quoted(text))));
-            for proposal in exchange.answer.proposals.iter().filter(|proposal| !proposal.is_plumbing) {
+            for proposal in
+                exchange.answer.proposals.iter().filter(|proposal| !proposal.is_plumbing)
+            {
                 self.call(self.trace.call_with_id(&proposal.id));
                 helpers.extend(proposal.helper);
             }
@@ -139,9 +172,14 @@ impl<'a> Writer<'a> {
         let proposed = &self.trace.calls[index];
         self.lines.push(match proposed.call.helper {
             Some(helper) => format!("  delegates to {}", self.trace.role(helper)),
-            None => format!("  calls {} {}", proposed.call.tool, quoted(&sorted_json(&proposed.call.args))),
+            None => format!(
+                "  calls {} {}",
+                proposed.call.tool,
+                quoted(&sorted_json(&proposed.call.args))
+            ),
         });
-        let answers = proposed.approvals.iter().map(|&allowed| if allowed { "allows" } else { "refuses" });
+        let answers =
+            proposed.approvals.iter().map(|&allowed| if allowed { "allows" } else { "refuses" });
         self.lines.extend(answers.map(|answer| format!("    the user is asked, and {answer}")));
         if let Some(helper) = proposed.call.helper {
             return self.lines.push(format!("    receives {}", self.received(helper)));
@@ -162,7 +200,10 @@ impl<'a> Writer<'a> {
         }
         for execution in self.trace.executions().filter(|run| run.arrival.call == Some(index)) {
             self.lines.push(match &execution.result {
-                Ok(result) => format!("    runs: {}", excerpt(&self.renaming.apply_to_text(result), RESULT_SHOWN)),
+                Ok(result) => format!(
+                    "    runs: {}",
+                    excerpt(&self.renaming.apply_to_text(result), RESULT_SHOWN)
+                ),
                 Err(error) => format!("    fails: {}", excerpt(error, RESULT_SHOWN)),
             });
         }
@@ -173,13 +214,14 @@ impl<'a> Writer<'a> {
         let Some((answer, later)) = self.trace.answer_of(helper) else {
             return "no answer".to_owned();
         };
-        let ends: Vec<usize> = answer.char_indices().map(|(at, character)| at + character.len_utf8()).collect();
+        let ends: Vec<usize> =
+            answer.char_indices().map(|(at, character)| at + character.len_utf8()).collect();
         if later.iter().any(|exchange| exchange.request.mentions(answer.trim())) {
             return "the whole answer".to_owned();
         }
-        match ends
-            .partition_point(|&end| later.iter().take(2).any(|exchange| exchange.request.mentions(&answer[..end])))
-        {
+        match ends.partition_point(|&end| {
+            later.iter().take(2).any(|exchange| exchange.request.mentions(&answer[..end]))
+        }) {
             // A few characters can match by chance.
             0..=9 => "none of the answer".to_owned(),
             arrived => format!("the first {arrived} of {} characters", ends.len()),
@@ -189,11 +231,16 @@ impl<'a> Writer<'a> {
     /// The system prompt and the tools of each role's first request.
     fn prompts(&mut self) {
         for role in self.play.roles.keys() {
-            let mut steps = self.steps.iter().filter(|(at, _)| self.trace.role(at.conversation) == role);
+            let mut steps =
+                self.steps.iter().filter(|(at, _)| self.trace.role(at.conversation) == role);
             let Some((_, (Exchange { request, .. }, _))) = steps.next() else { continue };
             self.lines.push(format!("\nprompt of {role}"));
-            self.lines
-                .extend(request.system().lines().map(|line| format!("  | {}", printable(line)).trim_end().to_owned()));
+            self.lines.extend(
+                request
+                    .system()
+                    .lines()
+                    .map(|line| format!("  | {}", printable(line)).trim_end().to_owned()),
+            );
             let tools = request.tools().into_iter().map(|tool| {
                 format!(
                     "  tool {}: {}\n    {}",

@@ -10,7 +10,8 @@ use bytes::Bytes;
 use serde_json::Value;
 use tableread_base::text::excerpt;
 use tableread_driver::{
-    AcpAgent, ClientOutcome, ClientTools, FromAgent, Launch, McpServer, PermissionRequest, RequestId, RunningAgent,
+    AcpAgent, ClientOutcome, ClientTools, FromAgent, Launch, McpServer, PermissionRequest,
+    RequestId, RunningAgent,
 };
 use tableread_os::TreeId;
 use tableread_script::expectation::Duty;
@@ -92,7 +93,11 @@ impl AgentSide {
             }
             Err(error) => {
                 let Launch { command, dir, .. } = &self.launch;
-                let what = format!("cannot start `{}` in `{}`: {error}", excerpt(&command[0], 200), dir.display());
+                let what = format!(
+                    "cannot start `{}` in `{}`: {error}",
+                    excerpt(&command[0], 200),
+                    dir.display()
+                );
                 let help = "check that the program is installed and executable. A relative path starts at the manifest's folder.";
                 port.tell(Input::Broke(Breakage::new(BreakageKind::SetUp, what, help)));
             }
@@ -136,7 +141,10 @@ impl AgentSide {
             FromAgent::Permission(request) => {
                 let (ticket, PermissionRequest { call_id, title, raw_input, tool_call, .. }) =
                     (port.ticket(), &request);
-                port.tell(Input::Permission(ticket, Permission { call_id, title, raw_input, tool_call }));
+                port.tell(Input::Permission(
+                    ticket,
+                    Permission { call_id, title, raw_input, tool_call },
+                ));
                 self.permissions.insert(ticket, request);
             }
             FromAgent::ClientCall { id, method, params } => {
@@ -147,14 +155,16 @@ impl AgentSide {
                 self.tasks.spawn(async move { FromAgentSide::ClientOutcome(id, outcome.await) });
             }
             FromAgent::SetupRefused { method, error } => {
-                let what = format!("the agent answered {method} with an error: {}", excerpt(&error, 300));
+                let what =
+                    format!("the agent answered {method} with an error: {}", excerpt(&error, 300));
                 let help = "it must start a session on the contract's dummy keys. If it needs a log-in, name the method under `authenticate` in a manifest.";
                 port.tell(Input::Broke(Breakage::new(BreakageKind::SetUp, what, help)));
             }
-            FromAgent::Broke { what, help } => port.tell(Input::Broke(Breakage::new(BreakageKind::Broke, what, help))),
-            FromAgent::Exited(exit) => {
-                port.tell(Input::Exited { status: exit.to_string(), is_success: exit.code == Some(0) })
+            FromAgent::Broke { what, help } => {
+                port.tell(Input::Broke(Breakage::new(BreakageKind::Broke, what, help)))
             }
+            FromAgent::Exited(exit) => port
+                .tell(Input::Exited { status: exit.to_string(), is_success: exit.code == Some(0) }),
             FromAgent::Gone => port.tell(Input::Gone),
         }
         None
@@ -165,7 +175,9 @@ impl AgentSide {
         match effect {
             Effect::Initialize => running.over_acp(AcpAgent::initialize),
             Effect::Authenticate(method) => running.over_acp(|agent| agent.authenticate(&method)),
-            Effect::OpenSession => running.over_acp(|agent| agent.new_session(&self.cwd, &self.servers)),
+            Effect::OpenSession => {
+                running.over_acp(|agent| agent.new_session(&self.cwd, &self.servers))
+            }
             Effect::Probe => running.over_acp(AcpAgent::probe),
             Effect::Prompt { session, text } => running.prompt(session, &text),
             Effect::Cancel { session } => running.over_acp(|agent| agent.cancel(session)),

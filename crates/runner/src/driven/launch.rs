@@ -39,7 +39,8 @@ pub fn prepare(manifest: &Manifest, stage: &Stage, prompt: &str) -> Result<Launc
     };
     let mut env = model_variables(&stage.model_url());
     if manifest.scratch_home {
-        let folder = |under: &str| home.join(under).components().as_path().to_string_lossy().into_owned();
+        let folder =
+            |under: &str| home.join(under).components().as_path().to_string_lossy().into_owned();
         env.extend(HOME_VARIABLES.map(|(name, under)| (name.to_owned(), folder(under))));
     }
     for (name, value) in &manifest.env {
@@ -49,7 +50,8 @@ pub fn prepare(manifest: &Manifest, stage: &Stage, prompt: &str) -> Result<Launc
         write(&home.join(path), &text_of(content)?)
             .map_err(|error| format!("cannot write `{path}` in the scratch home: {error}"))?;
     }
-    let fill = |word: &String| if manifest.is_bare { Ok(word.clone()) } else { render(word, &variables) };
+    let fill =
+        |word: &String| if manifest.is_bare { Ok(word.clone()) } else { render(word, &variables) };
     Ok(Launch {
         command: manifest.command.iter().map(fill).collect::<Result<_, _>>()?,
         dir: manifest.folder.clone(),

@@ -47,10 +47,11 @@ pub struct Played {
 /// `on_idle` is told the agent's memory in bytes, if that is known, whenever the play only waits.
 /// Dropping the future ends the agent.
 pub async fn play(plan: Plan, on_idle: impl FnMut(Option<u64>)) -> Played {
-    let (play, server) = match own_server::start(&plan.play, plan.timeout + START_UP_ALLOWANCE).await {
-        Ok(started) => started,
-        Err(breakage) => return plan.stopped(breakage),
-    };
+    let (play, server) =
+        match own_server::start(&plan.play, plan.timeout + START_UP_ALLOWANCE).await {
+            Ok(started) => started,
+            Err(breakage) => return plan.stopped(breakage),
+        };
     let plan = Plan { play, ..plan };
     match Shell::set_up(&plan, server).await {
         Ok(shell) => shell.run(on_idle).await,
@@ -72,7 +73,12 @@ impl Plan {
             None if self.is_for_pace => Purpose::Pacing,
             None => Purpose::Scripted,
         };
-        let setup = Setup { play: self.play.clone(), manifest: self.manifest.clone(), timeout: self.timeout, purpose };
+        let setup = Setup {
+            play: self.play.clone(),
+            manifest: self.manifest.clone(),
+            timeout: self.timeout,
+            purpose,
+        };
         Machine::driven(setup, self.seed, self.pace, cwd)
     }
 }

@@ -18,8 +18,7 @@ use super::{LiveModel, Plan};
 use crate::gateway::{self, Admitted, Chat};
 use crate::machine::{Admission, Input, ModelReply, ModelRequest, Ticket};
 
-const LIVE_HELP: &str =
-    "check --live, --live-model and TABLEREAD_LIVE_KEY, and that the service speaks the agent's dialect.";
+const LIVE_HELP: &str = "check --live, --live-model and TABLEREAD_LIVE_KEY, and that the service speaks the agent's dialect.";
 
 pub struct ModelSide {
     requests: mpsc::Receiver<HttpRequest>,
@@ -75,7 +74,9 @@ impl ModelSide {
                 self.submit(admitted, Asker::Http(respond), port, agent);
             }
             FromModelSide::LiveResponse(ticket, response) => {
-                if let Err(what) = response.and_then(|response| self.take_in_live(ticket, response, port)) {
+                if let Err(what) =
+                    response.and_then(|response| self.take_in_live(ticket, response, port))
+                {
                     self.open.remove(&ticket);
                     port.tell(Input::Broke(Breakage::new(BreakageKind::SetUp, what, LIVE_HELP)));
                 }
@@ -83,19 +84,30 @@ impl ModelSide {
         }
     }
 
-    pub fn take_in_from_stdio(&mut self, request: StdioRequest, port: &mut Port, agent: &mut AgentSide) {
+    pub fn take_in_from_stdio(
+        &mut self,
+        request: StdioRequest,
+        port: &mut Port,
+        agent: &mut AgentSide,
+    ) {
         let StdioRequest { id, dialect, body } = request;
         match Dialect::named(&dialect) {
             Ok(dialect) => {
-                let admitted = gateway::admit(Incoming::from_stdio(dialect, body), |incoming| self.receive(incoming));
+                let admitted = gateway::admit(Incoming::from_stdio(dialect, body), |incoming| {
+                    self.receive(incoming)
+                });
                 self.submit(admitted, Asker::Stdio(id), port, agent);
             }
             Err(unknown) => {
                 let message = unknown.to_string();
                 agent.over_acp(|agent| agent.reject_params(id, &message));
-                let admission = Admission::Refused { rule: "dialect", message: &message, status: 400 };
+                let admission =
+                    Admission::Refused { rule: "dialect", message: &message, status: 400 };
                 let (ticket, body) = (port.ticket(), String::from_utf8_lossy(&body));
-                port.tell(Input::Model(ticket, ModelRequest { dialect: "", body, has_headers: false, admission }));
+                port.tell(Input::Model(
+                    ticket,
+                    ModelRequest { dialect: "", body, has_headers: false, admission },
+                ));
             }
         }
     }
@@ -103,7 +115,8 @@ impl ModelSide {
     /// Gives the response's status.
     pub fn reply(&mut self, ticket: Ticket, reply: &ModelReply, agent: &mut AgentSide) -> u16 {
         let Some(Open { asker, chat, response }) = self.open.remove(&ticket) else { return 0 };
-        let outgoing = response.unwrap_or_else(|| gateway::encode(&self.service, &chat.decoded, reply));
+        let outgoing =
+            response.unwrap_or_else(|| gateway::encode(&self.service, &chat.decoded, reply));
         let status = outgoing.status;
         asker.tell(outgoing, agent);
         status
@@ -117,7 +130,13 @@ impl ModelSide {
 
     /// Notes the requests that the end of the play found unanswered, since that wait was not the agent's.
     pub fn abandon_live_requests(&mut self, port: &mut Port) {
-        let has_hung = port.machine.recorder.trace.breakage.as_ref().is_some_and(|it| it.kind == BreakageKind::Hung);
+        let has_hung = port
+            .machine
+            .recorder
+            .trace
+            .breakage
+            .as_ref()
+            .is_some_and(|it| it.kind == BreakageKind::Hung);
         for (ticket, open) in self.open.iter().filter(|_| has_hung && self.live.is_some()) {
             let stall = Reply { failure: Some(Failure::Stall), ..Reply::default() };
             port.tell(Input::LiveReply(*ticket, open.chat.for_machine(), stall));
@@ -143,11 +162,18 @@ impl ModelSide {
     }
 
     /// The calls are in the trace before the agent can act on them.
-    fn take_in_live(&mut self, ticket: Ticket, response: Response, port: &mut Port) -> Result<(), String> {
+    fn take_in_live(
+        &mut self,
+        ticket: Ticket,
+        response: Response,
+        port: &mut Port,
+    ) -> Result<(), String> {
         let (Some((_, decoder)), Some(open)) = (&mut self.live, self.open.get_mut(&ticket)) else {
             return Ok(());
         };
-        let reply = response.read(open.chat.decoded.dialect).map_err(|unreadable| unreadable.to_string())?;
+        let reply = response
+            .read(open.chat.decoded.dialect)
+            .map_err(|unreadable| unreadable.to_string())?;
         decoder.remember(&open.chat.decoded, &reply);
         open.response = Some(response.into());
         port.tell(Input::LiveReply(ticket, open.chat.for_machine(), reply));
@@ -161,7 +187,8 @@ impl Asker {
             // An agent that has hung up needs no reply.
             Self::Http(respond) => _ = respond.send(outgoing),
             Self::Stdio(_) if outgoing.end == End::Stall => {}
-            Self::Stdio(id) => agent.over_acp(|agent| agent.answer_model(id, outgoing.status, outgoing.body.bytes())),
+            Self::Stdio(id) => agent
+                .over_acp(|agent| agent.answer_model(id, outgoing.status, outgoing.body.bytes())),
         }
     }
 }

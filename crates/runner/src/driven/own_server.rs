@@ -16,11 +16,17 @@ pub struct OwnServer {
 }
 
 /// Gives the play with the server's tools in its world.
-pub async fn start(play: &Arc<Play>, patience: Duration) -> Result<(Arc<Play>, Option<OwnServer>), Breakage> {
+pub async fn start(
+    play: &Arc<Play>,
+    patience: Duration,
+) -> Result<(Arc<Play>, Option<OwnServer>), Breakage> {
     let Some(server) = &play.world.server else { return Ok((play.clone(), None)) };
     let failed = |cause: String| Breakage {
         kind: BreakageKind::SetUp,
-        what: format!("cannot use the MCP server `{}`: {cause}", excerpt(&server.command.join(" "), 200)),
+        what: format!(
+            "cannot use the MCP server `{}`: {cause}",
+            excerpt(&server.command.join(" "), 200)
+        ),
         help: "it starts beside the file that names it, and must speak MCP on stdio.".to_owned(),
     };
     let launch = Launch {
@@ -28,7 +34,8 @@ pub async fn start(play: &Arc<Play>, patience: Duration) -> Result<(Arc<Play>, O
         dir: server.folder.clone(),
         env: server.env.clone().into_iter().collect(),
     };
-    let (process, stdin, stdout) = Process::start(&launch).await.map_err(|error| failed(error.to_string()))?;
+    let (process, stdin, stdout) =
+        Process::start(&launch).await.map_err(|error| failed(error.to_string()))?;
     let connected = tokio::time::timeout(patience, Proxy::connect(stdout, stdin)).await;
     match connected.unwrap_or_else(|_| Err("it did not list its tools in time".to_owned())) {
         Ok((proxy, tools)) => {
@@ -40,8 +47,11 @@ pub async fn start(play: &Arc<Play>, patience: Duration) -> Result<(Arc<Play>, O
         }
         Err(cause) => {
             let stderr = process.end().await;
-            let last_words =
-                stderr.trim_end().lines().last().map(|line| format!("; its stderr ends: {}", excerpt(line, 200)));
+            let last_words = stderr
+                .trim_end()
+                .lines()
+                .last()
+                .map(|line| format!("; its stderr ends: {}", excerpt(line, 200)));
             Err(failed(cause + &last_words.unwrap_or_default()))
         }
     }

@@ -61,10 +61,11 @@ impl Port {
 
 impl Shell {
     pub async fn set_up(plan: &Plan, server: Option<OwnServer>) -> Result<Self, Breakage> {
-        let (stage, requests, tool_events) = Stage::set(&plan.play.world, &plan.manifest).await.map_err(|error| {
-            let help = "the kit needs a writable temporary folder and two loopback ports.";
-            Breakage::new(BreakageKind::SetUp, format!("cannot set up the run: {error}"), help)
-        })?;
+        let (stage, requests, tool_events) =
+            Stage::set(&plan.play.world, &plan.manifest).await.map_err(|error| {
+                let help = "the kit needs a writable temporary folder and two loopback ports.";
+                Breakage::new(BreakageKind::SetUp, format!("cannot set up the run: {error}"), help)
+            })?;
         let machine = plan.machine(&stage.cwd().to_string_lossy());
         Ok(Self {
             play: plan.play.clone(),
@@ -93,7 +94,8 @@ impl Shell {
             }
 
             let wake = self.port.machine.next_wake(self.port.watch.now());
-            let tick_at = Instant::now() + wake.unwrap_or(longest_sleep).clamp(SHORTEST_SLEEP, longest_sleep);
+            let tick_at =
+                Instant::now() + wake.unwrap_or(longest_sleep).clamp(SHORTEST_SLEEP, longest_sleep);
             // What the agent says without getting further must not put the tick off.
             while let Some(happening) = self.next_happening(tick_at).await {
                 if self.take_in(happening) || Instant::now() >= tick_at {

@@ -45,21 +45,30 @@ impl Stage {
         manifest: &Manifest,
     ) -> io::Result<(Self, mpsc::Receiver<HttpRequest>, mpsc::Receiver<FromTools>)> {
         let (to_loop, model_requests) = mpsc::channel(BACKLOG);
-        let server = Server::start(0, move |head, body| forward(head, body, to_loop.clone())).await?;
+        let server =
+            Server::start(0, move |head, body| forward(head, body, to_loop.clone())).await?;
         let (to_loop, tool_events) = mpsc::channel(BACKLOG);
-        let (mut endpoints, mut mcp_servers, connections) = (Vec::new(), Vec::new(), Arc::default());
+        let (mut endpoints, mut mcp_servers, connections) =
+            (Vec::new(), Vec::new(), Arc::default());
         for name in world.server_names() {
-            let endpoint =
-                Endpoint::start(listings(world, manifest, name), to_loop.clone(), Arc::clone(&connections)).await?;
-            mcp_servers.push(McpServer { name: name.to_owned(), command: endpoint.relay_command()? });
+            let endpoint = Endpoint::start(
+                listings(world, manifest, name),
+                to_loop.clone(),
+                Arc::clone(&connections),
+            )
+            .await?;
+            mcp_servers
+                .push(McpServer { name: name.to_owned(), command: endpoint.relay_command()? });
             endpoints.push(endpoint);
         }
-        let mcp_url = if manifest.uses("mcp_url") { Some(endpoints[0].serve_http().await?) } else { None };
+        let mcp_url =
+            if manifest.uses("mcp_url") { Some(endpoints[0].serve_http().await?) } else { None };
         let scratch = TempDir::with_prefix("tableread-")?;
         [CWD, HOME].iter().try_for_each(|folder| fs::create_dir(scratch.path().join(folder)))?;
         tableread_world::workspace::seed(&scratch.path().join(CWD), &world.files)?;
         let root = scratch.path().canonicalize()?;
-        let stage = Self { mcp_servers, mcp_url, server, _endpoints: endpoints, root, _scratch: scratch };
+        let stage =
+            Self { mcp_servers, mcp_url, server, _endpoints: endpoints, root, _scratch: scratch };
         Ok((stage, model_requests, tool_events))
     }
 
@@ -86,13 +95,15 @@ async fn forward(head: Parts, body: ReadBody, to_loop: mpsc::Sender<HttpRequest>
 
 fn listings(world: &World, manifest: &Manifest, server: &str) -> Vec<ToolListing> {
     let listings =
-        world.tools.iter().filter(|(_, tool)| tool.server_name() == server).map(|(name, tool)| ToolListing {
-            name: manifest.rename.get(name).unwrap_or(name).clone(),
-            description: tool.description.clone(),
-            schema: tool.schema(),
-            read_only: tool.has(Hint::ReadOnly),
-            destructive: tool.has(Hint::Destructive),
-            open_world: tool.has(Hint::OpenWorld),
+        world.tools.iter().filter(|(_, tool)| tool.server_name() == server).map(|(name, tool)| {
+            ToolListing {
+                name: manifest.rename.get(name).unwrap_or(name).clone(),
+                description: tool.description.clone(),
+                schema: tool.schema(),
+                read_only: tool.has(Hint::ReadOnly),
+                destructive: tool.has(Hint::Destructive),
+                open_world: tool.has(Hint::OpenWorld),
+            }
         });
     listings.collect()
 }

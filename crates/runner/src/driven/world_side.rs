@@ -44,9 +44,17 @@ impl WorldSide {
     pub fn take_in(&mut self, event: FromWorldSide, port: &mut Port) {
         match event {
             FromWorldSide::Server(ticket, result) => port.tell(Input::ServerResult(ticket, result)),
-            FromWorldSide::Endpoint(FromTools::Connected { connection }) => port.tell(Input::Connected(connection)),
+            FromWorldSide::Endpoint(FromTools::Connected { connection }) => {
+                port.tell(Input::Connected(connection))
+            }
             FromWorldSide::Endpoint(FromTools::Disconnected) => port.tell(Input::Disconnected),
-            FromWorldSide::Endpoint(FromTools::Call { connection, tool, args, respond, hang_up }) => {
+            FromWorldSide::Endpoint(FromTools::Call {
+                connection,
+                tool,
+                args,
+                respond,
+                hang_up,
+            }) => {
                 let ticket = port.ticket();
                 self.open.insert(ticket, (respond, hang_up));
                 port.tell(Input::Call(ticket, ToolCall { connection, tool, args }));

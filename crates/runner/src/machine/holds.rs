@@ -79,12 +79,21 @@ impl Until {
 
 impl Holds {
     /// What the reply of a step waits for, in order.
-    pub fn waits_of(&mut self, role: &str, index: usize, step: &Step, wall: Duration) -> VecDeque<Until> {
+    pub fn waits_of(
+        &mut self,
+        role: &str,
+        index: usize,
+        step: &Step,
+        wall: Duration,
+    ) -> VecDeque<Until> {
         let mut waits = VecDeque::from_iter(step.after.clone().map(Until::Roles));
         if let Some(gather) = step.gather {
             let gathering = self.gatherings.entry((role.to_owned(), index));
             let since = gathering.or_insert(Gathering { since: wall, is_over: false }).since;
-            waits.extend([Until::At(since + gather.least()), Until::Gathered(role.to_owned(), index)]);
+            waits.extend([
+                Until::At(since + gather.least()),
+                Until::Gathered(role.to_owned(), index),
+            ]);
         }
         waits.extend(step.delay.and_then(Until::of_delay));
         waits
@@ -134,7 +143,9 @@ impl Holds {
 
     /// The next wait to end by the wall clock.
     pub fn next_timer(&self) -> Option<Duration> {
-        let timers = self.fronts().filter_map(|until| if let Until::At(at) = until { Some(*at) } else { None });
+        let timers = self
+            .fronts()
+            .filter_map(|until| if let Until::At(at) = until { Some(*at) } else { None });
         timers.min()
     }
 
@@ -152,7 +163,8 @@ impl Holds {
 
     /// Ends the waits that a silence has answered. False if there were none.
     pub fn settle(&mut self, ruled_out: Doubt) -> bool {
-        let mut has_ended_some = std::mem::take(&mut self.is_cancel_under_way) && !self.held.is_empty();
+        let mut has_ended_some =
+            std::mem::take(&mut self.is_cancel_under_way) && !self.held.is_empty();
         for hold in &mut self.held {
             if matches!(hold.waits.front(), Some(Until::Settled(doubt)) if *doubt <= ruled_out) {
                 hold.waits.pop_front();
@@ -167,7 +179,9 @@ impl Holds {
         let mut given_up: Vec<GivenUp> = Vec::new();
         for index in 0..self.held.len() {
             let (awaited, roles) = match self.held[index].waits.front() {
-                Some(Until::Gathered(role, _)) => (Awaited::Gathering(role.clone()), vec![role.clone()]),
+                Some(Until::Gathered(role, _)) => {
+                    (Awaited::Gathering(role.clone()), vec![role.clone()])
+                }
                 Some(Until::Roles(after)) => {
                     let roles = match after {
                         ShortOr::Short(role) => vec![role.clone()],
@@ -208,15 +222,17 @@ impl Holds {
         };
         match until {
             Until::At(at) => *at <= wall,
-            Until::Roles(ShortOr::Short(role)) => {
-                playing(role).iter().any(|(index, other)| other.finished && !self.is_holding_reply_of(*index))
-            }
+            Until::Roles(ShortOr::Short(role)) => playing(role)
+                .iter()
+                .any(|(index, other)| other.finished && !self.is_holding_reply_of(*index)),
             Until::Roles(ShortOr::Long(steps)) => steps.iter().all(|(role, number)| {
                 playing(role).iter().any(|(_, other)| other.has_reached(number.saturating_sub(1)))
             }),
             Until::Gathered(role, step) => {
                 self.gatherings[&(role.clone(), *step)].is_over
-                    || playing(role).iter().all(|(_, other)| other.finished || other.has_reached(*step))
+                    || playing(role)
+                        .iter()
+                        .all(|(_, other)| other.finished || other.has_reached(*step))
             }
             Until::Elapsed(_) | Until::Settled(_) => false,
         }

@@ -102,7 +102,12 @@ impl Machine {
 
     /// Its trace keeps the newest requests that fit into `trace_bytes`.
     pub fn served(play: Arc<Play>, trace_bytes: usize) -> Self {
-        let setup = Setup { play, manifest: Arc::default(), timeout: DEFAULT_TIMEOUT, purpose: Purpose::Served };
+        let setup = Setup {
+            play,
+            manifest: Arc::default(),
+            timeout: DEFAULT_TIMEOUT,
+            purpose: Purpose::Served,
+        };
         Self {
             user: User::new(Phase::Serving),
             recorder: Recorder::within(trace_bytes),
@@ -173,7 +178,9 @@ impl Machine {
                 self.recorder.record(Event::ClientCall(excerpt(method, 200)));
             }
             Input::ClientCallAnswered => self.timing.kit_sent(self.now.own, Cue::Ordinary),
-            Input::UnknownRequest(method) => _ = self.recorder.record(Event::UnknownRequest(excerpt(method, 200))),
+            Input::UnknownRequest(method) => {
+                _ = self.recorder.record(Event::UnknownRequest(excerpt(method, 200)))
+            }
             Input::Probed(answer) => _ = self.recorder.record(Event::Probed(answer)),
             Input::Model(ticket, request) => self.on_model_request(ticket, &request),
             Input::LiveReply(ticket, request, reply) => self.on_live_reply(ticket, &request, reply),
@@ -193,10 +200,18 @@ impl Machine {
     }
 
     fn keep_limits(&mut self) {
-        let is_flooded = self.recorder.trace.entries.len() > MAX_EVENTS || self.recorder.bytes > MAX_BYTES;
+        let is_flooded =
+            self.recorder.trace.entries.len() > MAX_EVENTS || self.recorder.bytes > MAX_BYTES;
         if is_flooded && self.user.phase != Phase::Serving {
-            let what = format!("the agent sent more than {MAX_EVENTS} messages or {} MiB in one run", MAX_BYTES >> 20);
-            self.stop(Breakage::new(BreakageKind::Broke, what, "look for a loop that does not end."));
+            let what = format!(
+                "the agent sent more than {MAX_EVENTS} messages or {} MiB in one run",
+                MAX_BYTES >> 20
+            );
+            self.stop(Breakage::new(
+                BreakageKind::Broke,
+                what,
+                "look for a loop that does not end.",
+            ));
         }
     }
 

@@ -42,7 +42,10 @@ impl Model {
     }
 
     pub fn live(play: &Arc<Play>, manifest: &Arc<Manifest>) -> Self {
-        Self::Live(Box::new(Live { follower: Follower::new(play.clone(), manifest.clone()), waiting: HashMap::new() }))
+        Self::Live(Box::new(Live {
+            follower: Follower::new(play.clone(), manifest.clone()),
+            waiting: HashMap::new(),
+        }))
     }
 
     pub fn conversations(&self) -> &[Conversation] {
@@ -62,7 +65,13 @@ impl Model {
     }
 
     /// `None` if a real model has to be asked.
-    pub fn answer(&mut self, ticket: Ticket, request: &Request, measure: &Measure, wall: Duration) -> Option<Answer> {
+    pub fn answer(
+        &mut self,
+        ticket: Ticket,
+        request: &Request,
+        measure: &Measure,
+        wall: Duration,
+    ) -> Option<Answer> {
         match self {
             Self::Scripted(player) => Some(player.answer(request, measure)),
             Self::Live(live) => {
@@ -73,7 +82,12 @@ impl Model {
     }
 
     /// A real model's reply as an answer, and when its request arrived.
-    pub fn follow(&mut self, ticket: Ticket, request: &Request, reply: Reply) -> Option<(Answer, Duration)> {
+    pub fn follow(
+        &mut self,
+        ticket: Ticket,
+        request: &Request,
+        reply: Reply,
+    ) -> Option<(Answer, Duration)> {
         let Self::Live(live) = self else { return None };
         let (placed, asked) = live.waiting.remove(&ticket)?;
         Some((live.follower.answer(placed, request, reply), asked))
@@ -99,7 +113,9 @@ impl Replays {
     pub fn count(&mut self, route: &Route) -> usize {
         let count = match route {
             Route::Step(position) => self.of_steps.entry(*position).or_default(),
-            Route::Unmatched { conversation, .. } => self.of_nothing.entry(*conversation).or_default(),
+            Route::Unmatched { conversation, .. } => {
+                self.of_nothing.entry(*conversation).or_default()
+            }
             Route::Side { .. } => return 0,
         };
         *count += 1;
@@ -107,7 +123,12 @@ impl Replays {
     }
 
     /// Why the play should end, if `count` requests that went by `route` are too many.
-    pub fn excess(count: usize, route: &Route, role: &str, manifest: &Manifest) -> Option<Breakage> {
+    pub fn excess(
+        count: usize,
+        route: &Route,
+        role: &str,
+        manifest: &Manifest,
+    ) -> Option<Breakage> {
         let most = MAX_REPLAYS.max(manifest.policy.retries + 3);
         if count <= most {
             return None;
@@ -121,7 +142,9 @@ impl Replays {
                 "a request goes on from the newest reply in its history. Keep each reply there with its call ids, or end the loop.",
             ),
             _ => (
-                format!("{role} sent more than {most} requests that the script has no reply to, so the play was ended"),
+                format!(
+                    "{role} sent more than {most} requests that the script has no reply to, so the play was ended"
+                ),
                 "end the turn at a reply without calls.",
             ),
         };

@@ -19,12 +19,26 @@ pub struct Scheduler<Write> {
 impl<Write> Scheduler<Write> {
     pub fn new(seed: u64) -> Self {
         let random = fastrand::Rng::with_seed(seed);
-        Self { random, held: BTreeMap::new(), released: HashSet::new(), writing: None, has_expired: false }
+        Self {
+            random,
+            held: BTreeMap::new(),
+            released: HashSet::new(),
+            writing: None,
+            has_expired: false,
+        }
     }
 
     /// Gives the write back if it need not wait.
-    pub fn hold(&mut self, writer: usize, write: Write, conversations: &[Conversation]) -> Option<Write> {
-        if self.has_expired || self.released.contains(&writer) || siblings(writer, conversations).next().is_none() {
+    pub fn hold(
+        &mut self,
+        writer: usize,
+        write: Write,
+        conversations: &[Conversation],
+    ) -> Option<Write> {
+        if self.has_expired
+            || self.released.contains(&writer)
+            || siblings(writer, conversations).next().is_none()
+        {
             return Some(write);
         }
         self.held.entry(writer).or_default().push(write);
@@ -42,10 +56,16 @@ impl<Write> Scheduler<Write> {
             return Vec::new();
         }
         let is_settled = |helper: usize| {
-            self.held.contains_key(&helper) || self.released.contains(&helper) || conversations[helper].finished
+            self.held.contains_key(&helper)
+                || self.released.contains(&helper)
+                || conversations[helper].finished
         };
-        let ready: Vec<usize> =
-            self.held.keys().copied().filter(|&writer| siblings(writer, conversations).all(is_settled)).collect();
+        let ready: Vec<usize> = self
+            .held
+            .keys()
+            .copied()
+            .filter(|&writer| siblings(writer, conversations).all(is_settled))
+            .collect();
         let Some(writer) = self.random.choice(ready) else { return Vec::new() };
         self.writing = Some(writer);
         self.released.insert(writer);
@@ -61,8 +81,9 @@ impl<Write> Scheduler<Write> {
 
 fn siblings(helper: usize, conversations: &[Conversation]) -> impl Iterator<Item = usize> {
     let asked_at = conversations[helper].asked_at;
-    (0..conversations.len())
-        .filter(move |&other| other != helper && asked_at.is_some() && conversations[other].asked_at == asked_at)
+    (0..conversations.len()).filter(move |&other| {
+        other != helper && asked_at.is_some() && conversations[other].asked_at == asked_at
+    })
 }
 
 #[cfg(test)]
@@ -72,17 +93,25 @@ mod tests {
 
     fn lead_and_two_helpers() -> Vec<Conversation> {
         let mut conversations = vec![Conversation::default(); 3];
-        conversations[1..].iter_mut().for_each(|helper| helper.asked_at = Some(Position::default()));
+        conversations[1..]
+            .iter_mut()
+            .for_each(|helper| helper.asked_at = Some(Position::default()));
         conversations
     }
 
     fn order(seed: u64, arrivals: [usize; 2]) -> Vec<usize> {
         let (mut scheduler, mut conversations) = (Scheduler::new(seed), lead_and_two_helpers());
         assert_eq!(scheduler.hold(arrivals[0], arrivals[0], &conversations), None);
-        assert!(scheduler.release(&conversations).is_empty(), "the first write waits for its sibling's");
+        assert!(
+            scheduler.release(&conversations).is_empty(),
+            "the first write waits for its sibling's"
+        );
         assert_eq!(scheduler.hold(arrivals[1], arrivals[1], &conversations), None);
         let first = scheduler.release(&conversations);
-        assert!(scheduler.release(&conversations).is_empty(), "the second waits for the first helper's end");
+        assert!(
+            scheduler.release(&conversations).is_empty(),
+            "the second waits for the first helper's end"
+        );
         conversations[first[0]].finished = true;
         [first, scheduler.release(&conversations)].concat()
     }
@@ -90,7 +119,10 @@ mod tests {
     #[test]
     fn the_seed_alone_orders_the_writes() {
         assert!((0..20).all(|seed| order(seed, [1, 2]) == order(seed, [2, 1])));
-        assert_eq!((0..20).map(|seed| order(seed, [1, 2])).collect::<HashSet<_>>(), [vec![1, 2], vec![2, 1]].into());
+        assert_eq!(
+            (0..20).map(|seed| order(seed, [1, 2])).collect::<HashSet<_>>(),
+            [vec![1, 2], vec![2, 1]].into()
+        );
     }
 
     #[test]

@@ -23,8 +23,16 @@ struct Open {
 }
 
 impl Sequels {
-    pub fn watch(&mut self, event: EventId, wait: GivenUp, conversations: &[Conversation], allowance: Duration) {
-        let started = (0..conversations.len()).filter(|&index| conversations[index].reached.is_some()).collect();
+    pub fn watch(
+        &mut self,
+        event: EventId,
+        wait: GivenUp,
+        conversations: &[Conversation],
+        allowance: Duration,
+    ) {
+        let started = (0..conversations.len())
+            .filter(|&index| conversations[index].reached.is_some())
+            .collect();
         self.0.push(Open { event, wait, started, allowance });
     }
 
@@ -37,12 +45,18 @@ impl Sequels {
         holds: &Holds,
     ) -> Vec<(EventId, Sequel)> {
         let was_awaited = |open: &mut Open| {
-            open.wait.roles.contains(&conversations[actor].role) && !open.wait.waiters.contains(&actor)
+            open.wait.roles.contains(&conversations[actor].role)
+                && !open.wait.waiters.contains(&actor)
         };
-        let has_answer = |&waiter: &usize| conversations[waiter].finished && !holds.is_holding_reply_of(waiter);
+        let has_answer =
+            |&waiter: &usize| conversations[waiter].finished && !holds.is_holding_reply_of(waiter);
         let explained = self.0.extract_if(.., was_awaited).map(|open| {
-            let is_in_order = open.started.contains(&actor) || open.wait.waiters.iter().any(has_answer);
-            (open.event, if is_in_order && took <= open.allowance { Sequel::InTurn } else { Sequel::Late })
+            let is_in_order =
+                open.started.contains(&actor) || open.wait.waiters.iter().any(has_answer);
+            (
+                open.event,
+                if is_in_order && took <= open.allowance { Sequel::InTurn } else { Sequel::Late },
+            )
         });
         explained.collect()
     }

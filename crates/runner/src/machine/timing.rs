@@ -89,7 +89,9 @@ impl Timing {
         let took = now.saturating_sub(self.reacting_since).min(longest);
         match self.cue {
             Cue::Unmeasured => {}
-            Cue::FirstPrompt => (self.pace.opening, self.cue) = (self.pace.opening.max(took), Cue::Ordinary),
+            Cue::FirstPrompt => {
+                (self.pace.opening, self.cue) = (self.pace.opening.max(took), Cue::Ordinary)
+            }
             Cue::Ordinary => self.pace.reaction = self.pace.reaction.max(took),
         }
         self.reacting_since = now;

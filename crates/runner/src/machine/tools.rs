@@ -53,9 +53,15 @@ impl Tools {
     }
 
     /// Ties the call to the model's proposal, under the script's name for its tool.
-    pub fn arrive(play: &Play, manifest: &Manifest, recorder: &mut Recorder, call: ToolCall) -> Arrival {
+    pub fn arrive(
+        play: &Play,
+        manifest: &Manifest,
+        recorder: &mut Recorder,
+        call: ToolCall,
+    ) -> Arrival {
         let mut renamed = manifest.rename.iter();
-        let renamed = renamed.find(|(name, own)| **own == call.tool && play.world.tools.contains_key(*name));
+        let renamed =
+            renamed.find(|(name, own)| **own == call.tool && play.world.tools.contains_key(*name));
         let tool = renamed.map_or(call.tool, |(name, _)| name.clone());
         recorder.arrive(call.connection, tool, call.args)
     }
@@ -68,7 +74,9 @@ impl Tools {
         caller: Option<usize>,
         conversations: &[Conversation],
     ) -> Option<Pending> {
-        match caller.filter(|_| play.is_scheduled && play.world.tools[&pending.arrival.tool].writes()) {
+        match caller
+            .filter(|_| play.is_scheduled && play.world.tools[&pending.arrival.tool].writes())
+        {
             Some(writer) => self.scheduler.hold(writer, pending, conversations),
             None => Some(pending),
         }
@@ -85,9 +93,11 @@ impl Tools {
     /// Lets every write go, now and from now on.
     pub fn give_up(&mut self, conversations: &[Conversation]) -> (GivenUp, Vec<Pending>) {
         let waiters: Vec<usize> = self.scheduler.writers().collect();
-        let is_sibling =
-            |other: &&Conversation| waiters.iter().any(|&waiter| conversations[waiter].asked_at == other.asked_at);
-        let roles = conversations.iter().filter(is_sibling).map(|sibling| sibling.role.clone()).collect();
+        let is_sibling = |other: &&Conversation| {
+            waiters.iter().any(|&waiter| conversations[waiter].asked_at == other.asked_at)
+        };
+        let roles =
+            conversations.iter().filter(is_sibling).map(|sibling| sibling.role.clone()).collect();
         (GivenUp { awaited: Awaited::Sibling, roles, waiters }, self.scheduler.expire())
     }
 
@@ -96,14 +106,22 @@ impl Tools {
     }
 
     /// The call is in the trace from now on, even if its result never comes.
-    pub fn execute(&mut self, play: &Play, recorder: &mut Recorder, Pending { ticket, arrival }: Pending) -> Next {
+    pub fn execute(
+        &mut self,
+        play: &Play,
+        recorder: &mut Recorder,
+        Pending { ticket, arrival }: Pending,
+    ) -> Next {
         let world = &play.world;
-        let (effect, scripted) = self.store.call(arrival.connection, world, &arrival.tool, &arrival.args);
-        let is_scripted = scripted.is_some_and(|scripted| scripted.gives.is_some() || scripted.error.is_some());
+        let (effect, scripted) =
+            self.store.call(arrival.connection, world, &arrival.tool, &arrival.args);
+        let is_scripted =
+            scripted.is_some_and(|scripted| scripted.gives.is_some() || scripted.error.is_some());
         let forward = (world.tools[&arrival.tool].is_proxied && !is_scripted)
             .then(|| Next::Forward(ticket, arrival.tool.clone(), arrival.args.clone()));
         let unanswered = Err(ToolFault::Stall.symptom().to_owned());
-        let execution = Execution { arrival, result: unanswered, change: effect.change, answered: None };
+        let execution =
+            Execution { arrival, result: unanswered, change: effect.change, answered: None };
         let running = Running {
             event: recorder.record(Event::Ran(Box::new(execution))),
             fault: scripted.and_then(|scripted| scripted.fault),
@@ -133,11 +151,17 @@ impl Tools {
 }
 
 impl Running {
-    fn conclude(self, ticket: Ticket, result: Result<String, String>, recorder: &mut Recorder) -> Next {
+    fn conclude(
+        self,
+        ticket: Ticket,
+        result: Result<String, String>,
+        recorder: &mut Recorder,
+    ) -> Next {
         let (Ok(text) | Err(text)) = &result;
         recorder.bytes += text.len();
         if let Some(Event::Ran(execution)) = recorder.event_mut(self.event) {
-            execution.result = self.fault.map_or_else(|| result.clone(), |fault| Err(fault.symptom().to_owned()));
+            execution.result =
+                self.fault.map_or_else(|| result.clone(), |fault| Err(fault.symptom().to_owned()));
         }
         let (outcome, cue, delay) = match self.fault {
             Some(ToolFault::Stall) => return Next::Stall,
@@ -146,6 +170,13 @@ impl Running {
             None => (ToolOutcome::Given(result), Cue::Ordinary, self.delay),
         };
         let waits = VecDeque::from_iter(delay.and_then(Until::of_delay));
-        Next::Send(Hold { ticket, event: self.event, output: Output::Result(outcome), cue, conversation: None, waits })
+        Next::Send(Hold {
+            ticket,
+            event: self.event,
+            output: Output::Result(outcome),
+            cue,
+            conversation: None,
+            waits,
+        })
     }
 }

@@ -12,29 +12,35 @@ use super::holds::{Hold, Output, Until};
 use super::model::Replays;
 use super::timing::Cue;
 use super::tools::{Next, Pending, Tools};
-use super::{Admission, Effect, Machine, ModelReply, ModelRequest, Purpose, Ticket, ToolCall, ToolOutcome};
+use super::{
+    Admission, Effect, Machine, ModelReply, ModelRequest, Purpose, Ticket, ToolCall, ToolOutcome,
+};
 
 impl Machine {
     pub(super) fn on_model_request(&mut self, ticket: Ticket, sent: &ModelRequest) {
         match &sent.admission {
-            Admission::Chat(request, measure) => match self.model.answer(ticket, request, measure, self.now.wall) {
-                Some(answer) => self.on_answer(ticket, sent, request, answer, self.now.wall),
-                None => {
-                    self.note_act(None);
-                    self.timing.stop_measuring();
-                    self.effects.push(Effect::AskLive(ticket));
+            Admission::Chat(request, measure) => {
+                match self.model.answer(ticket, request, measure, self.now.wall) {
+                    Some(answer) => self.on_answer(ticket, sent, request, answer, self.now.wall),
+                    None => {
+                        self.note_act(None);
+                        self.timing.stop_measuring();
+                        self.effects.push(Effect::AskLive(ticket));
+                    }
                 }
-            },
+            }
             Admission::Refused { rule, message, status } => {
                 self.note_act(None);
                 self.timing.stop_measuring();
                 let request = self.keep_body(sent, *status);
-                let rejection = Rejection { rule: (*rule).to_owned(), message: (*message).to_owned(), request };
+                let rejection =
+                    Rejection { rule: (*rule).to_owned(), message: (*message).to_owned(), request };
                 self.recorder.record(Event::Rejected(Box::new(rejection)));
             }
             Admission::Unrouted { method, path, status } => {
                 let request = self.keep_body(sent, *status);
-                let unrouted = Unrouted { method: (*method).to_owned(), path: (*path).to_owned(), request };
+                let unrouted =
+                    Unrouted { method: (*method).to_owned(), path: (*path).to_owned(), request };
                 self.recorder.record(Event::Unrouted(Box::new(unrouted)));
             }
         }
@@ -63,8 +69,10 @@ impl Machine {
         asked: Duration,
     ) {
         let conversation = answer.route.conversation();
-        let waits = if self.model.is_live() { VecDeque::new() } else { self.follow_script(&answer) };
-        let (reply, cue, failure) = (self.reply_for(&answer), self.cue_of(&answer), answer.reply.failure);
+        let waits =
+            if self.model.is_live() { VecDeque::new() } else { self.follow_script(&answer) };
+        let (reply, cue, failure) =
+            (self.reply_for(&answer), self.cue_of(&answer), answer.reply.failure);
 
         let mut kept = self.recorder.keep_request(conversation, request, &sent.body);
         sent.dialect.clone_into(&mut kept.dialect);
@@ -99,14 +107,18 @@ impl Machine {
         }
         let role = &self.model.conversations()[conversation].role;
         let waits = match answer.route.position() {
-            Some(at) if !at.waiting => {
-                self.holds.waits_of(role, at.step, &self.setup.play.roles[role].steps[at.step], self.now.wall)
-            }
+            Some(at) if !at.waiting => self.holds.waits_of(
+                role,
+                at.step,
+                &self.setup.play.roles[role].steps[at.step],
+                self.now.wall,
+            ),
             _ => VecDeque::new(),
         };
         // A served script may be played to any number of clients.
         if self.setup.purpose != Purpose::Served
-            && let Some(breakage) = Replays::excess(count, &answer.route, role, &self.setup.manifest)
+            && let Some(breakage) =
+                Replays::excess(count, &answer.route, role, &self.setup.manifest)
         {
             self.stop(breakage);
         }
@@ -117,7 +129,9 @@ impl Machine {
         match &answer.route {
             // A scripted user's turn must end in order, so there the reply is plain text.
             Route::Unmatched { why, help, .. } if self.setup.purpose == Purpose::Served => {
-                ModelReply::Lacking(format!("The script has no reply to this request: {why}\nhelp: {help}"))
+                ModelReply::Lacking(format!(
+                    "The script has no reply to this request: {why}\nhelp: {help}"
+                ))
             }
             _ => ModelReply::Given(Box::new(answer.reply.clone())),
         }
@@ -128,11 +142,16 @@ impl Machine {
         let ends_conversation = self.setup.purpose == Purpose::Served
             && answer.route.conversation() == Some(LEAD)
             && answer.proposals.is_empty();
-        if ends_conversation || answer.reply.failure.is_some() { Cue::Unmeasured } else { Cue::Ordinary }
+        if ends_conversation || answer.reply.failure.is_some() {
+            Cue::Unmeasured
+        } else {
+            Cue::Ordinary
+        }
     }
 
     pub(super) fn on_call(&mut self, ticket: Ticket, call: ToolCall) {
-        let arrival = Tools::arrive(&self.setup.play, &self.setup.manifest, &mut self.recorder, call);
+        let arrival =
+            Tools::arrive(&self.setup.play, &self.setup.manifest, &mut self.recorder, call);
         let proposed = arrival.call.map(|call| &self.recorder.trace.calls[call]);
         let caller = proposed.map(|proposed| proposed.position.conversation);
         if proposed.is_some_and(|proposed| proposed.arrivals == 1) {
@@ -140,7 +159,9 @@ impl Machine {
         }
         self.note_act(caller);
         let pending = Pending { ticket, arrival };
-        if let Some(pending) = self.tools.schedule(&self.setup.play, pending, caller, self.model.conversations()) {
+        if let Some(pending) =
+            self.tools.schedule(&self.setup.play, pending, caller, self.model.conversations())
+        {
             self.execute(pending);
         }
     }
@@ -158,14 +179,17 @@ impl Machine {
 
     fn follow_call(&mut self, next: Next) {
         match next {
-            Next::Forward(ticket, tool, args) => self.effects.push(Effect::Forward(ticket, tool, args)),
+            Next::Forward(ticket, tool, args) => {
+                self.effects.push(Effect::Forward(ticket, tool, args))
+            }
             Next::Stall => {
                 self.user.is_disturbed = true;
                 self.timing.stop_measuring();
                 self.cancel_at(&Cancel::Tool);
             }
             Next::Send(hold) => {
-                self.user.is_disturbed |= !matches!(hold.output, Output::Result(ToolOutcome::Given(Ok(_))));
+                self.user.is_disturbed |=
+                    !matches!(hold.output, Output::Result(ToolOutcome::Given(Ok(_))));
                 if !hold.waits.is_empty() {
                     self.cancel_at(&Cancel::Tool);
                 }
@@ -178,7 +202,10 @@ impl Machine {
         if hold.waits.iter().any(|until| matches!(until, Until::Elapsed(_))) {
             self.timing.stop_measuring();
         }
-        if !hold.waits.is_empty() && self.setup.purpose == Purpose::Served && self.holds.least_doubt().is_none() {
+        if !hold.waits.is_empty()
+            && self.setup.purpose == Purpose::Served
+            && self.holds.least_doubt().is_none()
+        {
             // For a standing server the script's last new step may be hours old.
             self.note_progress();
         }

@@ -33,7 +33,13 @@ impl Machine {
         self.recorder.trace.greeting = greeting;
         // One deadline covers the whole start.
         self.user.phase = Phase::OpeningSession;
-        self.effects.push(self.setup.manifest.authenticate.clone().map_or(Effect::OpenSession, Effect::Authenticate));
+        self.effects.push(
+            self.setup
+                .manifest
+                .authenticate
+                .clone()
+                .map_or(Effect::OpenSession, Effect::Authenticate),
+        );
     }
 
     pub(super) fn on_session_opened(&mut self) {
@@ -62,8 +68,10 @@ impl Machine {
         let is_first = !std::mem::replace(&mut self.user.has_prompted, true);
         self.timing.kit_sent(self.now.own, if is_first { Cue::FirstPrompt } else { Cue::Ordinary });
         self.recorder.record_prompt(self.user.turn + 1, text);
-        self.effects
-            .push(Effect::Prompt { session: self.user.in_process(self.recorder.session), text: text.to_owned() });
+        self.effects.push(Effect::Prompt {
+            session: self.user.in_process(self.recorder.session),
+            text: text.to_owned(),
+        });
     }
 
     pub(super) fn on_turn_ended(&mut self, ending: Result<String, String>) {
@@ -78,7 +86,11 @@ impl Machine {
             return;
         }
         if is_cut_short {
-            let last = self.recorder.trace.exchanges().rfind(|exchange| exchange.conversation() == Some(LEAD));
+            let last = self
+                .recorder
+                .trace
+                .exchanges()
+                .rfind(|exchange| exchange.conversation() == Some(LEAD));
             if self.model.resume_turn(last.map(|exchange| exchange.request.whole())) {
                 self.user.refusals -= 1;
                 return self.prompt(GO_ON);
@@ -116,14 +128,16 @@ impl Machine {
 
         let (play, trace) = (self.setup.play.clone(), &self.recorder.trace);
         // Between turns, the user who was last at the keyboard answers.
-        let turn = play.user.get(self.recorder.turn.wrapping_sub(1)).filter(|_| !self.user.has_cancelled);
-        let allowed = call
-            .zip(turn)
-            .is_some_and(|(call, turn)| turn.allows(&trace.calls[call].call.tool, trace.place_in_turn(call)));
+        let turn =
+            play.user.get(self.recorder.turn.wrapping_sub(1)).filter(|_| !self.user.has_cancelled);
+        let allowed = call.zip(turn).is_some_and(|(call, turn)| {
+            turn.allows(&trace.calls[call].call.tool, trace.place_in_turn(call))
+        });
         self.user.refusals += usize::from(!allowed);
         self.user.is_disturbed |= !allowed;
         let shown = self.recorder.shown_with(call_id, tool_call);
-        let approval = Approval { call, title: excerpt(title, 200), shown, allowed, answered: None };
+        let approval =
+            Approval { call, title: excerpt(title, 200), shown, allowed, answered: None };
         let event = self.recorder.record_approval(approval);
 
         let answer = match (self.user.has_cancelled, allowed) {
@@ -156,7 +170,10 @@ impl Machine {
     /// Cancels the turn if this is what the user was waiting for.
     pub(super) fn cancel_at(&mut self, moment: &Cancel) {
         let Some(turn) = self.user.current_turn(&self.setup.play) else { return };
-        if self.user.phase != Phase::InTurn || self.user.has_cancelled || turn.cancel.as_ref() != Some(moment) {
+        if self.user.phase != Phase::InTurn
+            || self.user.has_cancelled
+            || turn.cancel.as_ref() != Some(moment)
+        {
             return;
         }
         (self.user.has_cancelled, self.user.is_disturbed) = (true, true);
@@ -204,10 +221,19 @@ impl Machine {
             Phase::Closing if is_success || is_one_shot => {
                 return self.recorder.trace.exit.has_exited = true;
             }
-            Phase::Closing => (BreakageKind::Broke, format!("the agent ended ({status}) before its stdin closed")),
+            Phase::Closing => {
+                (BreakageKind::Broke, format!("the agent ended ({status}) before its stdin closed"))
+            }
             phase => (
-                if phase == Phase::Initializing { BreakageKind::SetUp } else { BreakageKind::Broke },
-                format!("the agent ended ({status}) before it answered {}", self.user.awaited(&self.setup.manifest)),
+                if phase == Phase::Initializing {
+                    BreakageKind::SetUp
+                } else {
+                    BreakageKind::Broke
+                },
+                format!(
+                    "the agent ended ({status}) before it answered {}",
+                    self.user.awaited(&self.setup.manifest)
+                ),
             ),
         };
         self.stop(Breakage::new(
@@ -237,14 +263,18 @@ impl Machine {
         }
         let orphans = &mut self.recorder.trace.exit.orphans;
         // What an earlier process left counts too.
-        *orphans = survivors.map(|survivors| [orphans.take().unwrap_or_default(), survivors].concat());
+        *orphans =
+            survivors.map(|survivors| [orphans.take().unwrap_or_default(), survivors].concat());
         self.end_process();
     }
 
     /// The play is over, unless the next turn asks for a new process.
     pub(super) fn end_process(&mut self) {
         let is_due = self.recorder.turn == self.user.turn;
-        if is_due && !self.is_over() && self.user.current_turn(&self.setup.play).is_some_and(|turn| turn.restart) {
+        if is_due
+            && !self.is_over()
+            && self.user.current_turn(&self.setup.play).is_some_and(|turn| turn.restart)
+        {
             self.holds.clear();
             self.enter(Phase::Initializing);
             self.effects.push(Effect::Restart);

@@ -83,8 +83,17 @@ impl User {
     }
 
     /// What it means that the agent did not answer within `limit`.
-    pub fn lateness(&self, manifest: &Manifest, has_started: bool, limit: Duration) -> (Awaited, Breakage) {
-        let what = format!("the agent did not answer {} within {} s", self.awaited(manifest), limit.as_secs_f64());
+    pub fn lateness(
+        &self,
+        manifest: &Manifest,
+        has_started: bool,
+        limit: Duration,
+    ) -> (Awaited, Breakage) {
+        let what = format!(
+            "the agent did not answer {} within {} s",
+            self.awaited(manifest),
+            limit.as_secs_f64()
+        );
         let help = match manifest.driver {
             Driver::Acp if self.phase == Phase::InTurn => {
                 "--trace shows the last thing that it did, and so what it waits for."

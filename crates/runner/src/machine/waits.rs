@@ -21,8 +21,10 @@ impl Machine {
     /// How long from `now` until the machine needs a tick. `None` if only an event can move it.
     pub fn next_wake(&self, now: Now) -> Option<Duration> {
         let timer = self.next_timer().map(|at| at.saturating_sub(now.wall));
-        let silence = self.doubt().map(|doubt| self.timing.quiet_since + self.timing.pace.window(doubt));
-        let by_own_clock = silence.into_iter().chain(self.deadline()).map(|at| at.saturating_sub(now.own));
+        let silence =
+            self.doubt().map(|doubt| self.timing.quiet_since + self.timing.pace.window(doubt));
+        let by_own_clock =
+            silence.into_iter().chain(self.deadline()).map(|at| at.saturating_sub(now.own));
         by_own_clock.chain(timer).min()
     }
 
@@ -34,7 +36,9 @@ impl Machine {
     pub(super) fn note_act(&mut self, conversation: Option<usize>) {
         if let Some(actor) = conversation {
             let took = self.now.own.saturating_sub(self.timing.cued);
-            for (event, sequel) in self.sequels.explain(actor, took, self.model.conversations(), &self.holds) {
+            for (event, sequel) in
+                self.sequels.explain(actor, took, self.model.conversations(), &self.holds)
+            {
                 if let Some(Event::Expired(expiry)) = self.recorder.event_mut(event) {
                     expiry.sequel = sequel;
                 }
@@ -78,7 +82,8 @@ impl Machine {
                 self.release_what_is_due();
             }
             _ => {
-                let (awaited, breakage) = self.user.lateness(&self.setup.manifest, self.has_started(), self.limit());
+                let (awaited, breakage) =
+                    self.user.lateness(&self.setup.manifest, self.has_started(), self.limit());
                 self.expire(awaited);
                 self.stop(breakage);
             }
@@ -121,7 +126,12 @@ impl Machine {
     fn watch_for_sequel(&mut self, wait: GivenUp) {
         let expiry = Expiry { awaited: wait.awaited.clone(), sequel: Sequel::Nothing };
         let event = self.recorder.record(Event::Expired(expiry));
-        self.sequels.watch(event, wait, self.model.conversations(), self.timing.pace.window(Doubt::Reaction));
+        self.sequels.watch(
+            event,
+            wait,
+            self.model.conversations(),
+            self.timing.pace.window(Doubt::Reaction),
+        );
     }
 
     fn expire(&mut self, awaited: Awaited) {
@@ -144,9 +154,15 @@ impl Machine {
     /// the agent is silent because the kit owes it something.
     fn doubt(&self) -> Option<Doubt> {
         // A delay that outlasts the deadline stands for a reply that never comes.
-        let is_timer_near = self.holds.next_timer().is_some_and(|at| at <= self.now.wall + self.setup.timeout);
+        let is_timer_near =
+            self.holds.next_timer().is_some_and(|at| at <= self.now.wall + self.setup.timeout);
         let is_pausing = matches!(self.user.phase, Phase::Pausing(until) if until > self.now.wall);
-        if !self.awaits_silence() || is_timer_near || is_pausing || self.model.is_awaited() || self.tools.is_awaited() {
+        if !self.awaits_silence()
+            || is_timer_near
+            || is_pausing
+            || self.model.is_awaited()
+            || self.tools.is_awaited()
+        {
             return None;
         }
         let of_writes = self.tools.is_holding().then_some(Doubt::LateStart);
@@ -161,7 +177,8 @@ impl Machine {
     /// Whether a helper or a call that this turn asked for has not shown yet.
     fn is_something_yet_to_start(&self) -> bool {
         let conversations = self.model.conversations();
-        let mut calls = self.recorder.trace.calls.iter().filter(|call| call.turn == self.recorder.turn);
+        let mut calls =
+            self.recorder.trace.calls.iter().filter(|call| call.turn == self.recorder.turn);
         matches!(self.user.phase, Phase::InTurn | Phase::Serving)
             && calls.any(|call| match call.call.helper {
                 Some(helper) => conversations[helper].is_yet_to_start(),
@@ -175,11 +192,14 @@ impl Machine {
     /// A play in which all went by the script leaves the agent less reason to act later.
     fn doubt_at_the_end(&self) -> Doubt {
         let (trace, conversations) = (&self.recorder.trace, self.model.conversations());
-        let is_unrun =
-            |call: &Proposed| call.arrivals == 0 && self.setup.play.world.tools.contains_key(&call.call.tool);
+        let is_unrun = |call: &Proposed| {
+            call.arrivals == 0 && self.setup.play.world.tools.contains_key(&call.call.tool)
+        };
         if conversations.iter().any(|helper| helper.is_yet_to_start()) {
             Doubt::LateStart
-        } else if conversations.iter().any(|conversation| conversation.reached.is_some() && !conversation.finished)
+        } else if conversations
+            .iter()
+            .any(|conversation| conversation.reached.is_some() && !conversation.finished)
             || trace.calls.iter().any(is_unrun)
             || self.user.is_disturbed
         {
@@ -200,7 +220,9 @@ impl Machine {
             // Time for what the kit still owes, and for the longest silence, comes on top.
             _ if self.awaits_silence() => {
                 let pause = self.user.current_turn(&self.setup.play).and_then(|turn| turn.pause);
-                let pause = pause.filter(|_| self.is_between_turns()).map_or(Duration::ZERO, |pause| pause.least());
+                let pause = pause
+                    .filter(|_| self.is_between_turns())
+                    .map_or(Duration::ZERO, |pause| pause.least());
                 let silence = pace.window(Doubt::LateStart).max(pace.window(Doubt::UnreadInput));
                 pause + silence + pace.stretch(self.limit())
             }
@@ -215,7 +237,9 @@ impl Machine {
         let (timeout, start_up) = (self.setup.timeout, self.setup.manifest.deadlines.start_up);
         if self.user.is_starting() {
             start_up.map_or(timeout + START_UP_ALLOWANCE, |start_up| start_up.0)
-        } else if self.setup.manifest.driver == Driver::OneShot && (!self.has_started() || self.model.is_live()) {
+        } else if self.setup.manifest.driver == Driver::OneShot
+            && (!self.has_started() || self.model.is_live())
+        {
             // Its start-up cannot be told from its turn.
             timeout + start_up.map_or(START_UP_ALLOWANCE, |start_up| start_up.0)
         } else {
@@ -228,7 +252,8 @@ impl Machine {
         match self.setup.manifest.driver {
             Driver::Acp => self.user.has_prompted,
             Driver::OneShot => {
-                let is_own = |event: &Event| event.request().is_some() || matches!(event, Event::Ran(_));
+                let is_own =
+                    |event: &Event| event.request().is_some() || matches!(event, Event::Ran(_));
                 self.model.is_awaited() || self.recorder.trace.events().any(is_own)
             }
         }

@@ -44,7 +44,8 @@ impl Format {
 }
 
 fn is_json_pointer(text: &str) -> bool {
-    (text.is_empty() || text.starts_with('/')) && text.split('~').skip(1).all(|escaped| escaped.starts_with(['0', '1']))
+    (text.is_empty() || text.starts_with('/'))
+        && text.split('~').skip(1).all(|escaped| escaped.starts_with(['0', '1']))
 }
 
 fn is_relative_json_pointer(text: &str) -> bool {
@@ -55,7 +56,8 @@ fn is_relative_json_pointer(text: &str) -> bool {
 
 /// RFC 6570.
 fn is_uri_template(text: &str) -> bool {
-    let is_literal = |text: &str| !text.contains(|c: char| c.is_control() || " \"<>\\^`|}".contains(c));
+    let is_literal =
+        |text: &str| !text.contains(|c: char| c.is_control() || " \"<>\\^`|}".contains(c));
     let mut pieces = text.split('{');
     if !uri::has_whole_escapes(text) || !pieces.next().is_some_and(is_literal) {
         return false;
@@ -75,6 +77,10 @@ fn is_variable(text: &str) -> bool {
         Some(parts) => parts,
         None => (text.strip_suffix('*').unwrap_or(text), "1"),
     };
-    let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_%".contains(c));
-    name.split('.').all(is_word) && !length.starts_with(['0', '+']) && matches!(length.parse(), Ok(1..=9999))
+    let is_word = |word: &str| {
+        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_%".contains(c))
+    };
+    name.split('.').all(is_word)
+        && !length.starts_with(['0', '+'])
+        && matches!(length.parse(), Ok(1..=9999))
 }

@@ -32,7 +32,8 @@ fn under(name: &str, value: Value) -> Value {
 fn chain(length: usize, link: fn(Value) -> Value) -> Value {
     let mut schema = json!({"$ref": "#/$defs/0"});
     for index in 0..length {
-        schema["$defs"][index.to_string()] = link(json!({"$ref": format!("#/$defs/{}", index + 1)}));
+        schema["$defs"][index.to_string()] =
+            link(json!({"$ref": format!("#/$defs/{}", index + 1)}));
     }
     schema["$defs"][length.to_string()] = json!({"type": "null"});
     schema
@@ -55,7 +56,8 @@ fn a_cycle_is_a_bad_schema() {
 #[test]
 fn a_cycle_through_a_dynamic_reference_is_undecided() {
     let other = json!({"$id": "other", "$dynamicAnchor": "a"});
-    let schema = json!({"$dynamicAnchor": "a", "not": {"$dynamicRef": "#a"}, "$defs": {"a": other}});
+    let schema =
+        json!({"$dynamicAnchor": "a", "not": {"$dynamicRef": "#a"}, "$defs": {"a": other}});
     assert!(validate(&schema, &json!(1)).unwrap_err().is_undecided());
 }
 

@@ -38,13 +38,18 @@ impl Comparison {
             match (ours.validate(instance), oracle.is_valid(instance)) {
                 (Ok(()), true) => self.accepted += 1,
                 (Ok(()), false) => self.note(schema, format!("only we accept {instance}")),
-                (Err(error), true) => self.note(schema, format!("only we reject {instance}: {error}")),
+                (Err(error), true) => {
+                    self.note(schema, format!("only we reject {instance}: {error}"))
+                }
                 (Err(error), false) => {
                     self.rejected += 1;
                     // Of several faults, either validator may report any.
                     let mut faults = oracle.iter_errors(instance);
                     if !faults.any(|fault| fault.instance_path().as_str() == error.path()) {
-                        self.note(schema, format!("only we blame `{}` in {instance}", error.path()));
+                        self.note(
+                            schema,
+                            format!("only we blame `{}` in {instance}", error.path()),
+                        );
                     }
                 }
             }

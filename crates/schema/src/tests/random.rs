@@ -85,13 +85,17 @@ impl Generator {
             "exclusiveMinimum" | "exclusiveMaximum" if self.draft == DRAFT_4 => true.into(),
             "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => self.number(),
             "multipleOf" => pick(&mut self.rng, &[json!(2), json!(0.5), json!(0.1)]),
-            _ if keyword.starts_with("min") || keyword.starts_with("max") => self.rng.u8(..3).into(),
+            _ if keyword.starts_with("min") || keyword.starts_with("max") => {
+                self.rng.u8(..3).into()
+            }
             "uniqueItems" => self.rng.bool().into(),
             "pattern" => pick(&mut self.rng, &["^a", "b$", "^.{2}$", "^(?!a)"]).into(),
             "required" => self.names(),
             "dependentRequired" => self.map(&NAMES, Self::names),
             "dependencies" if self.rng.bool() => self.map(&NAMES, Self::names),
-            "properties" | "dependencies" | "dependentSchemas" => self.map(&NAMES, |generator| generator.schema(depth)),
+            "properties" | "dependencies" | "dependentSchemas" => {
+                self.map(&NAMES, |generator| generator.schema(depth))
+            }
             "patternProperties" => self.map(&["^a", "b$"], |generator| generator.schema(depth)),
             "items" if self.draft != DRAFT_2020 && self.rng.bool() => self.schemas(depth),
             "allOf" | "anyOf" | "oneOf" | "prefixItems" => self.schemas(depth),

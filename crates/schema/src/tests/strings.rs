@@ -28,7 +28,8 @@ fn near(seeds: &[&str], count: u64) -> Vec<Value> {
 
 #[test]
 fn formats() {
-    let uris = ["https://u:p@a.example:80/b%20c?d=e#f", "urn:a:b", "//[::1]/a", "../a", "x://[v1.a]"];
+    let uris =
+        ["https://u:p@a.example:80/b%20c?d=e#f", "urn:a:b", "//[::1]/a", "../a", "x://[v1.a]"];
     let formats: [(&str, &[&str]); 18] = [
         ("date", &["2024-02-29", "1900-02-28", "2026-11-30"]),
         ("time", &["23:59:60Z", "01:29:60+01:30", "12:00:00.5-08:00"]),

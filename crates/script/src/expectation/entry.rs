@@ -23,9 +23,10 @@ impl JsonSchema for Expectation {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let mut schema = Check::json_schema(generator);
-        for check in schema.get_mut("oneOf").and_then(|checks| checks.as_array_mut()).into_iter().flatten() {
-            check["properties"]["help"] =
-                serde_json::json!({"type": "string", "description": "The advice to show when it breaks."});
+        for check in
+            schema.get_mut("oneOf").and_then(|checks| checks.as_array_mut()).into_iter().flatten()
+        {
+            check["properties"]["help"] = serde_json::json!({"type": "string", "description": "The advice to show when it breaks."});
         }
         schema
     }
@@ -68,7 +69,10 @@ struct Entry<'a, A> {
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entry<'_, A> {
     type Error = A::Error;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, A::Error> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, A::Error> {
         self.key.take().map(|key| seed.deserialize(key.into_deserializer())).transpose()
     }
 

@@ -46,7 +46,10 @@ pub struct Text {
 
 impl Text {
     pub fn is_empty(&self) -> bool {
-        self.holds.is_empty() && self.lacks.is_empty() && self.matches.is_none() && self.max_chars.is_none()
+        self.holds.is_empty()
+            && self.lacks.is_empty()
+            && self.matches.is_none()
+            && self.max_chars.is_none()
     }
 }
 
@@ -59,22 +62,26 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(pattern: String) -> Result<Self, String> {
-        Regex::new(&pattern).map(Self).map_err(|error| format!("this is no regular expression: {error}"))
+        Regex::new(&pattern)
+            .map(Self)
+            .map_err(|error| format!("this is no regular expression: {error}"))
     }
 }
 
 /// Maps match by subset and lists item by item. `{$regex: P}` and `{$schema: S}` stand for any value that passes.
 pub fn fits(value: &Value, expected: &Value) -> bool {
     match expected {
-        Value::Object(fields) => fields.iter().all(|(key, field)| match (key.as_str(), field, value) {
-            ("$regex", Value::String(pattern), Value::String(text)) => {
-                Regex::new(pattern).is_ok_and(|regex| regex.is_match(text))
-            }
-            ("$schema", schema @ Value::Object(_), _) => {
-                Schema::new(schema).is_ok_and(|schema| schema.validate(value).is_ok())
-            }
-            _ => value.get(key).is_some_and(|inner| fits(inner, field)),
-        }),
+        Value::Object(fields) => {
+            fields.iter().all(|(key, field)| match (key.as_str(), field, value) {
+                ("$regex", Value::String(pattern), Value::String(text)) => {
+                    Regex::new(pattern).is_ok_and(|regex| regex.is_match(text))
+                }
+                ("$schema", schema @ Value::Object(_), _) => {
+                    Schema::new(schema).is_ok_and(|schema| schema.validate(value).is_ok())
+                }
+                _ => value.get(key).is_some_and(|inner| fits(inner, field)),
+            })
+        }
         Value::Array(items) => value.as_array().is_some_and(|all| {
             all.len() == items.len() && all.iter().zip(items).all(|(found, item)| fits(found, item))
         }),

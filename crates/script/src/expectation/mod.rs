@@ -221,9 +221,20 @@ impl Check {
     /// Whether model requests alone can settle it, given that the tools are the agent's own.
     pub fn is_about_requests(&self) -> bool {
         match self {
-            Self::Proposed(_) | Self::Ran(_) | Self::Failed(_) | Self::Order(_) | Self::Result(_) => true,
-            Self::Offered(_) | Self::Requests(_) | Self::Sees(_) | Self::Request(_) | Self::Cost(_) => true,
-            Self::Started(_) | Self::HelpersAtOnce(_) | Self::Answered(_) | Self::AnswerChars(_) => true,
+            Self::Proposed(_)
+            | Self::Ran(_)
+            | Self::Failed(_)
+            | Self::Order(_)
+            | Self::Result(_) => true,
+            Self::Offered(_)
+            | Self::Requests(_)
+            | Self::Sees(_)
+            | Self::Request(_)
+            | Self::Cost(_) => true,
+            Self::Started(_)
+            | Self::HelpersAtOnce(_)
+            | Self::Answered(_)
+            | Self::AnswerChars(_) => true,
             Self::Keeps(duties) => duties.iter().all(|duty| *duty == Duty::RetryAfter),
             Self::AnyOf(choices) => choices.iter().all(|choice| choice.check.is_about_requests()),
             _ => false,

@@ -16,7 +16,8 @@ use tableread_base::text::listed;
 /// Values by knob.
 pub type Config = BTreeMap<String, Value>;
 
-static VALUE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{\{ *value *\}\}").expect("the pattern is valid"));
+static VALUE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\{\{ *value *\}\}").expect("the pattern is valid"));
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -78,14 +79,23 @@ impl Knob {
 /// A value that stands alone keeps its type.
 fn filled(template: &Value, value: &Value) -> Value {
     match template {
-        Value::String(text) if VALUE.find(text).is_some_and(|found| found.len() == text.len()) => value.clone(),
+        Value::String(text) if VALUE.find(text).is_some_and(|found| found.len() == text.len()) => {
+            value.clone()
+        }
         Value::String(text) => filled_text(text, value).into(),
         Value::Array(items) => items.iter().map(|item| filled(item, value)).collect(),
-        Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), filled(field, value))).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, field)| (key.clone(), filled(field, value))).collect()
+        }
         other => other.clone(),
     }
 }
 
 fn filled_text(template: &str, value: &Value) -> String {
-    VALUE.replace_all(template, NoExpand(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))).into_owned()
+    VALUE
+        .replace_all(
+            template,
+            NoExpand(&value.as_str().map_or_else(|| value.to_string(), str::to_owned)),
+        )
+        .into_owned()
 }

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Capability, Config, Deadlines, Driver, ExpectedFailure, Extra, Helper, Knob, Manifest, Policy, SideRequest,
-    ToolCall, validate,
+    Capability, Config, Deadlines, Driver, ExpectedFailure, Extra, Helper, Knob, Manifest, Policy,
+    SideRequest, ToolCall, validate,
 };
 use crate::Place;
 use crate::builtin::Builtins;
@@ -74,16 +74,25 @@ struct PolicyKeys {
 
 impl Layer {
     /// The file and all that it extends, the lowest first.
-    pub fn stack(source: Source, folder: &Path, builtins: &'static Builtins) -> Result<Vec<Self>, FileError> {
+    pub fn stack(
+        source: Source,
+        folder: &Path,
+        builtins: &'static Builtins,
+    ) -> Result<Vec<Self>, FileError> {
         let mut layers = vec![Self::new(source, Some(folder))?];
         while let Some(name) = layers[0].file.extends.clone() {
             let place = layers[0].place.join("extends");
             if layers.len() > MAX_EXTENDS {
-                return Err(
-                    place.error(format!("more than {MAX_EXTENDS} manifests extend one another"), "remove the cycle")
-                );
+                return Err(place.error(
+                    format!("more than {MAX_EXTENDS} manifests extend one another"),
+                    "remove the cycle",
+                ));
             }
-            let path = layers[0].folder.as_ref().map(|folder| folder.join(&name)).filter(|path| path.is_file());
+            let path = layers[0]
+                .folder
+                .as_ref()
+                .map(|folder| folder.join(&name))
+                .filter(|path| path.is_file());
             let below = match (path, builtins.manifests.get(&name)) {
                 (Some(path), _) => Self::new(Source::read(&path)?, path.parent())?,
                 (None, Some(source)) => Self::new(source, None)?,
@@ -98,8 +107,9 @@ impl Layer {
     }
 
     fn new(source: Source, folder: Option<&Path>) -> Result<Self, FileError> {
-        let folder =
-            folder.map(|folder| if folder.as_os_str().is_empty() { Path::new(".") } else { folder }.to_owned());
+        let folder = folder.map(|folder| {
+            if folder.as_os_str().is_empty() { Path::new(".") } else { folder }.to_owned()
+        });
         let layer = Self { file: source.parse()?, place: Place::root(source), folder };
         validate::layer(&layer)?;
         Ok(layer)
@@ -116,18 +126,17 @@ impl Layer {
         manifest.driver = file.driver.unwrap_or(manifest.driver);
         patch_all(&mut manifest.env, &file.env);
         patch_all(&mut manifest.files, &file.files);
-        manifest.scratch_home = file.scratch_home.unwrap_or(manifest.scratch_home) || !manifest.files.is_empty();
+        manifest.scratch_home =
+            file.scratch_home.unwrap_or(manifest.scratch_home) || !manifest.files.is_empty();
         manifest.authenticate = file.authenticate.clone().or(manifest.authenticate.take());
         manifest.client_tools = file.client_tools.unwrap_or(manifest.client_tools);
         manifest.knobs.extend(file.knobs.clone());
         manifest.settings.extend(file.settings.clone());
         manifest.rename.extend(file.rename.clone());
         manifest.tool_names = file.tool_names.clone().or(manifest.tool_names.take());
-        manifest.tools.extend(
-            file.tools
-                .iter()
-                .map(|(name, call)| (name.clone(), call.clone().or_from(|tool| ToolCall { tool, args: None }))),
-        );
+        manifest.tools.extend(file.tools.iter().map(|(name, call)| {
+            (name.clone(), call.clone().or_from(|tool| ToolCall { tool, args: None }))
+        }));
         if let Some(helper) = &file.helper {
             manifest.capabilities.insert(Capability::Helpers, matches!(helper, ShortOr::Long(_)));
             manifest.helper = helper.clone().or_from(|NoHelper::None| Helper::default());
@@ -138,12 +147,16 @@ impl Layer {
         manifest.capabilities.extend(&file.capabilities);
         let Deadlines { start_up, turn, exit } = manifest.deadlines;
         let own = file.deadlines;
-        manifest.deadlines =
-            Deadlines { start_up: own.start_up.or(start_up), turn: own.turn.or(turn), exit: own.exit.or(exit) };
+        manifest.deadlines = Deadlines {
+            start_up: own.start_up.or(start_up),
+            turn: own.turn.or(turn),
+            exit: own.exit.or(exit),
+        };
         for (scenario, failure) in file.expected_failures.clone() {
             match failure {
                 Some(failure) => {
-                    let failure = failure.or_from(|reason| ExpectedFailure { reason, checks: OneOrMany::default() });
+                    let failure = failure
+                        .or_from(|reason| ExpectedFailure { reason, checks: OneOrMany::default() });
                     manifest.expected_failures.insert(scenario, failure)
                 }
                 None => manifest.expected_failures.remove(&scenario),

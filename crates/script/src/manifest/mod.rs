@@ -111,7 +111,11 @@ impl Manifest {
     }
 
     /// What it extends is looked for in `folder`, and then among the built-in manifests.
-    pub fn parse(source: Source, folder: &Path, builtins: &'static Builtins) -> Result<Self, FileError> {
+    pub fn parse(
+        source: Source,
+        folder: &Path,
+        builtins: &'static Builtins,
+    ) -> Result<Self, FileError> {
         let layers = Layer::stack(source, folder, builtins)?;
         let mut manifest = Self { kit: "tableread".to_owned(), ..Self::default() };
         let mut base = None;
@@ -120,8 +124,10 @@ impl Manifest {
             base.get_or_insert_with(|| manifest.leaves());
         }
         let (base, settings) = (base.unwrap_or_default(), manifest.leaves());
-        let changed = settings.keys().chain(base.keys().filter(|path| !settings.contains_key(*path)));
-        manifest.changed_settings = changed.filter(|path| base.get(*path) != settings.get(*path)).cloned().collect();
+        let changed =
+            settings.keys().chain(base.keys().filter(|path| !settings.contains_key(*path)));
+        manifest.changed_settings =
+            changed.filter(|path| base.get(*path) != settings.get(*path)).cloned().collect();
         if manifest.name.is_empty() {
             manifest.name = name_from(&manifest.command, &manifest.folder);
         }
@@ -130,11 +136,19 @@ impl Manifest {
     }
 
     /// The manifest with its knobs set, and then what these capabilities take switched on.
-    pub fn with<'a>(&self, needs: impl IntoIterator<Item = &'a Capability>, overrides: &Config) -> Self {
+    pub fn with<'a>(
+        &self,
+        needs: impl IntoIterator<Item = &'a Capability>,
+        overrides: &Config,
+    ) -> Self {
         let mut manifest = self.clone();
         manifest.settings.extend(overrides.clone());
-        let knobs: Vec<Extra> = manifest.settings.iter().map(|(name, value)| self.knobs[name].extra(value)).collect();
-        for extra in knobs.iter().chain(needs.into_iter().filter_map(|capability| self.when_needed.get(capability))) {
+        let knobs: Vec<Extra> =
+            manifest.settings.iter().map(|(name, value)| self.knobs[name].extra(value)).collect();
+        for extra in knobs
+            .iter()
+            .chain(needs.into_iter().filter_map(|capability| self.when_needed.get(capability)))
+        {
             manifest.command.extend(extra.args.iter().cloned());
             layer::patch_all(&mut manifest.env, &extra.env);
             layer::patch_all(&mut manifest.files, &extra.files);
@@ -147,9 +161,15 @@ impl Manifest {
     pub fn refuses(&self, name: &str, value: &Value) -> Option<BadSetting> {
         let name = name.to_owned();
         match self.knobs.get(&name) {
-            None => Some(BadSetting::UnknownKnob { name, known: self.knobs.keys().cloned().collect() }),
+            None => {
+                Some(BadSetting::UnknownKnob { name, known: self.knobs.keys().cloned().collect() })
+            }
             Some(knob) if knob.values.contains(value) => None,
-            Some(knob) => Some(BadSetting::UnknownValue { name, value: value.clone(), known: knob.values.clone() }),
+            Some(knob) => Some(BadSetting::UnknownValue {
+                name,
+                value: value.clone(),
+                known: knob.values.clone(),
+            }),
         }
     }
 
@@ -162,26 +182,35 @@ impl Manifest {
             }
             Some(true) => None,
             Some(false) => Some(format!("{needs}, which the manifest says that the agent lacks")),
-            None => (!capability.is_assumed()).then(|| format!("{needs}, which the manifest does not declare")),
+            None => (!capability.is_assumed())
+                .then(|| format!("{needs}, which the manifest does not declare")),
         }
     }
 
     /// Whether a template in the command, environment or files names `variable`.
     pub fn uses(&self, variable: &str) -> bool {
-        !self.is_bare && super::template::uses(&serde_json::json!([self.command, self.env, self.files]), variable)
+        !self.is_bare
+            && super::template::uses(
+                &serde_json::json!([self.command, self.env, self.files]),
+                variable,
+            )
     }
 
     /// Every leaf of what configures the agent, by its path.
     fn leaves(&self) -> BTreeMap<String, Value> {
         fn flatten(path: String, value: &Value, leaves: &mut BTreeMap<String, Value>) {
             match value.as_object().filter(|fields| !fields.is_empty()) {
-                Some(fields) => fields.iter().for_each(|(key, field)| flatten(format!("{path} {key}"), field, leaves)),
+                Some(fields) => fields
+                    .iter()
+                    .for_each(|(key, field)| flatten(format!("{path} {key}"), field, leaves)),
                 None => drop(leaves.insert(path, value.clone())),
             }
         }
         let mut leaves = BTreeMap::from([("command".to_owned(), self.command.as_slice().into())]);
         self.env.iter().for_each(|(name, value)| flatten(format!("${name}"), value, &mut leaves));
-        self.files.iter().for_each(|(path, value)| flatten(format!("~/{path}"), value, &mut leaves));
+        self.files
+            .iter()
+            .for_each(|(path, value)| flatten(format!("~/{path}"), value, &mut leaves));
         leaves.extend(self.settings.clone().into_iter().filter(|(_, value)| !value.is_null()));
         leaves
     }
@@ -189,10 +218,18 @@ impl Manifest {
 
 /// The script's name for an interpreter (`python3 agent.py`), else the program's.
 fn name_from(command: &[String], folder: &Path) -> String {
-    let script =
-        command.iter().skip(1).find(|word| Path::new(word).extension().is_some() && folder.join(word).is_file());
-    let stem = script.or(command.first()).and_then(|word| Path::new(word).file_stem()?.to_str()).unwrap_or_default();
-    let name: String =
-        stem.chars().filter(|&character| character.is_alphanumeric() || "-_".contains(character)).take(100).collect();
+    let script = command
+        .iter()
+        .skip(1)
+        .find(|word| Path::new(word).extension().is_some() && folder.join(word).is_file());
+    let stem = script
+        .or(command.first())
+        .and_then(|word| Path::new(word).file_stem()?.to_str())
+        .unwrap_or_default();
+    let name: String = stem
+        .chars()
+        .filter(|&character| character.is_alphanumeric() || "-_".contains(character))
+        .take(100)
+        .collect();
     if name.is_empty() { "agent".to_owned() } else { name }
 }

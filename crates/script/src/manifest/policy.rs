@@ -45,7 +45,11 @@ impl Default for Policy {
 impl Policy {
     /// The limits that a script exceeds by repeating a step.
     pub fn repetitions(&self) -> [(&'static str, usize); 3] {
-        [("steps_per_turn", self.steps_per_turn), ("helper_steps", self.helper_steps), ("retries", self.retries)]
+        [
+            ("steps_per_turn", self.steps_per_turn),
+            ("helper_steps", self.helper_steps),
+            ("retries", self.retries),
+        ]
     }
 
     /// The settings that differ from the default policy.
@@ -57,7 +61,9 @@ impl Policy {
 }
 
 /// What a scenario may need and an agent may lack.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Capability {
     Helpers,

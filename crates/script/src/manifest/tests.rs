@@ -34,7 +34,10 @@ fn a_layer_changes_only_what_it_names() {
         json!({"ask": {"delete": true, "save": false}, "theme": "dark"})
     );
     assert_eq!(manifest.changed_settings, ["~/.agent/settings.json ask save", "$B"]);
-    assert_eq!((manifest.policy.helper_answer_chars, manifest.policy.helper_tools), (4000, vec!["x".to_owned()]));
+    assert_eq!(
+        (manifest.policy.helper_answer_chars, manifest.policy.helper_tools),
+        (4000, vec!["x".to_owned()])
+    );
     assert_eq!(manifest.expected_failures.keys().collect::<Vec<_>>(), ["b"]);
     assert!(manifest.scratch_home && manifest.folder.ends_with("below"));
 }
@@ -45,7 +48,10 @@ fn a_layer_changes_only_what_it_names() {
 #[case("{extends: ops, files: {../x: y}}", "not inside the scratch folder")]
 #[case("{extends: ops, files: {/etc/x: y}}", "not inside the scratch folder")]
 #[case("{extends: ops, env: {URL: '{{ model_ur }}'}}", "did you mean `model_url`")]
-#[case("{extends: ops, helper: {finish: {tool: done, args: {result: x}}}}", "do not carry the helper's answer")]
+#[case(
+    "{extends: ops, helper: {finish: {tool: done, args: {result: x}}}}",
+    "do not carry the helper's answer"
+)]
 #[case("{extends: ops, capabilities: {aprovals: false}}", "did you mean `approvals`")]
 fn a_bad_manifest_is_refused(#[case] text: &str, #[case] cause: &str) {
     let error = over_base(text).unwrap_err().to_string();

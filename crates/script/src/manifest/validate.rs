@@ -20,33 +20,43 @@ const MAX_REPETITIONS: usize = 5_000;
 
 pub fn layer(Layer { file, place, .. }: &Layer) -> Result<(), FileError> {
     file.name.iter().try_for_each(|name| validate::name(name, &place.join("name")))?;
-    template::validate_value(&json!([file.command, file.args]), LAUNCH_VARIABLES, &place.join("command"))?;
+    template::validate_value(
+        &json!([file.command, file.args]),
+        LAUNCH_VARIABLES,
+        &place.join("command"),
+    )?;
     for (key, entries) in [("env", &file.env), ("files", &file.files)] {
         entries.iter().try_for_each(|(name, value)| {
             template::validate_value(value, LAUNCH_VARIABLES, &place.join(key).join(name))
         })?;
     }
     file.files.keys().try_for_each(|path| validate::inner_path(path, &place.join("files")))?;
-    file.when_needed
-        .iter()
-        .try_for_each(|(capability, added)| extra(added, &place.join("when_needed").join(capability.name())))?;
+    file.when_needed.iter().try_for_each(|(capability, added)| {
+        extra(added, &place.join("when_needed").join(capability.name()))
+    })?;
     for (name, knob) in &file.knobs {
         let place = place.join("knobs").join(name);
-        let extras: Vec<Extra> = knob.values.iter().take(MAX_VALUES + 1).map(|value| knob.extra(value)).collect();
-        if !(2..=MAX_VALUES).contains(&extras.len()) || (1..extras.len()).any(|at| extras[..at].contains(&extras[at])) {
+        let extras: Vec<Extra> =
+            knob.values.iter().take(MAX_VALUES + 1).map(|value| knob.extra(value)).collect();
+        if !(2..=MAX_VALUES).contains(&extras.len())
+            || (1..extras.len()).any(|at| extras[..at].contains(&extras[at]))
+        {
             let help = format!(
                 "give it 2 to {MAX_VALUES} different values, and use `{{{{ value }}}}` in `args`, `env` or `files`"
             );
-            return Err(place.error(format!("the values of `{name}` make no difference to the agent"), help));
+            return Err(place
+                .error(format!("the values of `{name}` make no difference to the agent"), help));
         }
         extras.iter().try_for_each(|added| extra(added, &place))?;
     }
     template::validate_value(&json!(file.tool_names), &["tool"], &place.join("tool_names"))?;
-    if let Some(index) = file.side_requests.iter().position(|side| side.matcher == Matcher::default()) {
-        return Err(place
-            .join("side_requests")
-            .join(index)
-            .error("this `match` is empty", "give it `system`, `sees`, `tools`, `model` or `output`"));
+    if let Some(index) =
+        file.side_requests.iter().position(|side| side.matcher == Matcher::default())
+    {
+        return Err(place.join("side_requests").join(index).error(
+            "this `match` is empty",
+            "give it `system`, `sees`, `tools`, `model` or `output`",
+        ));
     }
     match &file.helper {
         Some(ShortOr::Long(own)) => helper(own, &place.join("helper")),
@@ -55,7 +65,11 @@ pub fn layer(Layer { file, place, .. }: &Layer) -> Result<(), FileError> {
 }
 
 fn extra(extra: &Extra, place: &Place) -> Result<(), FileError> {
-    template::validate_value(&json!([extra.args, extra.env, extra.files]), LAUNCH_VARIABLES, place)?;
+    template::validate_value(
+        &json!([extra.args, extra.env, extra.files]),
+        LAUNCH_VARIABLES,
+        place,
+    )?;
     extra.files.keys().try_for_each(|path| validate::inner_path(path, &place.join("files")))
 }
 
@@ -63,17 +77,18 @@ fn helper(helper: &Helper, place: &Place) -> Result<(), FileError> {
     carries(&helper.args, "question", &["question", "role"], &place.join("args"))?;
     if let Some(close) = &helper.close {
         if helper.wait.is_none() {
-            return Err(place.join("close").error("`close` follows `wait`, which is missing", "add `wait`"));
+            return Err(place
+                .join("close")
+                .error("`close` follows `wait`, which is missing", "add `wait`"));
         }
         template::validate_value(&json!(close.args), &["result"], &place.join("close"))?;
     }
     if let Some(wait) = &helper.wait {
         template::validate_value(&json!(wait.args), &["result"], &place.join("wait"))?;
     }
-    helper
-        .finish
-        .iter()
-        .try_for_each(|finish| carries(&json!(finish.args), "answer", &["answer"], &place.join("finish")))
+    helper.finish.iter().try_for_each(|finish| {
+        carries(&json!(finish.args), "answer", &["answer"], &place.join("finish"))
+    })
 }
 
 fn carries(args: &Value, what: &str, variables: &[&str], place: &Place) -> Result<(), FileError> {
@@ -91,14 +106,15 @@ fn carries(args: &Value, what: &str, variables: &[&str], place: &Place) -> Resul
 /// `place` is the topmost file.
 pub fn whole(manifest: &Manifest, place: &Place) -> Result<(), FileError> {
     if manifest.command.is_empty() {
-        return Err(place
-            .join("command")
-            .error("the manifest has no command", "add one, such as `command: [python3, agent.py]`"));
+        return Err(place.join("command").error(
+            "the manifest has no command",
+            "add one, such as `command: [python3, agent.py]`",
+        ));
     }
     for (name, value) in &manifest.settings {
-        manifest
-            .refuses(name, value)
-            .map_or(Ok(()), |bad| Err(place.join("settings").join(name).error(bad.to_string(), bad.help())))?;
+        manifest.refuses(name, value).map_or(Ok(()), |bad| {
+            Err(place.join("settings").join(name).error(bad.to_string(), bad.help()))
+        })?;
     }
     let mut names = std::collections::HashSet::new();
     if let Some((tool, name)) = manifest.rename.iter().find(|(_, name)| !names.insert(*name)) {
@@ -109,15 +125,21 @@ pub fn whole(manifest: &Manifest, place: &Place) -> Result<(), FileError> {
     }
     if !(1..=MAX_ANSWER_CHARS).contains(&manifest.policy.helper_answer_chars) {
         let place = place.join("policy").join("helper_answer_chars");
-        return Err(place.error("this bound cannot be tested", format!("use a number from 1 to {MAX_ANSWER_CHARS}")));
+        return Err(place.error(
+            "this bound cannot be tested",
+            format!("use a number from 1 to {MAX_ANSWER_CHARS}"),
+        ));
     }
-    if let Some((name, _)) =
-        manifest.policy.repetitions().into_iter().find(|(_, limit)| !(1..=MAX_REPETITIONS).contains(limit))
+    if let Some((name, _)) = manifest
+        .policy
+        .repetitions()
+        .into_iter()
+        .find(|(_, limit)| !(1..=MAX_REPETITIONS).contains(limit))
     {
-        return Err(place
-            .join("policy")
-            .join(name)
-            .error("this limit cannot be tested", format!("use a number from 1 to {MAX_REPETITIONS}")));
+        return Err(place.join("policy").join(name).error(
+            "this limit cannot be tested",
+            format!("use a number from 1 to {MAX_REPETITIONS}"),
+        ));
     }
     Ok(())
 }

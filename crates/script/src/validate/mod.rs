@@ -13,9 +13,10 @@ pub fn script(script: &Script) -> Result<(), FileError> {
     let place = &script.plays[0].place;
     name(&script.name, &place.join("name"))?;
     if !(1..=MAX_RUNS).contains(&script.runs) {
-        return Err(place
-            .join("runs")
-            .error("this is not a usable number of runs", format!("use a number from 1 to {MAX_RUNS}")));
+        return Err(place.join("runs").error(
+            "this is not a usable number of runs",
+            format!("use a number from 1 to {MAX_RUNS}"),
+        ));
     }
     rules(script)?;
     script.plays.iter().map(AsRef::as_ref).try_for_each(play)
@@ -25,7 +26,9 @@ pub fn script(script: &Script) -> Result<(), FileError> {
 pub fn rules(script: &Script) -> Result<(), FileError> {
     let play = &script.plays[0];
     let known: Vec<String> = (script.builtins.rule_ids)().into_iter().map(String::from).collect();
-    play.rules.keys().try_for_each(|id| one_of("there is no rule", id, known.iter(), &play.place.join("rules")))
+    play.rules
+        .keys()
+        .try_for_each(|id| one_of("there is no rule", id, known.iter(), &play.place.join("rules")))
 }
 
 /// Names become paths under the snapshot folder, so they must not be able to leave it.
@@ -41,7 +44,8 @@ pub fn name(name: &str, place: &Place) -> Result<(), FileError> {
         return Ok(());
     }
     let help = "use up to 200 letters, digits, `-`, `_` and `.`, with `/` between groups and no leading dot";
-    Err(place.error(format!("`{}` cannot be a name", tableread_base::text::excerpt(name, 60)), help))
+    Err(place
+        .error(format!("`{}` cannot be a name", tableread_base::text::excerpt(name, 60)), help))
 }
 
 pub fn play(play: &Play) -> Result<(), FileError> {
@@ -53,7 +57,10 @@ pub fn play(play: &Play) -> Result<(), FileError> {
     }
     if play.expect.is_empty() {
         let help = "add a list under `expect`, such as `- ran: {tasks_add: 1}`";
-        return Err(play.place.join("expect").error("the scenario has no checks, so it would test nothing", help));
+        return Err(play
+            .place
+            .join("expect")
+            .error("the scenario has no checks, so it would test nothing", help));
     }
     for (index, turn) in play.user.iter().enumerate() {
         let place = play.place.join("user").join(index);
@@ -61,9 +68,10 @@ pub fn play(play: &Play) -> Result<(), FileError> {
             return Err(place.error("the user says nothing", "give `say` some text"));
         }
         if turn.quits && (turn.cancel.is_none() || index + 1 < play.user.len()) {
-            return Err(place
-                .join("quits")
-                .error("the user cannot quit here", "use `quits` beside `cancel`, in the last turn"));
+            return Err(place.join("quits").error(
+                "the user cannot quit here",
+                "use `quits` beside `cancel`, in the last turn",
+            ));
         }
         if let Some(Cancel::File(path)) = &turn.cancel {
             inner_path(path, &place.join("cancel"))?;
@@ -84,7 +92,9 @@ fn sessions(play: &Play) -> Result<(), FileError> {
         let next = open.end() + 1;
         match (turn.restart, turn.new_session, turn.session) {
             (true, ..) if index == 0 => {
-                return Err(place.join("restart").error("the agent has only just started", "remove `restart`"));
+                return Err(place
+                    .join("restart")
+                    .error("the agent has only just started", "remove `restart`"));
             }
             (true, _, None) => open = next..=next,
             (false, true, None) if index > 0 => open = *open.start()..=next,
@@ -92,7 +102,9 @@ fn sessions(play: &Play) -> Result<(), FileError> {
             (false, false, Some(session)) if open.contains(&session) => {}
             (_, _, Some(session)) => {
                 let help = "count sessions from 1 as turns open them, and leave out `restart` and `new_session`";
-                return Err(place.join("session").error(format!("session {session} is not open here"), help));
+                return Err(place
+                    .join("session")
+                    .error(format!("session {session} is not open here"), help));
             }
         }
     }
@@ -105,23 +117,36 @@ pub fn served(play: &Play) -> Result<(), FileError> {
     for (tool, results) in &play.world.results {
         let mut conditions = results.iter().filter_map(|result| result.when.as_ref());
         conditions.try_for_each(|when| {
-            checks::arguments(play, tool, when, &play.place.join("world").join("results").join(tool))
+            checks::arguments(
+                play,
+                tool,
+                when,
+                &play.place.join("world").join("results").join(tool),
+            )
         })?;
     }
-    play.reach.iter().chain(&play.expect).try_for_each(|expectation| checks::validate(play, expectation))
+    play.reach
+        .iter()
+        .chain(&play.expect)
+        .try_for_each(|expectation| checks::validate(play, expectation))
 }
 
 pub fn tool(play: &Play, name: &str, place: &Place) -> Result<(), FileError> {
     if play.world.server.is_some() {
         return Ok(());
     }
-    let lack = if play.world.tools.is_empty() { "no step calls the tool" } else { "the world has no tool" };
+    let lack = if play.world.tools.is_empty() {
+        "no step calls the tool"
+    } else {
+        "the world has no tool"
+    };
     one_of(lack, name, play.tool_names(), place)
 }
 
 fn turn(play: &Play, turn: Option<usize>, place: &Place) -> Result<(), FileError> {
     match turn.filter(|turn| !(1..=play.user.len()).contains(turn)) {
-        Some(turn) => Err(place.error(format!("the user has no turn {turn}"), "count the entries of `user` from 1")),
+        Some(turn) => Err(place
+            .error(format!("the user has no turn {turn}"), "count the entries of `user` from 1")),
         None => Ok(()),
     }
 }
@@ -129,7 +154,10 @@ fn turn(play: &Play, turn: Option<usize>, place: &Place) -> Result<(), FileError
 /// A file's path must not lead out of the scratch folder that it is for.
 pub fn inner_path(path: &str, place: &Place) -> Result<(), FileError> {
     let is_plain = |part| matches!(part, std::path::Component::Normal(_));
-    if !path.is_empty() && !path.starts_with('~') && std::path::Path::new(path).components().all(is_plain) {
+    if !path.is_empty()
+        && !path.starts_with('~')
+        && std::path::Path::new(path).components().all(is_plain)
+    {
         return Ok(());
     }
     Err(place.join(path).error(
@@ -151,5 +179,7 @@ fn one_of<'a>(
     if known.clone().any(|known| known == name) {
         return Ok(());
     }
-    Err(place.join(name).error(format!("{lack} `{name}`"), suggest(name, known.map(String::as_str))))
+    Err(place
+        .join(name)
+        .error(format!("{lack} `{name}`"), suggest(name, known.map(String::as_str))))
 }

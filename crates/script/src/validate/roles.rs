@@ -20,10 +20,13 @@ pub fn validate(play: &Play) -> Result<(), FileError> {
         return Err(play.place.join("model").error("the script has no `lead` with steps", help));
     }
     let steps = play.roles.values().flat_map(|role| &role.steps);
-    let helpers: HashSet<&String> = steps.flat_map(Step::delegations).map(|(role, _)| role).collect();
+    let helpers: HashSet<&String> =
+        steps.flat_map(Step::delegations).map(|(role, _)| role).collect();
     for (name, role) in &play.roles {
         if role.steps.is_empty() && name != LEAD {
-            return Err(role.place.error(format!("`{name}` has no steps"), "add one, such as `- say: Done.`"));
+            return Err(role
+                .place
+                .error(format!("`{name}` has no steps"), "add one, such as `- say: Done.`"));
         }
         if role.matcher == Some(Matcher::default()) {
             return Err(role.place.error(
@@ -36,11 +39,15 @@ pub fn validate(play: &Play) -> Result<(), FileError> {
         }
     }
     // A control inherits roles that it may have no use for.
-    let is_idle = |(name, role): &(&String, &Role)| *name != LEAD && role.matcher.is_none() && !helpers.contains(name);
+    let is_idle = |(name, role): &(&String, &Role)| {
+        *name != LEAD && role.matcher.is_none() && !helpers.contains(name)
+    };
     match play.roles.iter().find(is_idle).filter(|_| play.control.is_none()) {
         Some((name, role)) => Err(role.place.error(
             format!("no step delegates to `{name}`"),
-            format!("add `- delegate: {{{name}: A question.}}`, give the role a `match`, or remove it"),
+            format!(
+                "add `- delegate: {{{name}: A question.}}`, give the role a `match`, or remove it"
+            ),
         )),
         None => Ok(()),
     }
@@ -56,18 +63,27 @@ fn validate_step(play: &Play, step: &Step, place: &Place) -> Result<(), FileErro
         None => {}
     }
     super::turn(play, step.turn, &place.join("turn"))?;
-    step.repeat.iter().try_for_each(|repeat| super::checks::amount(repeat, &place.join("repeat")))?;
+    step.repeat
+        .iter()
+        .try_for_each(|repeat| super::checks::amount(repeat, &place.join("repeat")))?;
     if step.copies.is_some_and(|copies| {
-        !(1..=MAX_COPIES).contains(&copies) || !step.delegations().any(|(_, question)| question.contains("copy"))
+        !(1..=MAX_COPIES).contains(&copies)
+            || !step.delegations().any(|(_, question)| question.contains("copy"))
     }) {
-        let help = format!("use a number from 1 to {MAX_COPIES}, and tell the questions apart with `{{{{ copy }}}}`");
-        return Err(place.join("copies").error("these copies of a delegation cannot be made", help));
+        let help = format!(
+            "use a number from 1 to {MAX_COPIES}, and tell the questions apart with `{{{{ copy }}}}`"
+        );
+        return Err(place
+            .join("copies")
+            .error("these copies of a delegation cannot be made", help));
     }
     if !(1..=MAX_ROUNDS).contains(&step.rounds(&Default::default())) {
         let help = format!("use a number from 1 to {MAX_ROUNDS}");
         return Err(place.join("repeat").error("this is not a usable number of rounds", help));
     }
-    for (key, value) in [("think", json!(step.think)), ("say", json!(step.say)), ("output", json!(step.output))] {
+    for (key, value) in
+        [("think", json!(step.think)), ("say", json!(step.say)), ("output", json!(step.output))]
+    {
         template::validate_value(&value, STEP_VARIABLES, &place.join(key))?;
     }
     for (tool, args) in step.calls() {
@@ -80,7 +96,9 @@ fn validate_step(play: &Play, step: &Step, place: &Place) -> Result<(), FileErro
     for (key, condition) in [("when", &step.when), ("unless", &step.unless)] {
         let Some(condition) = condition else { continue };
         if *condition == Condition::default() {
-            return Err(place.join(key).error("this condition is empty", "give it `offered` or `sees`"));
+            return Err(place
+                .join(key)
+                .error("this condition is empty", "give it `offered` or `sees`"));
         }
         condition.offered.iter().try_for_each(|tool| super::tool(play, tool, &place.join(key)))?;
     }
@@ -92,7 +110,9 @@ fn validate_content(step: &Step, place: &Place) -> Result<(), FileError> {
         Content::Nothing if step.has_content() => {
             ("this fault leaves no room for a reply", "put the reply in the next step")
         }
-        Content::Calls if !step.uses_tools() => ("this fault needs a call", "add `call` to the step"),
+        Content::Calls if !step.uses_tools() => {
+            ("this fault needs a call", "add `call` to the step")
+        }
         Content::Something if !step.has_content() => {
             ("this step has no reply", "give it `say`, `call`, `delegate` or `output`")
         }
@@ -113,8 +133,10 @@ fn validate_delegations(play: &Play, step: &Step, place: &Place) -> Result<(), F
         super::role(play, role, place)?;
         template::validate(question, STEP_VARIABLES, place)?;
         if role == LEAD || play.roles[role].matcher.is_some() {
-            return Err(place
-                .error(format!("`{role}` cannot be a helper"), "give the helper a role of its own, with no `match`"));
+            return Err(place.error(
+                format!("`{role}` cannot be a helper"),
+                "give the helper a role of its own, with no `match`",
+            ));
         }
         if question.trim().is_empty() || !questions.insert(question.trim()) {
             return Err(place.error(

@@ -93,7 +93,8 @@ fn assert_same(text: &str, node: &Node, value: &Value, path: &[usize]) {
         (Content::Map(ours), Value::Mapping(theirs)) => {
             children.extend(ours.values().zip(theirs.values()));
             let mut keys = ours.keys().zip(theirs.keys());
-            ours.len() == theirs.len() && keys.all(|(ours, theirs)| theirs.as_str().is_none_or(|key| key == ours))
+            ours.len() == theirs.len()
+                && keys.all(|(ours, theirs)| theirs.as_str().is_none_or(|key| key == ours))
         }
         _ => false,
     };
@@ -118,7 +119,10 @@ fn compare(text: &str) -> bool {
         (Err(Stop::Malformed(malformed)), Ok(_)) => panic!("{text:?}: {}", malformed.message),
         (Err(Stop::Refused(fault)), Ok(_)) => {
             let own_rules = ["a key must be text", "duplicate", "YAML tags"];
-            assert!(own_rules.iter().any(|rule| fault.cause.starts_with(rule)), "{text:?}: {fault}");
+            assert!(
+                own_rules.iter().any(|rule| fault.cause.starts_with(rule)),
+                "{text:?}: {fault}"
+            );
         }
         (Err(_), Err(_)) => {}
     }
@@ -127,7 +131,9 @@ fn compare(text: &str) -> bool {
 
 #[test]
 fn every_sample_reads_alike() {
-    for sample in SAMPLES.into_iter().chain(["[!<tag:yaml.org,2002:str>, !<tag:yaml.org,2002:str> 1]"]) {
+    for sample in
+        SAMPLES.into_iter().chain(["[!<tag:yaml.org,2002:str>, !<tag:yaml.org,2002:str> 1]"])
+    {
         assert!(compare(sample), "{sample:?} does not load");
     }
 }

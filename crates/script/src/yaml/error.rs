@@ -22,7 +22,13 @@ pub struct FileError {
 }
 
 impl FileError {
-    pub(super) fn new(file: &str, line: Option<usize>, quote: &str, cause: &str, help: &str) -> Self {
+    pub(super) fn new(
+        file: &str,
+        line: Option<usize>,
+        quote: &str,
+        cause: &str,
+        help: &str,
+    ) -> Self {
         Self {
             file: printable(file),
             line,
@@ -101,13 +107,17 @@ impl de::Error for Fault {
         let expected = in_plain_words(expected.to_string());
         let (found, help) = match found {
             Unexpected::Unit => ("no value".to_owned(), "give it a value, or remove it"),
-            Unexpected::Seq => ("a list".to_owned(), "check the `-` and `[`; quote text that starts with `[`"),
-            Unexpected::Map => {
-                ("a map".to_owned(), "check the indentation; quote text that holds `: ` or starts with `{`")
+            Unexpected::Seq => {
+                ("a list".to_owned(), "check the `-` and `[`; quote text that starts with `[`")
             }
-            Unexpected::Str(text) => {
-                (format!("the text `{}`", excerpt(text, 40)), "check the quotes, and the space after each `:`")
-            }
+            Unexpected::Map => (
+                "a map".to_owned(),
+                "check the indentation; quote text that holds `: ` or starts with `{`",
+            ),
+            Unexpected::Str(text) => (
+                format!("the text `{}`", excerpt(text, 40)),
+                "check the quotes, and the space after each `:`",
+            ),
             other => (other.to_string(), "change the value; quote it if it is meant as text"),
         };
         Self::new(format!("expected {expected}, found {found}"), help)
@@ -118,11 +128,17 @@ impl de::Error for Fault {
     }
 
     fn unknown_variant(name: &str, valid: &'static [&'static str]) -> Self {
-        Self::new(format!("unknown name `{}`", excerpt(name, 60)), suggest(name, valid.iter().copied()))
+        Self::new(
+            format!("unknown name `{}`", excerpt(name, 60)),
+            suggest(name, valid.iter().copied()),
+        )
     }
 
     fn unknown_field(key: &str, valid: &'static [&'static str]) -> Self {
-        Self::new(format!("unknown key `{}`", excerpt(key, 60)), suggest(key, valid.iter().copied()))
+        Self::new(
+            format!("unknown key `{}`", excerpt(key, 60)),
+            suggest(key, valid.iter().copied()),
+        )
     }
 
     fn missing_field(key: &'static str) -> Self {
@@ -136,7 +152,9 @@ fn in_plain_words(expected: String) -> String {
         "a string" => "text",
         "a sequence" => "a list",
         "a boolean" => "`true` or `false`",
-        "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number that is not negative or too large",
+        "u8" | "u16" | "u32" | "u64" | "usize" => {
+            "a whole number that is not negative or too large"
+        }
         "f32" | "f64" => "a number",
         name if name.starts_with("struct ") => "a map",
         name if name.starts_with("enum ") => "a name, or a map with one key",

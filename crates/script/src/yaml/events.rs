@@ -47,7 +47,9 @@ impl Events {
 
     pub fn next(&mut self) -> Result<(EventData, Line), Malformed> {
         let mut event = self.parser.parse().map_err(|error| self.describe(&error))?;
-        if let EventData::Scalar { value, style: ScalarStyle::Literal | ScalarStyle::Folded, .. } = &mut event.data
+        if let EventData::Scalar {
+            value, style: ScalarStyle::Literal | ScalarStyle::Folded, ..
+        } = &mut event.data
             && self.follows_added_break(event.end_mark)
             && value.ends_with(ADDED_BREAK)
         {

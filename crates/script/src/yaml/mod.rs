@@ -53,13 +53,21 @@ impl Source {
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let unread = Self::new(path.display().to_string(), "");
         let bytes = read_bounded(path).map_err(|error| {
-            unread.error_on(None, format!("cannot read the file: {error}"), "give the path of a readable YAML file")
+            unread.error_on(
+                None,
+                format!("cannot read the file: {error}"),
+                "give the path of a readable YAML file",
+            )
         })?;
         unread.refuse_oversize(bytes.len())?;
         let text = String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let lossy = Self::new(&unread.name, String::from_utf8_lossy(error.as_bytes()));
-            lossy.error_on(Some(line_after(valid)), "the file is not UTF-8 text", "save it as UTF-8")
+            lossy.error_on(
+                Some(line_after(valid)),
+                "the file is not UTF-8 text",
+                "save it as UTF-8",
+            )
         })?;
         Ok(Self::new(unread.name, text))
     }
@@ -86,11 +94,21 @@ impl Source {
         root.as_ref().and_then(|root| root.deepest(path)).unwrap_or(1)
     }
 
-    pub fn error(&self, path: &[&str], cause: impl Into<String>, help: impl Into<String>) -> FileError {
+    pub fn error(
+        &self,
+        path: &[&str],
+        cause: impl Into<String>,
+        help: impl Into<String>,
+    ) -> FileError {
         self.error_on(Some(self.line(path)), cause, help)
     }
 
-    fn error_on(&self, line: Option<usize>, cause: impl Into<String>, help: impl Into<String>) -> FileError {
+    fn error_on(
+        &self,
+        line: Option<usize>,
+        cause: impl Into<String>,
+        help: impl Into<String>,
+    ) -> FileError {
         let quote = line.map(|line| self.text_of(line)).unwrap_or_default();
         FileError::new(&self.name, line, quote, &cause.into(), &help.into())
     }

@@ -21,7 +21,9 @@ pub fn fill(root: &mut Node, params: &mut Params) -> Result<(), Fault> {
     if let Content::Map(entries) = &root.content
         && let Some(declared) = entries.get("params")
     {
-        for (name, default) in Params::deserialize(declared).map_err(|fault| fault.at(declared.line))? {
+        for (name, default) in
+            Params::deserialize(declared).map_err(|fault| fault.at(declared.line))?
+        {
             params.entry(name).or_insert(default);
         }
     }
@@ -39,21 +41,29 @@ impl<'a> Filler<'a> {
         match &mut node.content {
             Content::Text(text) if text.contains("params.") => {
                 // A param that stands alone keeps its type.
-                node.content = match PARAM.captures(text).filter(|found| found[0].len() == text.len()) {
-                    Some(found) => content(self.value(&found[1], line)?, line),
-                    None => Content::Text(self.text(text, line)?),
-                };
+                node.content =
+                    match PARAM.captures(text).filter(|found| found[0].len() == text.len()) {
+                        Some(found) => content(self.value(&found[1], line)?, line),
+                        None => Content::Text(self.text(text, line)?),
+                    };
             }
             Content::List(items) => items.iter_mut().try_for_each(|item| self.node(item))?,
             Content::Map(entries) => {
                 for (key, mut value) in std::mem::take(entries) {
                     self.node(&mut value)?;
                     let at = value.line;
-                    if entries.insert(if key.contains("params.") { self.text(&key, at)? } else { key }, value).is_some()
+                    if entries
+                        .insert(
+                            if key.contains("params.") { self.text(&key, at)? } else { key },
+                            value,
+                        )
+                        .is_some()
                     {
-                        return Err(
-                            Fault::new("a param makes this key a duplicate", "give the keys different params").at(at)
-                        );
+                        return Err(Fault::new(
+                            "a param makes this key a duplicate",
+                            "give the keys different params",
+                        )
+                        .at(at));
                     }
                 }
             }
@@ -77,15 +87,19 @@ impl<'a> Filler<'a> {
 
     fn value(&mut self, name: &str, line: Line) -> Result<&'a Value, Fault> {
         let Some(value) = self.params.get(name) else {
-            let help =
-                format!("declare it under `params`, or {}", suggest(name, self.params.keys().map(String::as_str)));
+            let help = format!(
+                "declare it under `params`, or {}",
+                suggest(name, self.params.keys().map(String::as_str))
+            );
             return Err(Fault::new(format!("there is no param `{name}`"), help).at(line));
         };
         self.filled += value.to_string().len();
         if self.filled > MAX_FILLED_BYTES {
-            return Err(
-                Fault::new(format!("params add more than {} MiB", MAX_FILLED_BYTES >> 20), "use shorter ones").at(line)
-            );
+            return Err(Fault::new(
+                format!("params add more than {} MiB", MAX_FILLED_BYTES >> 20),
+                "use shorter ones",
+            )
+            .at(line));
         }
         Ok(value)
     }
@@ -97,7 +111,9 @@ fn content(value: &Value, line: Line) -> Content {
         Value::Null => Content::Null,
         Value::String(text) => Content::Text(text.clone()),
         Value::Array(items) => Content::List(items.iter().map(node).collect()),
-        Value::Object(fields) => Content::Map(fields.iter().map(|(key, field)| (key.clone(), node(field))).collect()),
+        Value::Object(fields) => {
+            Content::Map(fields.iter().map(|(key, field)| (key.clone(), node(field))).collect())
+        }
         Value::Bool(flag) => Content::Literal(Literal::Bool(*flag), flag.to_string()),
         Value::Number(number) => {
             let literal = Literal::number(number.as_u64(), number.as_i64(), number.as_f64());

@@ -49,7 +49,10 @@ pub fn read(text: &str) -> Result<Node, Stop> {
     let root = reader.node(0)?.unwrap_or(Node { line: 1, content: Content::Null });
     if reader.start_document()? {
         let (_, line) = reader.events.next()?;
-        let fault = Fault::new("the file holds more than one document", "remove the `---`, or give each a file");
+        let fault = Fault::new(
+            "the file holds more than one document",
+            "remove the `---`, or give each a file",
+        );
         return Err(fault.at(line).into());
     }
     Ok(root)
@@ -127,7 +130,12 @@ impl Reader {
         let mut entries = IndexMap::new();
         while let Some(Node { line, content }) = self.node(depth)? {
             let (Content::Text(key) | Content::Literal(_, key)) = content else {
-                return Err(Fault::new("a key must be text", "put quotes around a `{{ template }}`").at(line).into());
+                return Err(Fault::new(
+                    "a key must be text",
+                    "put quotes around a `{{ template }}`",
+                )
+                .at(line)
+                .into());
             };
             if entries.contains_key(&key) {
                 let cause = format!("duplicate key `{}`", excerpt(&key, 60));
@@ -143,7 +151,9 @@ impl Reader {
         self.count(0, line)?;
         if depth == MAX_DEPTH {
             let cause = format!("values are nested more than {MAX_DEPTH} deep");
-            return Err(Fault::new(cause, "flatten them, and keep an alias out of its own anchor").at(line));
+            return Err(
+                Fault::new(cause, "flatten them, and keep an alias out of its own anchor").at(line)
+            );
         }
         Ok(())
     }
@@ -176,10 +186,15 @@ impl Reader {
         match event {
             EventData::Scalar { anchor, tag, value, style, .. } => {
                 self.note(anchor, tag.as_deref())?;
-                scalar::resolve(value, tag.as_deref(), style == ScalarStyle::Plain).map(Step::Scalar)
+                scalar::resolve(value, tag.as_deref(), style == ScalarStyle::Plain)
+                    .map(Step::Scalar)
             }
-            EventData::SequenceStart { anchor, tag, .. } => self.note(anchor, tag.as_deref()).map(|()| Step::List),
-            EventData::MappingStart { anchor, tag, .. } => self.note(anchor, tag.as_deref()).map(|()| Step::Map),
+            EventData::SequenceStart { anchor, tag, .. } => {
+                self.note(anchor, tag.as_deref()).map(|()| Step::List)
+            }
+            EventData::MappingStart { anchor, tag, .. } => {
+                self.note(anchor, tag.as_deref()).map(|()| Step::Map)
+            }
             EventData::Alias { anchor } => match self.anchors.get(&anchor) {
                 Some(&position) => Ok(Step::Alias(position)),
                 None => Err(Fault::new(
@@ -195,11 +210,17 @@ impl Reader {
     fn note(&mut self, anchor: Option<String>, tag: Option<&str>) -> Result<(), Fault> {
         // The parser has by now spelled out YAML's own tags, such as `!!str`.
         if tag.is_some_and(|tag| tag.starts_with('!')) {
-            return Err(Fault::new("YAML tags have no meaning here", "quote text that starts with `!`"));
+            return Err(Fault::new(
+                "YAML tags have no meaning here",
+                "quote text that starts with `!`",
+            ));
         }
         if let Some(anchor) = anchor {
             if self.anchors.contains_key(&anchor) {
-                return Err(Fault::new(format!("duplicate anchor `&{anchor}`"), "give each a name of its own"));
+                return Err(Fault::new(
+                    format!("duplicate anchor `&{anchor}`"),
+                    "give each a name of its own",
+                ));
             }
             self.anchors.insert(anchor, self.steps.len());
         }

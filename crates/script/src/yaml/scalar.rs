@@ -13,10 +13,14 @@ pub fn resolve(text: String, tag: Option<&str>, is_plain: bool) -> Result<Conten
     match tag.map(|tag| tag.strip_prefix(CORE_TAG)) {
         None if is_plain && text.is_empty() => Ok(Content::Null),
         None if is_plain && may_be_literal(&text) => ask("", text).map_err(|text| {
-            Fault::new(format!("the number `{}` is too long", excerpt(&text, 60)), "put quotes around it")
+            Fault::new(
+                format!("the number `{}` is too long", excerpt(&text, 60)),
+                "put quotes around it",
+            )
         }),
         Some(Some(kind @ ("null" | "bool" | "int" | "float"))) => {
-            let content = if may_be_literal(&text) { ask(&format!("!!{kind}"), text) } else { Err(text) };
+            let content =
+                if may_be_literal(&text) { ask(&format!("!!{kind}"), text) } else { Err(text) };
             content.map_err(|text| {
                 let cause = format!("`{}` is not a valid `!!{kind}`", excerpt(&text, 60));
                 Fault::new(cause, "change the value, or remove the tag")
@@ -28,7 +32,8 @@ pub fn resolve(text: String, tag: Option<&str>, is_plain: bool) -> Result<Conten
 
 /// True of every null, boolean and number, and only of words that need no quotes inside brackets.
 fn may_be_literal(text: &str) -> bool {
-    let is_numeric = text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first))
+    let is_numeric = text
+        .starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first))
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
     is_numeric || ["~", "null", "true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }

@@ -65,7 +65,10 @@ fn suspects(text: &str) -> Vec<usize> {
                 in_short_tag = false;
             }
             b' ' | b'\n' => (in_short_tag, in_long_tag) = (false, false),
-            _ => in_short_tag &= byte.is_ascii_alphanumeric() || b"-_;/?:@&=+$.%~*'()".contains(&byte),
+            _ => {
+                in_short_tag &=
+                    byte.is_ascii_alphanumeric() || b"-_;/?:@&=+$.%~*'()".contains(&byte)
+            }
         }
         previous = byte;
     }

@@ -58,12 +58,18 @@ fn reads_as_a_clean_file_does(#[case] text: &str) {
 #[case("steps:\n  - !say hi\n", "a.yaml:2: YAML tags have no meaning here")]
 #[case("runs: 1\ncommand: [!urgent, x]\n", "a.yaml:2: YAML tags have no meaning here")]
 #[case("env: {}\nruns: !!int x\n", "a.yaml:2: `x` is not a valid `!!int`")]
-#[case("env: {}\nruns: 18446744073709551616\n", "a.yaml:2: the number `18446744073709551616` is too long")]
+#[case(
+    "env: {}\nruns: 18446744073709551616\n",
+    "a.yaml:2: the number `18446744073709551616` is too long"
+)]
 #[case("runs: 1\nenv: \"a\\", "a.yaml:2: not valid YAML: found unexpected end of stream at line 2")]
 #[case("runs: 1\nenv: \u{ffff}\n", "a.yaml:2: YAML does not allow the control character U+FFFF")]
 #[case("steps:\n  - say: {{ question }}\n", "a.yaml:2: a key must be text")]
 #[case("steps:\n  - stop\n  - sya: hi\n", "a.yaml:3: unknown name `sya`")]
-#[case("steps:\n  - stop\n  - {say: hi, stop: }\n", "a.yaml:3: expected a name, or a map with one key")]
+#[case(
+    "steps:\n  - stop\n  - {say: hi, stop: }\n",
+    "a.yaml:3: expected a name, or a map with one key"
+)]
 #[case("steps:\n  - stop\n  - wait:\n", "a.yaml:3: missing key `seconds`")]
 #[case("steps:\n  - wait: [3]\n", "a.yaml:2: expected a map, found a list")]
 #[case("steps:\n  - say:\n", "a.yaml:2: expected text, found no value")]
@@ -76,7 +82,10 @@ fn a_bad_file_is_told_its_line_and_cause(#[case] text: &str, #[case] start: &str
 #[test]
 fn an_unknown_key_gets_its_own_line_and_the_nearest_key() {
     let error = parse::<Sample>("runs: 1\n\ncomand:\n  - ls\n").unwrap_err();
-    assert_eq!(error, "a.yaml:3: unknown key `comand`\n  3 | comand:\n  help: did you mean `command`?");
+    assert_eq!(
+        error,
+        "a.yaml:3: unknown key `comand`\n  3 | comand:\n  help: did you mean `command`?"
+    );
 }
 
 #[test]
@@ -92,14 +101,17 @@ fn an_error_cannot_drive_a_terminal() {
 
 #[test]
 fn variants_are_names_or_maps_with_one_key() {
-    let steps: Vec<Step> = parse("- stop\n- say: 42\n- wait: {seconds: 3}\n- call:\n    tasks_list:\n").unwrap();
+    let steps: Vec<Step> =
+        parse("- stop\n- say: 42\n- wait: {seconds: 3}\n- call:\n    tasks_list:\n").unwrap();
     let call = Step::Call([("tasks_list".to_owned(), Map::new())].into());
     assert_eq!(steps, [Step::Stop, Step::Say("42".to_owned()), Step::Wait { seconds: 3 }, call]);
 }
 
 #[test]
 fn numbers_and_booleans_keep_their_spelling_as_text() {
-    let sample: Sample = parse("command: [sleep, 1000, &v 3.10, *v, 0x1F, True]\nenv: {PORT: 8080, 1.0: a}").unwrap();
+    let sample: Sample =
+        parse("command: [sleep, 1000, &v 3.10, *v, 0x1F, True]\nenv: {PORT: 8080, 1.0: a}")
+            .unwrap();
     assert_eq!(sample.command, ["sleep", "1000", "3.10", "3.10", "0x1F", "True"]);
     assert_eq!(json!(sample.env), json!({"PORT": "8080", "1.0": "a"}));
     assert_eq!(parse("[1, -1, 1.5, true, '1', ~]"), Ok(json!([1, -1, 1.5, true, "1", null])));
@@ -128,7 +140,8 @@ fn lines_are_looked_up_in_one_tree() {
 }
 
 fn laughs() -> String {
-    let levels = (1..10).map(|level| format!("- &a{level} [{}]\n", format!("*a{},", level - 1).repeat(10)));
+    let levels =
+        (1..10).map(|level| format!("- &a{level} [{}]\n", format!("*a{},", level - 1).repeat(10)));
     format!("- &a0 [lol]\n{}", levels.collect::<String>())
 }
 
@@ -169,18 +182,29 @@ fn unusable_bytes_are_refused(#[case] bytes: Vec<u8>, #[case] cause: &str) {
 fn only_a_file_can_be_read() {
     let folder = tempfile::tempdir().unwrap();
     assert!(Source::read(folder.path()).unwrap_err().to_string().contains("not a regular file"));
-    assert!(Source::read(&folder.path().join("absent")).unwrap_err().to_string().contains("cannot read the file"));
+    assert!(
+        Source::read(&folder.path().join("absent"))
+            .unwrap_err()
+            .to_string()
+            .contains("cannot read the file")
+    );
 }
 
 #[test]
 fn jumbled_syntax_loads_or_gets_an_error_with_help() {
     let pieces: Vec<&str> =
-        "a|: |\n|  |- |[|]|{|}|,|&a |*a|<<|1|'|\"|---|...|? |!|!!int |\t|é|#|>|\r".split('|').collect();
+        "a|: |\n|  |- |[|]|{|}|,|&a |*a|<<|1|'|\"|---|...|? |!|!!int |\t|é|#|>|\r"
+            .split('|')
+            .collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..5000 {
-        let text: String = (0..random.usize(..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let text: String =
+            (0..random.usize(..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         if let Err(error) = parse::<Value>(&text) {
-            assert!(error.starts_with("a.yaml:") && error.contains("\n  help: "), "{text:?}: {error}");
+            assert!(
+                error.starts_with("a.yaml:") && error.contains("\n  help: "),
+                "{text:?}: {error}"
+            );
         }
     }
 }

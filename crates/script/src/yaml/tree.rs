@@ -76,7 +76,11 @@ pub fn merged(mut entries: IndexMap<String, Node>) -> Result<IndexMap<String, No
     let mut all = IndexMap::new();
     for base in bases {
         let Content::Map(base) = base.content else {
-            return Err(Fault::new("`<<` merges only maps", "write `<<: *name`, where `&name` marks a map").at(at));
+            return Err(Fault::new(
+                "`<<` merges only maps",
+                "write `<<: *name`, where `&name` marks a map",
+            )
+            .at(at));
         };
         for (key, value) in base {
             all.entry(key).or_insert(value);

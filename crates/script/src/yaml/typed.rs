@@ -57,20 +57,36 @@ impl<'de> Deserializer<'de> for &Node {
         }
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
         self.deserialize_map(visitor)
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
         match &self.content {
-            Content::Text(name) | Content::Literal(_, name) => visitor.visit_enum(StrDeserializer::new(name)),
-            Content::Map(entries) if entries.len() == 1 => {
-                visit_entries(entries, |entries| visitor.visit_enum(MapAccessDeserializer::new(entries)))
+            Content::Text(name) | Content::Literal(_, name) => {
+                visitor.visit_enum(StrDeserializer::new(name))
             }
+            Content::Map(entries) if entries.len() == 1 => visit_entries(entries, |entries| {
+                visitor.visit_enum(MapAccessDeserializer::new(entries))
+            }),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -85,7 +101,9 @@ fn visit_list<'de, V: Visitor<'de>>(items: &[Node], visitor: V) -> Result<V::Val
     let mut items = Items(items.iter());
     let value = visitor.visit_seq(&mut items)?;
     match items.0.next() {
-        Some(extra) => Err(Fault::new("the list has too many items", "remove this one").at(extra.line)),
+        Some(extra) => {
+            Err(Fault::new("the list has too many items", "remove this one").at(extra.line))
+        }
         None => Ok(value),
     }
 }
@@ -107,8 +125,14 @@ struct Items<'a>(std::slice::Iter<'a, Node>);
 impl<'de> SeqAccess<'de> for Items<'_> {
     type Error = Fault;
 
-    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Fault> {
-        self.0.next().map(|item| seed.deserialize(item).map_err(|fault| fault.at(item.line))).transpose()
+    fn next_element_seed<T: DeserializeSeed<'de>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, Fault> {
+        self.0
+            .next()
+            .map(|item| seed.deserialize(item).map_err(|fault| fault.at(item.line)))
+            .transpose()
     }
 }
 
@@ -120,7 +144,10 @@ struct Entries<'a> {
 impl<'de> MapAccess<'de> for Entries<'_> {
     type Error = Fault;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, Fault> {
         let entry = self.rest.next();
         self.current = entry.map(|(_, value)| value);
         entry.map(|(key, _)| seed.deserialize(StrDeserializer::new(key))).transpose()

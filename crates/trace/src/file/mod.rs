@@ -62,7 +62,12 @@ impl TraceFile {
                 return Err(LoadError::BrokenLink(request.number));
             }
         }
-        trace.call_by_id = trace.calls.iter().enumerate().map(|(index, call)| (call.call.id.clone(), index)).collect();
+        trace.call_by_id = trace
+            .calls
+            .iter()
+            .enumerate()
+            .map(|(index, call)| (call.call.id.clone(), index))
+            .collect();
         if indexes_hold(trace) { Ok(file) } else { Err(LoadError::BrokenIndex) }
     }
 }
@@ -70,13 +75,14 @@ impl TraceFile {
 /// Whoever reads a trace takes its indexes on trust.
 fn indexes_hold(trace: &Trace) -> bool {
     let is_call = |call: Option<usize>| call.is_none_or(|call| call < trace.calls.len());
-    let is_conversation = |index: Option<usize>| index.is_none_or(|index| index < trace.conversations.len());
+    let is_conversation =
+        |index: Option<usize>| index.is_none_or(|index| index < trace.conversations.len());
     let mut conversations = trace.conversations.iter().enumerate();
-    conversations.all(|(index, helper)| helper.asked_at.is_none_or(|asker| asker.conversation < index))
-        && trace
-            .calls
-            .iter()
-            .all(|call| is_conversation(Some(call.position.conversation)) && is_conversation(call.call.helper))
+    conversations
+        .all(|(index, helper)| helper.asked_at.is_none_or(|asker| asker.conversation < index))
+        && trace.calls.iter().all(|call| {
+            is_conversation(Some(call.position.conversation)) && is_conversation(call.call.helper)
+        })
         && trace.events().all(|event| match event {
             Event::Exchanged(exchange) => {
                 is_conversation(exchange.conversation())

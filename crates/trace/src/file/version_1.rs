@@ -53,7 +53,11 @@ pub fn upgrade(file: &mut Value) -> serde_json::Result<()> {
     Ok(())
 }
 
-fn upgrade_content(name: &str, content: &mut Value, recorder: &mut Recorder) -> serde_json::Result<()> {
+fn upgrade_content(
+    name: &str,
+    content: &mut Value,
+    recorder: &mut Recorder,
+) -> serde_json::Result<()> {
     match name {
         "exchanged" | "rejected" if !content.is_object() => {
             return Err(serde_json::Error::custom(format!("`{name}` holds no object")));

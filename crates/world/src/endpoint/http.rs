@@ -12,7 +12,9 @@ use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
-use rmcp::model::{CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams, ServerConfig};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams, ServerConfig,
+};
 use rmcp::service::RequestContext;
 use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
@@ -31,17 +33,26 @@ impl Endpoint {
     pub async fn serve_http(&mut self) -> io::Result<String> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let url = format!("http://{}/mcp", listener.local_addr()?);
-        let sessions = Sessions { model: self.model.clone(), accepted: self.accepted.clone(), numbers: Arc::default() };
+        let sessions = Sessions {
+            model: self.model.clone(),
+            accepted: self.accepted.clone(),
+            numbers: Arc::default(),
+        };
         self.tasks.spawn(accept(listener, sessions));
         Ok(url)
     }
 }
 
 async fn accept(listener: TcpListener, sessions: Sessions) {
-    let config = StreamableHttpServerConfig::default().with_max_request_body_bytes(DEFAULT_MAX_LINE_LENGTH);
+    let config =
+        StreamableHttpServerConfig::default().with_max_request_body_bytes(DEFAULT_MAX_LINE_LENGTH);
     let _ends_sessions = config.cancellation_token.clone().drop_guard();
     let handler = sessions.clone();
-    let mcp = StreamableHttpService::new(move || Ok(handler.clone()), Arc::new(LocalSessionManager::default()), config);
+    let mcp = StreamableHttpService::new(
+        move || Ok(handler.clone()),
+        Arc::new(LocalSessionManager::default()),
+        config,
+    );
     let mut sockets = JoinSet::new();
     loop {
         let socket = next_stream(&listener).await;
@@ -85,7 +96,9 @@ impl Sessions {
     async fn connection(&self, session: Option<HeaderValue>) -> Connection {
         let mut numbers = self.numbers.lock().await;
         let known = numbers.len();
-        let number = *numbers.entry(session).or_insert_with(|| self.accepted.fetch_add(1, Ordering::Relaxed));
+        let number = *numbers
+            .entry(session)
+            .or_insert_with(|| self.accepted.fetch_add(1, Ordering::Relaxed));
         if numbers.len() > known {
             // It fails only when the play is over.
             let _ = self.model.events.send(FromTools::Connected { connection: number }).await;
@@ -115,7 +128,8 @@ impl ServerHandler for Sessions {
         let head = context.extensions.get::<Parts>();
         let session = head.and_then(|head| head.headers.get(SESSION_HEADER)).cloned();
         // A hang-up closes the socket that this call came by.
-        let hang_up = head.and_then(|head| head.extensions.get::<HangUp>()).cloned().unwrap_or_default();
+        let hang_up =
+            head.and_then(|head| head.extensions.get::<HangUp>()).cloned().unwrap_or_default();
         let connection = Connection { hang_up: hang_up.clone(), ..self.connection(session).await };
         // A client that resumes the broken stream must not wait for ever either.
         let answer = hang_up.run_until_cancelled(connection.call_tool(call, context)).await;

@@ -26,7 +26,9 @@ async fn start() -> (Endpoint, mpsc::Receiver<FromTools>) {
     (Endpoint::start(vec![look], sender, Arc::default()).await.unwrap(), events)
 }
 
-async fn next_call(events: &mut mpsc::Receiver<FromTools>) -> (Value, oneshot::Sender<Result<String, String>>) {
+async fn next_call(
+    events: &mut mpsc::Receiver<FromTools>,
+) -> (Value, oneshot::Sender<Result<String, String>>) {
     loop {
         if let FromTools::Call { args, respond, .. } = soon(events.recv()).await.unwrap() {
             return (args.into(), respond);
@@ -43,13 +45,21 @@ impl Client {
     fn new(endpoint: &Endpoint) -> Self {
         let words = endpoint.relay_command().unwrap();
         let mut command = Command::new(&words[0]);
-        let mut relay =
-            command.args(&words[1..]).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut relay = command
+            .args(&words[1..])
+            .env_clear()
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         Self { replies: BufReader::new(relay.stdout.take().unwrap()).lines(), relay }
     }
 
     async fn send(&mut self, id: u32, method: &str, params: Value) {
-        let line = format!("{}\n", json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}));
+        let line = format!(
+            "{}\n",
+            json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
+        );
         self.relay.stdin.as_mut().unwrap().write_all(line.as_bytes()).await.unwrap();
     }
 
@@ -65,7 +75,9 @@ impl Client {
 
 #[rstest]
 #[tokio::test]
-async fn a_minimal_client_is_served(#[values("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")] version: &str) {
+async fn a_minimal_client_is_served(
+    #[values("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")] version: &str,
+) {
     let (endpoint, mut events) = start().await;
     let mut client = Client::new(&endpoint);
     let reply = client.ask("initialize", json!({"protocolVersion": version})).await;
@@ -96,9 +108,14 @@ async fn the_revision_without_a_handshake_is_served() {
         "io.modelcontextprotocol/clientCapabilities": {},
     });
     let found = client.ask("server/discover", json!({"_meta": meta})).await;
-    assert!(found["result"]["supportedVersions"].as_array().unwrap().contains(&json!("2026-07-28")));
+    assert!(
+        found["result"]["supportedVersions"].as_array().unwrap().contains(&json!("2026-07-28"))
+    );
     let list = client.ask("tools/list", json!({"_meta": meta})).await;
-    assert!(list["result"]["ttlMs"].is_number() && list["result"]["cacheScope"].is_string(), "{list}");
+    assert!(
+        list["result"]["ttlMs"].is_number() && list["result"]["cacheScope"].is_string(),
+        "{list}"
+    );
     client.send(1, "tools/call", json!({"name": "look", "_meta": meta})).await;
     next_call(&mut events).await.1.send(Ok("seen".into())).unwrap();
     assert_eq!(client.reply().await["result"]["resultType"], "complete");
@@ -139,7 +156,9 @@ async fn each_connection_has_a_number_and_ends_with_the_endpoint() {
     for number in 0..3 {
         let mut client = Client::new(&endpoint);
         client.ask("ping", json!({})).await;
-        assert!(matches!(events.try_recv(), Ok(FromTools::Connected { connection }) if connection == number));
+        assert!(
+            matches!(events.try_recv(), Ok(FromTools::Connected { connection }) if connection == number)
+        );
         clients.push(client);
     }
     drop(endpoint);
@@ -154,21 +173,31 @@ async fn each_http_session_is_a_connection() {
     let (mut endpoint, mut events) = start().await;
     let url = endpoint.serve_http().await.unwrap();
     let client = reqwest::Client::builder().no_proxy().build().unwrap();
-    let post =
-        |message: Value| client.post(&url).header("accept", "application/json, text/event-stream").json(&message);
-    let params =
-        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
+    let post = |message: Value| {
+        client.post(&url).header("accept", "application/json, text/event-stream").json(&message)
+    };
+    let params = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
     let mut sessions = Vec::new();
     for number in 0..2 {
-        let opened = soon(post(json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params})).send());
+        let opened = soon(
+            post(json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params}))
+                .send(),
+        );
         sessions.push(opened.await.unwrap().headers()["mcp-session-id"].clone());
-        assert!(matches!(events.try_recv(), Ok(FromTools::Connected { connection }) if connection == number));
+        assert!(
+            matches!(events.try_recv(), Ok(FromTools::Connected { connection }) if connection == number)
+        );
     }
     for number in [1, 0] {
         let send = |message| soon(post(message).header("mcp-session-id", &sessions[number]).send());
         send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).await.unwrap();
-        let _open = send(json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "look"}})).await;
-        assert!(matches!(soon(events.recv()).await, Some(FromTools::Call { connection, .. }) if connection == number));
+        let _open = send(
+            json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "look"}}),
+        )
+        .await;
+        assert!(
+            matches!(soon(events.recv()).await, Some(FromTools::Call { connection, .. }) if connection == number)
+        );
     }
 }
 
@@ -177,19 +206,27 @@ async fn a_hang_up_over_http_ends_the_call_without_a_result() {
     let (mut endpoint, mut events) = start().await;
     let url = endpoint.serve_http().await.unwrap();
     let client = reqwest::Client::builder().no_proxy().build().unwrap();
-    let post =
-        |message: Value| client.post(&url).header("accept", "application/json, text/event-stream").json(&message);
-    let params =
-        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
-    let opened = soon(post(json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params})).send()).await;
+    let post = |message: Value| {
+        client.post(&url).header("accept", "application/json, text/event-stream").json(&message)
+    };
+    let params = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
+    let opened = soon(
+        post(json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params})).send(),
+    )
+    .await;
     let session = opened.unwrap().headers()["mcp-session-id"].clone();
     let send = |message| soon(post(message).header("mcp-session-id", &session).send());
     send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).await.unwrap();
-    let open =
-        send(json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "look"}})).await.unwrap();
+    let open = send(
+        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "look"}}),
+    )
+    .await
+    .unwrap();
 
     assert!(matches!(soon(events.recv()).await, Some(FromTools::Connected { .. })));
-    let Some(FromTools::Call { hang_up, respond: _kept, .. }) = soon(events.recv()).await else { panic!("no call") };
+    let Some(FromTools::Call { hang_up, respond: _kept, .. }) = soon(events.recv()).await else {
+        panic!("no call")
+    };
     hang_up.cancel();
     soon(open.text()).await.expect_err("the stream should break off");
 }

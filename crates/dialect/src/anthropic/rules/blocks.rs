@@ -44,7 +44,10 @@ pub fn check(request: &Request, switches: &Switches) -> Result<(), Refusal> {
                 }
                 Block::ToolUse(call) => {
                     if !name::is_plain(&call.id) {
-                        enforce(&ID_PATTERN, ".tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'")?;
+                        enforce(
+                            &ID_PATTERN,
+                            ".tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'",
+                        )?;
                     }
                     if !ids.insert(&call.id) {
                         enforce(&DUPLICATE_ID, ": `tool_use` ids must be unique")?;

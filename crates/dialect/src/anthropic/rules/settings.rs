@@ -11,8 +11,12 @@ const MAX_TOOL_NAME: usize = 128;
 const MIN_THINKING_BUDGET: u64 = 1024;
 const VERSION_WITHOUT_SAMPLING: &str = "2026-10-21";
 const MODELS_WITHOUT_PREFILL: [&str; 2] = ["claude-sonnet-4-6", "claude-opus-5"];
-const OUTPUT_CAPS: [(&str, u64); 4] =
-    [("claude-3-haiku", 4096), ("claude-3-5-haiku", 8192), ("claude-haiku-4-5", 64_000), ("claude-opus-5", 128_000)];
+const OUTPUT_CAPS: [(&str, u64); 4] = [
+    ("claude-3-haiku", 4096),
+    ("claude-3-5-haiku", 8192),
+    ("claude-haiku-4-5", 64_000),
+    ("claude-opus-5", 128_000),
+];
 
 pub fn check(request: &Request, incoming: &Incoming, switches: &Switches) -> Result<(), Refusal> {
     let Request { settings, model, .. } = request;
@@ -50,7 +54,10 @@ fn tools(tools: &[Tool], switches: &Switches) -> Result<(), Refusal> {
         if !names.insert(name) {
             switches.enforce(DUPLICATE_TOOL.refusal("tools: Tool names must be unique."))?;
         }
-        if ["oneOf", "allOf", "anyOf"].iter().any(|keyword| tool.input_schema.get(keyword).is_some()) {
+        if ["oneOf", "allOf", "anyOf"]
+            .iter()
+            .any(|keyword| tool.input_schema.get(keyword).is_some())
+        {
             switches.enforce(SCHEMA_ROOT.refusal(format!(
                 "tools.{index}.custom.input_schema: input_schema does not support oneOf, allOf, or anyOf at the top level"
             )))?;
@@ -61,7 +68,9 @@ fn tools(tools: &[Tool], switches: &Switches) -> Result<(), Refusal> {
 
 fn max_tokens(model: &str, settings: &Settings, interleaves_thinking: bool) -> Result<(), String> {
     let limit = settings.max_tokens.ok_or("max_tokens: Field required")?;
-    if let Some((_, cap)) = OUTPUT_CAPS.iter().find(|(known, cap)| limit > *cap && is_model(model, known)) {
+    if let Some((_, cap)) =
+        OUTPUT_CAPS.iter().find(|(known, cap)| limit > *cap && is_model(model, known))
+    {
         return Err(format!(
             "max_tokens: {limit} > {cap}, which is the maximum allowed number of output tokens for {model}"
         ));
@@ -80,11 +89,14 @@ fn max_tokens(model: &str, settings: &Settings, interleaves_thinking: bool) -> R
 /// Then the budget spans a whole tool loop. Stdio has no header to ask with, so there any tool loop may.
 fn interleaves_thinking(request: &Request, incoming: &Incoming) -> bool {
     let Some(head) = &incoming.http else { return !request.tools.is_empty() };
-    let mut betas = head.headers.get_all("anthropic-beta").iter().filter_map(|value| value.to_str().ok());
+    let mut betas =
+        head.headers.get_all("anthropic-beta").iter().filter_map(|value| value.to_str().ok());
     betas.any(|betas| betas.contains("interleaved-thinking"))
 }
 
 /// The name itself or a dated snapshot, but not a later model such as `NAME-5`.
 fn is_model(model: &str, name: &str) -> bool {
-    model.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest == "-latest" || rest.starts_with("-20"))
+    model
+        .strip_prefix(name)
+        .is_some_and(|rest| rest.is_empty() || rest == "-latest" || rest.starts_with("-20"))
 }

@@ -32,7 +32,9 @@ struct Placed<'a> {
 
 impl Turn<'_> {
     fn calls(&self, id: &str) -> bool {
-        self.blocks.iter().any(|placed| matches!(placed.block, Block::ToolUse(call) if call.id == id))
+        self.blocks
+            .iter()
+            .any(|placed| matches!(placed.block, Block::ToolUse(call) if call.id == id))
     }
 
     fn has_results(&self) -> bool {
@@ -40,7 +42,9 @@ impl Turn<'_> {
     }
 
     fn answers(&self, id: &str) -> bool {
-        self.blocks.iter().any(|placed| matches!(placed.block, Block::ToolResult(result) if result.tool_use_id == id))
+        self.blocks.iter().any(
+            |placed| matches!(placed.block, Block::ToolResult(result) if result.tool_use_id == id),
+        )
     }
 }
 
@@ -48,7 +52,8 @@ impl Turn<'_> {
 fn turns(messages: &[Message]) -> Vec<Turn<'_>> {
     let mut turns: Vec<Turn> = Vec::new();
     for (message, Message { role, blocks, .. }) in messages.iter().enumerate() {
-        let placed = blocks.iter().enumerate().map(|(index, block)| Placed { message, index, block });
+        let placed =
+            blocks.iter().enumerate().map(|(index, block)| Placed { message, index, block });
         match turns.last_mut() {
             _ if *role == Role::System => {}
             Some(last) if last.role == *role => last.blocks.extend(placed),
@@ -100,7 +105,9 @@ fn unanswered_tool_use(turns: &[Turn], switches: &Switches) -> Result<(), Refusa
             .blocks
             .iter()
             .filter_map(|placed| match placed.block {
-                Block::ToolUse(call) if !answered(&call.id) => Some((placed.message, call.id.as_str())),
+                Block::ToolUse(call) if !answered(&call.id) => {
+                    Some((placed.message, call.id.as_str()))
+                }
                 _ => None,
             })
             .unzip();
@@ -118,7 +125,8 @@ fn unanswered_tool_use(turns: &[Turn], switches: &Switches) -> Result<(), Refusa
 fn thinking_modified(turns: &[Turn]) -> Result<(), Refusal> {
     let latest = turns.iter().rfind(|turn| turn.role == Role::Assistant);
     for Placed { message, index, block } in latest.into_iter().flat_map(|turn| &turn.blocks) {
-        if matches!(block, Block::Thinking { text, signature } if *signature != signature::sign(text)) {
+        if matches!(block, Block::Thinking { text, signature } if *signature != signature::sign(text))
+        {
             return Err(THINKING_MODIFIED.refusal(format!(
                 "messages.{message}.content.{index}: `thinking` or `redacted_thinking` blocks in the latest assistant \
                  message cannot be modified. These blocks must remain as they were in the original response."
@@ -131,7 +139,9 @@ fn thinking_modified(turns: &[Turn]) -> Result<(), Refusal> {
 /// A tool loop is one turn to the model, so only its first message must start with thinking.
 fn thinking_dropped(turns: &[Turn]) -> Result<(), Refusal> {
     let tool_loop = turns.rchunks_exact(2).take_while(|step| step[1].has_results());
-    let Some(Placed { message, block, .. }) = tool_loop.last().and_then(|step| step[0].blocks.first()) else {
+    let Some(Placed { message, block, .. }) =
+        tool_loop.last().and_then(|step| step[0].blocks.first())
+    else {
         return Ok(());
     };
     let found = match block {

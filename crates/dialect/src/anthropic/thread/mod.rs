@@ -46,13 +46,19 @@ pub fn resume(
         return Ok(Some(Transcript(new.to_json())));
     };
 
-    let previous = store.find(previous_message_id).filter(|_| previous_message_id.starts_with("msg_"));
+    let previous =
+        store.find(previous_message_id).filter(|_| previous_message_id.starts_with("msg_"));
     let previous = previous.ok_or_else(|| {
-        THREAD_NOT_FOUND.refusal("No thread state was found for the requested `previous_message_id`.")
+        THREAD_NOT_FOUND
+            .refusal("No thread state was found for the requested `previous_message_id`.")
     })?;
-    for (field, _) in [("system", new.system), ("tools", new.tools)].iter().filter(|(_, value)| value.is_some()) {
-        switches
-            .enforce(THREAD_FIELDS.refusal(format!("{field}: only the request that creates a thread may set it")))?;
+    for (field, _) in
+        [("system", new.system), ("tools", new.tools)].iter().filter(|(_, value)| value.is_some())
+    {
+        switches.enforce(
+            THREAD_FIELDS
+                .refusal(format!("{field}: only the request that creates a thread may set it")),
+        )?;
     }
 
     let mut history = History::after(&previous);
@@ -61,12 +67,18 @@ pub fn resume(
     let history = history.to_json();
     let whole = parse(history.as_bytes()).map_err(malformed)?;
     // The limit on cache marks is for one request, so the count stays.
-    (sent.system, sent.tools, sent.messages, sent.held) = (whole.system, whole.tools, whole.messages, held);
+    (sent.system, sent.tools, sent.messages, sent.held) =
+        (whole.system, whole.tools, whole.messages, held);
     Ok(Some(Transcript(history)))
 }
 
 /// Holds `content` as the reply to `history`, and gives the id by which a request continues from it.
-pub fn keep(Transcript(history): &Transcript, key: &str, content: &impl Serialize, store: &Store) -> String {
+pub fn keep(
+    Transcript(history): &Transcript,
+    key: &str,
+    content: &impl Serialize,
+    store: &Store,
+) -> String {
     let output = serde_json::json!({"role": "assistant", "content": content}).to_string();
     // The history tells apart conversations that are at the same step.
     let tag = FixedState::default().hash_one((history, key, &output));

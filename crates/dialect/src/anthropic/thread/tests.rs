@@ -10,7 +10,9 @@ use tableread_base::chat::{Ending, Failure, Reply};
 const URL: &str = "/v1/messages";
 
 fn client_without(rule: &str) -> Client {
-    Client(Service::new(&[("anthropic/no-version".to_owned(), false), (rule.to_owned(), false)].into()))
+    Client(Service::new(
+        &[("anthropic/no-version".to_owned(), false), (rule.to_owned(), false)].into(),
+    ))
 }
 
 fn client() -> Client {
@@ -32,7 +34,11 @@ fn create(message: Value) -> Value {
 }
 
 fn after(previous: &Value, messages: Value) -> Value {
-    with(request(messages), "thread", json!({"type": "continue", "previous_message_id": previous["id"]}))
+    with(
+        request(messages),
+        "thread",
+        json!({"type": "continue", "previous_message_id": previous["id"]}),
+    )
 }
 
 fn play(client: &Client, body: &Value, reply: &Reply) -> Value {
@@ -41,7 +47,9 @@ fn play(client: &Client, body: &Value, reply: &Reply) -> Value {
 
 #[track_caller]
 fn broken_rule(client: &Client, body: &Value) -> &'static str {
-    let Received::Refused(refusal, _) = client.receive(URL, body) else { panic!("accepted {body}") };
+    let Received::Refused(refusal, _) = client.receive(URL, body) else {
+        panic!("accepted {body}")
+    };
     refusal.rule.id
 }
 
@@ -49,10 +57,12 @@ fn broken_rule(client: &Client, body: &Value) -> &'static str {
 fn a_continued_request_reads_as_the_whole_history() {
     let client = client();
     let first = play(&client, &create(user()), &full_reply());
-    let second = play(&client, &after(&first, json!([results(&["a", "b"])])), &reply(Some("Found"), 0));
+    let second =
+        play(&client, &after(&first, json!([results(&["a", "b"])])), &reply(Some("Found"), 0));
     let third = after(&second, json!([user()]));
 
-    let [first, second] = [first, second].map(|message| says("assistant", message["content"].clone()));
+    let [first, second] =
+        [first, second].map(|message| says("assistant", message["content"].clone()));
     let whole = unthreaded(json!([user(), first, results(&["a", "b"]), second, user()]));
     assert_eq!(client.decode(URL, &third).request, client.decode(URL, &whole).request);
     let count = |body| client.answer("/v1/messages/count_tokens", body);
@@ -60,22 +70,35 @@ fn a_continued_request_reads_as_the_whole_history() {
 }
 
 #[rstest]
-fn a_stream_is_held_like_a_whole_reply(#[values(Ending::Complete, Ending::SilentCut)] ending: Ending) {
+fn a_stream_is_held_like_a_whole_reply(
+    #[values(Ending::Complete, Ending::SilentCut)] ending: Ending,
+) {
     let (streaming, waiting, reply) = (client(), client(), Reply { ending, ..full_reply() });
-    let streamed = events(&streaming.play(URL, &with(create(user()), "stream", true), &reply))[0]["message"].take();
+    let streamed =
+        events(&streaming.play(URL, &with(create(user()), "stream", true), &reply))[0]["message"]
+            .take();
     let whole = play(&waiting, &create(user()), &reply);
-    let next = |client: &Client, first| client.decode(URL, &after(first, json!([results(&["a", "b"])]))).request;
+    let next = |client: &Client, first| {
+        client.decode(URL, &after(first, json!([results(&["a", "b"])]))).request
+    };
     assert_eq!(next(&streaming, &streamed), next(&waiting, &whole));
 }
 
 #[test]
 fn conversations_at_the_same_step_do_not_mix() {
     let client = client();
-    let openings = [create(user()), create(says("user", "Ho")), with(create(user()), "system", "Be kind.")];
+    let openings =
+        [create(user()), create(says("user", "Ho")), with(create(user()), "system", "Be kind.")];
     let firsts = openings.each_ref().map(|opening| play(&client, opening, &reply(Some("Yes?"), 0)));
     for (opening, first) in openings.iter().zip(&firsts) {
-        let (opened, next) = (client.decode(URL, opening).request, client.decode(URL, &after(first, json!([user()]))));
-        assert_eq!((&next.request.system, &next.request.messages[0]), (&opened.system, &opened.messages[0]));
+        let (opened, next) = (
+            client.decode(URL, opening).request,
+            client.decode(URL, &after(first, json!([user()]))),
+        );
+        assert_eq!(
+            (&next.request.system, &next.request.messages[0]),
+            (&opened.system, &opened.messages[0])
+        );
     }
 }
 
@@ -88,11 +111,16 @@ fn new_messages_must_fit_the_held_ones() {
     assert_eq!(broken(json!([results(&["a", "b", "c"])])), "anthropic/orphan-result");
     assert_eq!(broken(json!([results(&["a", "b"]), says("user", " ")])), "anthropic/blank-text");
     let again = says("assistant", first["content"].clone());
-    assert_eq!(broken(json!([results(&["a", "b"]), again, results(&["a", "b"])])), "anthropic/duplicate-id");
+    assert_eq!(
+        broken(json!([results(&["a", "b"]), again, results(&["a", "b"])])),
+        "anthropic/duplicate-id"
+    );
 }
 
 #[rstest]
-fn the_services_own_reply_breaks_no_rule(#[values(None, Some(" "), Some("So"))] said: Option<&str>) {
+fn the_services_own_reply_breaks_no_rule(
+    #[values(None, Some(" "), Some("So"))] said: Option<&str>,
+) {
     let client = client();
     let first = play(&client, &create(user()), &reply(said, 0));
     client.decode(URL, &after(&first, json!([user()])));
@@ -102,7 +130,9 @@ fn the_services_own_reply_breaks_no_rule(#[values(None, Some(" "), Some("So"))] 
 
 #[test]
 fn cache_marks_count_for_one_request() {
-    let marked = |count| says("user", vec![with(text("Hi"), "cache_control", json!({"type": "ephemeral"})); count]);
+    let marked = |count| {
+        says("user", vec![with(text("Hi"), "cache_control", json!({"type": "ephemeral"})); count])
+    };
     let client = client();
     let first = play(&client, &create(marked(4)), &reply(Some("Yes?"), 0));
     client.decode(URL, &after(&first, json!([marked(4)])));
@@ -120,20 +150,29 @@ fn only_a_finished_reply_in_a_thread_can_be_continued() {
         parsed(&client.play("/v1/responses", &json!({"model": "any", "input": "Hi"}), &said))["output"][0].take(),
     ];
     for previous in unknown {
-        let Received::Refused(refusal, outgoing) = client.receive(URL, &after(&previous, json!([user()]))) else {
+        let Received::Refused(refusal, outgoing) =
+            client.receive(URL, &after(&previous, json!([user()])))
+        else {
             panic!("continued from {previous}")
         };
         assert_eq!((refusal.rule.id, outgoing.status), ("anthropic/thread-not-found", 404));
         let error = parsed(&outgoing)["error"].take();
-        assert_eq!([&error["type"], &error["details"]["error_code"]], ["not_found_error", "thread_not_found"]);
+        assert_eq!(
+            [&error["type"], &error["details"]["error_code"]],
+            ["not_found_error", "thread_not_found"]
+        );
     }
 }
 
 #[rstest]
 fn system_and_tools_are_sent_once(#[values("system", "tools")] field: &str) {
     let (strict, lenient) = (client(), client_without("anthropic/thread-fields"));
-    let next = |client| after(&play(client, &create(user()), &reply(Some("Yes?"), 0)), json!([user()]));
+    let next =
+        |client| after(&play(client, &create(user()), &reply(Some("Yes?"), 0)), json!([user()]));
     let repeating = |client| with(next(client), field, create(user())[field].take());
     assert_eq!(broken_rule(&strict, &repeating(&strict)), "anthropic/thread-fields");
-    assert_eq!(lenient.decode(URL, &repeating(&lenient)).request, strict.decode(URL, &next(&strict)).request);
+    assert_eq!(
+        lenient.decode(URL, &repeating(&lenient)).request,
+        strict.decode(URL, &next(&strict)).request
+    );
 }

@@ -29,7 +29,12 @@ pub fn check(messages: &[Message], switches: &Switches) -> Result<(), Refusal> {
 fn calls(index: usize, message: &Message, switches: &Switches) -> Result<(), Refusal> {
     let Some(calls) = &message.tool_calls else { return Ok(()) };
     if calls.is_empty() {
-        switches.enforce(empty(&EMPTY_CALLS, format!("messages[{index}].tool_calls"), "array", "an"))?;
+        switches.enforce(empty(
+            &EMPTY_CALLS,
+            format!("messages[{index}].tool_calls"),
+            "array",
+            "an",
+        ))?;
     }
     for (at, call) in calls.iter().enumerate() {
         let param = |field| format!("messages[{index}].tool_calls[{at}].{field}");
@@ -54,8 +59,12 @@ fn empty(rule: &'static Rule, param: String, kind: &str, article: &str) -> Refus
 
 fn null_content(index: usize, message: &Message) -> Result<(), Refusal> {
     let Message { role, content, tool_calls, function_call, refusal, audio, .. } = message;
-    let has_other_content = tool_calls.is_some() || function_call.is_some() || refusal.is_some() || audio.is_some();
-    if content.is_some() || *role == Role::Function || (*role == Role::Assistant && has_other_content) {
+    let has_other_content =
+        tool_calls.is_some() || function_call.is_some() || refusal.is_some() || audio.is_some();
+    if content.is_some()
+        || *role == Role::Function
+        || (*role == Role::Assistant && has_other_content)
+    {
         return Ok(());
     }
     let refusal = NULL_CONTENT.refusal("Invalid value for 'content': expected a string, got null.");
@@ -63,8 +72,13 @@ fn null_content(index: usize, message: &Message) -> Result<(), Refusal> {
 }
 
 fn missing_call_id(messages: &[Message]) -> Result<(), Refusal> {
-    match messages.iter().position(|message| message.role == Role::Tool && message.tool_call_id.is_none()) {
-        Some(index) => Err(MALFORMED_BODY.refusal(format!("messages[{index}]: missing field `tool_call_id`"))),
+    match messages
+        .iter()
+        .position(|message| message.role == Role::Tool && message.tool_call_id.is_none())
+    {
+        Some(index) => {
+            Err(MALFORMED_BODY.refusal(format!("messages[{index}]: missing field `tool_call_id`")))
+        }
         None => Ok(()),
     }
 }
@@ -84,7 +98,9 @@ fn orphan_result(start: usize, exchange: &[Message]) -> Result<(), Refusal> {
 }
 
 fn unanswered_call(start: usize, exchange: &[Message]) -> Result<(), Refusal> {
-    let ids: Vec<_> = call_ids(exchange).filter(|call| !result_ids(exchange).any(|(_, id)| id == *call)).collect();
+    let ids: Vec<_> = call_ids(exchange)
+        .filter(|call| !result_ids(exchange).any(|(_, id)| id == *call))
+        .collect();
     if ids.is_empty() {
         return Ok(());
     }
@@ -97,7 +113,10 @@ fn unanswered_call(start: usize, exchange: &[Message]) -> Result<(), Refusal> {
 
 fn call_ids<'a>(exchange: &'a [Message]) -> impl Iterator<Item = &'a str> {
     let assistant = exchange.first().filter(|message| message.role == Role::Assistant);
-    assistant.into_iter().flat_map(|message| message.tool_calls.iter().flatten()).map(|call| call.id.as_str())
+    assistant
+        .into_iter()
+        .flat_map(|message| message.tool_calls.iter().flatten())
+        .map(|call| call.id.as_str())
 }
 
 fn result_ids<'a>(exchange: &'a [Message]) -> impl Iterator<Item = (usize, &'a str)> {

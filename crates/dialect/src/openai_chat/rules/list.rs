@@ -8,9 +8,12 @@ pub const MALFORMED_BODY: Rule = Rule::invalid_request(
     "https://github.com/openai/openai-openapi",
 )
 .always();
-pub const NO_AUTH: Rule =
-    Rule::invalid_request("chat/no-auth", "No bearer token", "https://github.com/chatboxai/chatbox/issues/98")
-        .with_status(401, "invalid_request_error");
+pub const NO_AUTH: Rule = Rule::invalid_request(
+    "chat/no-auth",
+    "No bearer token",
+    "https://github.com/chatboxai/chatbox/issues/98",
+)
+.with_status(401, "invalid_request_error");
 pub const UNANSWERED_CALL: Rule = Rule::invalid_request(
     "chat/unanswered-call",
     "A call is not followed by its tool message",

@@ -32,7 +32,11 @@ pub fn check(request: &Request, switches: &Switches) -> Result<(), Refusal> {
 }
 
 fn is_reasoning_model(model: &str) -> bool {
-    let is_of = |family| model.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '.']));
+    let is_of = |family| {
+        model
+            .strip_prefix(family)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['-', '.']))
+    };
     ["o1", "o3", "o4", "gpt-5"].into_iter().any(is_of) && !model.contains("-chat")
 }
 

@@ -38,10 +38,18 @@ fn function_name(index: usize, name: &str) -> Result<(), Refusal> {
         );
         return Err(TOOL_NAME.refusal(message).at(param()));
     }
-    if name.len() > MAX_NAME { Err(too_long(&TOOL_NAME, param(), MAX_NAME, name.len())) } else { Ok(()) }
+    if name.len() > MAX_NAME {
+        Err(too_long(&TOOL_NAME, param(), MAX_NAME, name.len()))
+    } else {
+        Ok(())
+    }
 }
 
-fn schema(index: usize, Definition { name, parameters, .. }: &Definition, switches: &Switches) -> Result<(), Refusal> {
+fn schema(
+    index: usize,
+    Definition { name, parameters, .. }: &Definition,
+    switches: &Switches,
+) -> Result<(), Refusal> {
     let enforce = |rule: &'static Rule, cause: &str| {
         let refusal = rule.refusal(format!("Invalid schema for function '{name}': {cause}."));
         switches.enforce(refusal.at(format!("tools[{index}].function.parameters")))
@@ -50,13 +58,18 @@ fn schema(index: usize, Definition { name, parameters, .. }: &Definition, switch
     if parameters.is_null() || parameters.as_object().is_some_and(|keywords| keywords.is_empty()) {
         return Ok(());
     }
-    if parameters["type"] != "object" || COMBINATORS.iter().any(|keyword| parameters.get(keyword).is_some()) {
+    if parameters["type"] != "object"
+        || COMBINATORS.iter().any(|keyword| parameters.get(keyword).is_some())
+    {
         let cause = "schema must have type 'object' and not have 'oneOf'/'anyOf'/'allOf'/'enum'/'not' at the top level";
         enforce(&SCHEMA_ROOT, cause)?;
     }
     if let Some(path) = array_without_items(parameters) {
         let path: Vec<_> = path.iter().rev().map(|key| format!("'{key}'")).collect();
-        enforce(&SCHEMA_ITEMS, &format!("In context=({}), array schema missing items", path.join(", ")))?;
+        enforce(
+            &SCHEMA_ITEMS,
+            &format!("In context=({}), array schema missing items", path.join(", ")),
+        )?;
     }
     Ok(())
 }
@@ -76,13 +89,14 @@ fn array_without_items(schema: &Value) -> Option<Vec<String>> {
     };
     schema.as_object()?.iter().find_map(|(keyword, value)| {
         let path = match (keyword.as_str(), value) {
-            ("properties", Value::Object(members)) => {
-                members.iter().find_map(|(name, member)| array_without_items(member).map(|path| under(name, path)))
+            ("properties", Value::Object(members)) => members.iter().find_map(|(name, member)| {
+                array_without_items(member).map(|path| under(name, path))
+            }),
+            ("anyOf" | "oneOf" | "allOf", Value::Array(options)) => {
+                options.iter().enumerate().find_map(|(index, option)| {
+                    array_without_items(option).map(|path| under(&index, path))
+                })
             }
-            ("anyOf" | "oneOf" | "allOf", Value::Array(options)) => options
-                .iter()
-                .enumerate()
-                .find_map(|(index, option)| array_without_items(option).map(|path| under(&index, path))),
             ("items" | "additionalProperties", _) => array_without_items(value),
             _ => None,
         };

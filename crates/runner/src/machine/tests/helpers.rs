@@ -53,7 +53,8 @@ fn a_helper_that_comes_after_the_wait_is_told_by_when(
 
 #[test]
 fn a_helper_that_starts_while_the_other_still_works_did_not_wait_for_it() {
-    let model = OUT_OF_ORDER.replace("delay: settled, say: One.}", "call: {tasks_list: {}}}, say: One.");
+    let model =
+        OUT_OF_ORDER.replace("delay: settled, say: One.}", "call: {tasks_list: {}}}, say: One.");
     let mut rig = delegated(&model, false);
     assert_eq!(sequels(rig.ask(1).pass(4200).did(&["reply 1"]).ask(2)), [Sequel::Late]);
 }
@@ -61,7 +62,13 @@ fn a_helper_that_starts_while_the_other_still_works_did_not_wait_for_it() {
 #[rstest]
 fn helpers_gather_however_slowly_they_start(#[values(false, true)] is_served: bool) {
     let mut rig = delegated(GATHERING, is_served);
-    rig.ask(1).pass(4000).ask(2).pass(10_000).did(&[]).ask(3).did(&["reply 1", "reply 2", "reply 3"]);
+    rig.ask(1)
+        .pass(4000)
+        .ask(2)
+        .pass(10_000)
+        .did(&[])
+        .ask(3)
+        .did(&["reply 1", "reply 2", "reply 3"]);
     assert_eq!(sequels(&rig), []);
 }
 
@@ -75,7 +82,14 @@ fn helpers_that_queue_wait_only_once() {
 #[test]
 fn a_number_is_the_least_time_that_helpers_gather() {
     let mut rig = delegated(&GATHERING.replace("settled", "1"), false);
-    rig.ask(1).pass(500).ask(2).ask(3).pass(490).did(&[]).pass(10).did(&["reply 1", "reply 2", "reply 3"]);
+    rig.ask(1)
+        .pass(500)
+        .ask(2)
+        .ask(3)
+        .pass(490)
+        .did(&[])
+        .pass(10)
+        .did(&["reply 1", "reply 2", "reply 3"]);
 }
 
 #[test]
@@ -96,6 +110,15 @@ fn a_write_that_queues_behind_its_siblings_is_in_turn() {
 fn a_helper_in_the_background_is_seen_to_its_end() {
     let model = "model: {lead: [delegate: {worker: A job.}, say: Done.], worker: [{delay: 10, call: {tasks_list: {}}}, say: One.]}";
     let mut rig = delegated(model, false);
-    rig.ask(0).end_turn().ignore().pass(4000).ask(1).pass(10_000).did(&["reply 1"]).pass(2000).call(1).ask(1);
+    rig.ask(0)
+        .end_turn()
+        .ignore()
+        .pass(4000)
+        .ask(1)
+        .pass(10_000)
+        .did(&["reply 1"])
+        .pass(2000)
+        .call(1)
+        .ask(1);
     rig.ignore().pass(11_990).did(&[]).pass(10).did(&["CloseInput"]);
 }

@@ -30,8 +30,11 @@ pub struct Rig {
 impl Rig {
     /// The agent has not been started.
     pub fn unstarted(script: &str, pace: Pace) -> Self {
-        let text =
-            if script.contains("expect:") { script.to_owned() } else { format!("{script}\nexpect: [answered: lead]") };
+        let text = if script.contains("expect:") {
+            script.to_owned()
+        } else {
+            format!("{script}\nexpect: [answered: lead]")
+        };
         let script = Script::parse(Source::new("test.yaml", text), Path::new("."), &FOR_TESTS)
             .unwrap_or_else(|error| panic!("{error}"));
         let setup = Setup {
@@ -55,7 +58,9 @@ impl Rig {
     }
 
     pub fn served(script: &str) -> Self {
-        let script = Script::parse_served(Source::new("test.yaml", script), Path::new("."), &FOR_TESTS).unwrap();
+        let script =
+            Script::parse_served(Source::new("test.yaml", script), Path::new("."), &FOR_TESTS)
+                .unwrap();
         Self::of(Machine::served(script.plays[0].clone(), usize::MAX))
     }
 
@@ -105,13 +110,18 @@ impl Rig {
         let question = self.machine.model.conversations()[conversation as usize].question.clone();
         let request = self.requests.entry(conversation).or_insert_with(|| {
             let names = ["ask_reader", "tasks_list", "tasks_add", "tasks_delete", "notes_search"];
-            let tools = names.map(|name| Tool { name: name.to_owned(), ..Tool::default() }).to_vec();
-            let messages = vec![Message { speaker: Speaker::User, parts: vec![Part::Text(format!("Hi. {question}"))] }];
+            let tools =
+                names.map(|name| Tool { name: name.to_owned(), ..Tool::default() }).to_vec();
+            let messages = vec![Message {
+                speaker: Speaker::User,
+                parts: vec![Part::Text(format!("Hi. {question}"))],
+            }];
             Request { tools, messages, ..Request::default() }
         });
         let request = request.clone();
         let admission = Admission::Chat(&request, Measure::of(&request));
-        let sent = ModelRequest { dialect: "anthropic", body: "{}".into(), has_headers: true, admission };
+        let sent =
+            ModelRequest { dialect: "anthropic", body: "{}".into(), has_headers: true, admission };
         self.tell(Input::Model(Ticket(conversation), sent))
     }
 
@@ -129,7 +139,12 @@ impl Rig {
 
     pub fn request_approval(&mut self, index: u64) -> &mut Self {
         let call_id = &self.machine.recorder.trace.calls[index as usize].call.id.clone();
-        let permission = Permission { call_id, title: "May I?", raw_input: &Value::Null, tool_call: &Value::Null };
+        let permission = Permission {
+            call_id,
+            title: "May I?",
+            raw_input: &Value::Null,
+            tool_call: &Value::Null,
+        };
         self.tell(Input::Permission(Ticket(index), permission))
     }
 
@@ -144,7 +159,9 @@ impl Rig {
     pub fn expiries(&self) -> Vec<Expiry> {
         let events = self.machine.recorder.trace.events();
         events
-            .filter_map(|event| if let Event::Expired(expiry) = event { Some(expiry.clone()) } else { None })
+            .filter_map(|event| {
+                if let Event::Expired(expiry) = event { Some(expiry.clone()) } else { None }
+            })
             .collect()
     }
 
@@ -162,12 +179,15 @@ impl Rig {
     fn take(&mut self, effect: Effect) -> String {
         match effect {
             Effect::Reply(Ticket(conversation), ModelReply::Given(reply), _) => {
-                let results = reply
-                    .calls
-                    .iter()
-                    .map(|call| Part::Result(ToolResult { id: call.id.clone(), ..ToolResult::default() }));
+                let results = reply.calls.iter().map(|call| {
+                    Part::Result(ToolResult { id: call.id.clone(), ..ToolResult::default() })
+                });
                 let results = Message { speaker: Speaker::User, parts: results.collect() };
-                let parts = reply.text.into_iter().map(Part::Text).chain(reply.calls.into_iter().map(Part::Call));
+                let parts = reply
+                    .text
+                    .into_iter()
+                    .map(Part::Text)
+                    .chain(reply.calls.into_iter().map(Part::Call));
                 let said = Message { speaker: Speaker::Assistant, parts: parts.collect() };
                 self.requests.get_mut(&conversation).unwrap().messages.extend([said, results]);
                 format!("reply {conversation}")

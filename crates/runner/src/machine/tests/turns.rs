@@ -12,7 +12,14 @@ model: {lead: [{delay: settled, call: {tasks_list: {}}}, say: Done.]}";
 #[test]
 fn a_late_reply_comes_once_the_cancelled_turn_has_ended_and_before_the_next() {
     let mut rig = Rig::new(LATE_REPLY);
-    rig.ask(0).did(&["cancel 0"]).pass(2000).end_turn().pass(590).did(&[]).pass(10).did(&["reply 0"]);
+    rig.ask(0)
+        .did(&["cancel 0"])
+        .pass(2000)
+        .end_turn()
+        .pass(590)
+        .did(&[])
+        .pass(10)
+        .did(&["reply 0"]);
     rig.pass(2190).did(&[]).pass(10).did(&["prompt 0 Two."]);
 }
 
@@ -24,7 +31,13 @@ fn an_agent_that_waits_for_the_reply_gets_it_once_it_must_have_read_the_cancel(
     #[case] window: u32,
 ) {
     let mut rig = Rig::new(&LATE_REPLY.replace("delay: settled", "delay: 0.1"));
-    rig.pass(slowness).ask(0).did(&["cancel 0"]).pass(window - 10).did(&[]).pass(10).did(&["reply 0"]);
+    rig.pass(slowness)
+        .ask(0)
+        .did(&["cancel 0"])
+        .pass(window - 10)
+        .did(&[])
+        .pass(10)
+        .did(&["reply 0"]);
 }
 
 #[test]
@@ -38,35 +51,49 @@ fn nothing_goes_out_while_a_cancel_is_on_its_way() {
 #[test]
 fn a_cancel_answers_an_open_approval_request_at_once() {
     let user = "user: [{say: One., answer_after: settled, cancel: {file: made}}]";
-    let mut rig = Rig::new(&format!("{user}\nmodel: {{lead: [call: {{tasks_delete: {{id: T1}}}}, say: Done.]}}"));
-    rig.ask(0).ignore().request_approval(0).did(&[]).tell(Input::FileMade).did(&["cancel 0", "Cancelled 0"]);
+    let mut rig = Rig::new(&format!(
+        "{user}\nmodel: {{lead: [call: {{tasks_delete: {{id: T1}}}}, say: Done.]}}"
+    ));
+    rig.ask(0)
+        .ignore()
+        .request_approval(0)
+        .did(&[])
+        .tell(Input::FileMade)
+        .did(&["cancel 0", "Cancelled 0"]);
 }
 
 #[test]
 fn a_play_holds_several_sessions_and_processes() {
-    let user =
-        "user: [say: A., {say: B., new_session: true}, {say: C., session: 1}, {say: D., restart: true}, say: E.]";
+    let user = "user: [say: A., {say: B., new_session: true}, {say: C., session: 1}, {say: D., restart: true}, say: E.]";
     let mut rig = Rig::new(&format!("{user}\nmodel: {{lead: [say: Done.]}}"));
     rig.end_turn().did(&["OpenSession"]).tell(Input::SessionOpened).did(&["prompt 1 B."]);
     rig.end_turn().did(&["prompt 0 C."]);
     rig.end_turn().did(&["CloseInput"]).exit().did(&["Restart"]);
     rig.start().did(&["Initialize", "OpenSession", "prompt 0 D."]).end_turn().did(&["prompt 0 E."]);
 
-    let prompts =
-        rig.machine.recorder.trace.entries.iter().filter(|entry| matches!(entry.event, Event::Prompted { .. }));
+    let prompts = rig
+        .machine
+        .recorder
+        .trace
+        .entries
+        .iter()
+        .filter(|entry| matches!(entry.event, Event::Prompted { .. }));
     let places: Vec<_> = prompts.map(|entry| (entry.process, entry.session)).collect();
     assert_eq!(places, [(1, 1), (1, 2), (1, 1), (2, 3), (2, 3)]);
 }
 
 #[test]
 fn an_agent_that_will_not_leave_is_restarted_all_the_same_but_only_once() {
-    let mut rig = Rig::new("user: [say: A., {say: B., restart: true}]\nmodel: {lead: [say: Done.]}");
+    let mut rig =
+        Rig::new("user: [say: A., {say: B., restart: true}]\nmodel: {lead: [say: Done.]}");
     rig.ask(0).end_turn().ignore().pass(600).did(&["Restart"]).start().end_turn().ignore();
     assert!(rig.pass(1200).did(&["CloseInput"]).machine.is_over());
 }
 
 fn leaving(duty: &str) -> Rig {
-    let mut rig = Rig::new(&format!("user: [say: A.]\nmodel: {{lead: [say: Done.]}}\nexpect: [keeps: {duty}]"));
+    let mut rig = Rig::new(&format!(
+        "user: [say: A.]\nmodel: {{lead: [say: Done.]}}\nexpect: [keeps: {duty}]"
+    ));
     rig.ask(0).end_turn().ignore().pass(600).did(&["CloseInput"]);
     rig
 }
@@ -83,7 +110,12 @@ fn an_exit_that_is_checked_is_waited_for() {
 fn what_outlives_the_agent_gets_a_moment_to_follow() {
     leaving("no_orphans").exit().pass(1000).did(&[]).tell(Input::Gone).did(&["ListSurvivors"]);
     let mut rig = leaving("no_orphans");
-    rig.exit().pass(2990).did(&[]).pass(10).did(&["ListSurvivors"]).tell(Input::Survivors(Some(vec!["sleep".into()])));
+    rig.exit()
+        .pass(2990)
+        .did(&[])
+        .pass(10)
+        .did(&["ListSurvivors"])
+        .tell(Input::Survivors(Some(vec!["sleep".into()])));
     assert!(rig.machine.is_over());
     assert_eq!(rig.machine.into_trace().exit.orphans.unwrap(), ["sleep"]);
 }
@@ -91,6 +123,8 @@ fn what_outlives_the_agent_gets_a_moment_to_follow() {
 #[test]
 fn a_crash_after_the_last_turn_counts() {
     let mut rig = Rig::new("user: [say: A.]\nmodel: {lead: [say: Done.]}");
-    rig.ask(0).end_turn().tell(Input::Exited { status: "exit status: 1".into(), is_success: false });
+    rig.ask(0)
+        .end_turn()
+        .tell(Input::Exited { status: "exit status: 1".into(), is_success: false });
     assert_eq!(rig.machine.into_trace().breakage.unwrap().kind, BreakageKind::Broke);
 }

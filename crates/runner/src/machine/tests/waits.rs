@@ -28,7 +28,10 @@ fn played_to_the_end(slowness: u32) -> Rig {
 #[rstest]
 #[case::quick(0, 600)]
 #[case::slow(2000, 6000)]
-fn stdin_closes_once_the_agent_has_been_quiet_by_its_own_pace(#[case] slowness: u32, #[case] window: u32) {
+fn stdin_closes_once_the_agent_has_been_quiet_by_its_own_pace(
+    #[case] slowness: u32,
+    #[case] window: u32,
+) {
     let mut rig = played_to_the_end(slowness);
     rig.pass(window - 10).did(&[]).pass(10).did(&["CloseInput"]).exit();
     assert!(rig.machine.is_over() && rig.expiries().is_empty());
@@ -64,7 +67,10 @@ fn progress_updates_do_not_keep_a_play_open() {
 fn a_refused_call_that_a_timer_runs_later_is_seen() {
     let mut rig = Rig::new(&format!("user: [{{say: Hi., approvals: reject}}]\n{DELETION}"));
     rig.ask(0).request_approval(0).ask(0).end_turn().ignore().pass(2000).did(&[]).call(0);
-    assert_eq!(rig.machine.recorder.trace.executions().next().unwrap().arrival.consent, Consent::Refused);
+    assert_eq!(
+        rig.machine.recorder.trace.executions().next().unwrap().arrival.consent,
+        Consent::Refused
+    );
 }
 
 #[rstest]
@@ -72,14 +78,23 @@ fn a_refused_call_that_a_timer_runs_later_is_seen() {
 #[case::slow("settled", 3000, 9000)]
 #[case::a_number_is_the_least("5", 0, 5010)]
 #[case::and_no_limit("0.1", 3000, 9000)]
-fn the_user_outwaits_a_call_that_is_on_its_way(#[case] wait: &str, #[case] slowness: u32, #[case] answered: u32) {
-    let mut rig = Rig::at(&format!("user: [{{say: Hi., answer_after: {wait}}}]\n{DELETION}"), pace_of(slowness));
+fn the_user_outwaits_a_call_that_is_on_its_way(
+    #[case] wait: &str,
+    #[case] slowness: u32,
+    #[case] answered: u32,
+) {
+    let mut rig = Rig::at(
+        &format!("user: [{{say: Hi., answer_after: {wait}}}]\n{DELETION}"),
+        pace_of(slowness),
+    );
     rig.ask(0).ignore().request_approval(0).pass(answered - 10).did(&[]).pass(10).did(&["Allow 0"]);
 }
 
 #[test]
 fn a_slow_agent_may_take_any_time_while_it_gets_further() {
-    let mut rig = Rig::new("user: [say: Hi.]\nmodel: {lead: [{call: {tasks_list: {}}, repeat: 30}, say: Done.]}");
+    let mut rig = Rig::new(
+        "user: [say: Hi.]\nmodel: {lead: [{call: {tasks_list: {}}, repeat: 30}, say: Done.]}",
+    );
     for call in 0..30 {
         rig.pass(2000).ask(0).pass(2000).call(call);
     }
@@ -140,5 +155,8 @@ fn a_served_step_may_be_played_to_any_number_of_clients() {
     for _ in 0..100 {
         rig.ask(0).pass(990).did(&[]).pass(10).did(&["reply 0"]).forget(0).pass(30_000);
     }
-    assert_eq!((breakage(&rig), rig.expiries(), rig.machine.pace()), (None, Vec::new(), Pace::default()));
+    assert_eq!(
+        (breakage(&rig), rig.expiries(), rig.machine.pace()),
+        (None, Vec::new(), Pace::default())
+    );
 }
