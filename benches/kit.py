@@ -19,6 +19,7 @@ class Run:
     report: dict[str, Any]
     code: int
     seconds: float
+    cpu_seconds: float
     peak_mib: float
     """Of the largest process, which is the kit's or an agent's."""
 
@@ -30,9 +31,9 @@ def binary() -> str:
     return os.environ.get("TABLEREAD", str(ROOT / "target/release/tableread"))
 
 
-def kit(*arguments: object, files: dict[str, Any] | None = None) -> Run:
+def kit(*arguments: object, files: dict[str, Any] | None = None, program: str | None = None) -> Run:
     """A file that is not given as text is written as JSON, which is YAML too."""
-    command = [binary(), *map(str, arguments), "--json", "report.json"]
+    command = [program or binary(), *map(str, arguments), "--json", "report.json"]
     with tempfile.TemporaryDirectory() as folder:
         for name, content in (files or {}).items():
             Path(folder, name).write_text(content if isinstance(content, str) else json.dumps(content))
@@ -41,7 +42,8 @@ def kit(*arguments: object, files: dict[str, Any] | None = None) -> Run:
             _, status, usage = os.wait4(process.pid, 0)
         seconds = time.monotonic() - began
         report = json.loads(Path(folder, "report.json").read_text())
-    return Run(report, os.waitstatus_to_exitcode(status), seconds, usage.ru_maxrss / 1024)
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return Run(report, os.waitstatus_to_exitcode(status), seconds, cpu_seconds, usage.ru_maxrss / 1024)
 
 
 def print_table(head: list[str], rows: Iterable[Iterable[object]]) -> None:

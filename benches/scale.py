@@ -1,4 +1,4 @@
-"""Prints time and memory at the usual size and at ten times it, beside the growth of the characters exchanged."""
+"""Prints CPU time and memory at the usual size and at ten times it, beside the growth of the characters exchanged."""
 
 from collections.abc import Callable
 from typing import Any
@@ -40,16 +40,17 @@ def scenarios(size: int) -> Files:
 def measure(files: Files) -> tuple[Run, int]:
     trials = [kit("run", ".", "--agent", "agent.yaml", files=files | {"agent.yaml": AGENT}) for _ in range(5)]
     assert all(trial.code == 0 for trial in trials)
-    run = sorted(trials, key=lambda trial: trial.seconds)[2]
+    run = sorted(trials, key=lambda trial: trial.cpu_seconds)[2]
     parts = ("system", "tools", "history")
     return run, sum(one["runs"] * one["cost"]["total"][part] for one in run.report["results"] for part in parts)
 
 
 def row(title: str, make: Callable[[int], Files], usual: int) -> list[str]:
     (small, few), (large, many) = measure(make(usual)), measure(make(10 * usual))
+    before, after = small.cpu_seconds * 1000, large.cpu_seconds * 1000
     return [
         f"{title}: {usual:,} to {10 * usual:,}",
-        f"{small.seconds * 1000:.0f} to {large.seconds * 1000:.0f} ({large.seconds / small.seconds:.1f}x)",
+        f"{before:.0f} to {after:.0f} ({after / before:.1f}x)",
         f"{small.peak_mib:.0f} to {large.peak_mib:.0f} ({large.peak_mib / small.peak_mib:.1f}x)",
         f"{many / few:.1f}x",
     ]
@@ -63,4 +64,4 @@ if __name__ == "__main__":
         ("Runs", runs, 20),
         ("Scenarios", scenarios, 100),
     ]
-    print_table(["Size", "Milliseconds", "Peak MiB", "Characters"], [row(*each) for each in sizes])
+    print_table(["Size", "CPU ms", "Peak MiB", "Characters"], [row(*each) for each in sizes])

@@ -1,20 +1,8 @@
-"""Prints the figures of the built-in suite against the reference agent: its time, the Friday question, the offsite."""
-
-import statistics
+"""Prints the figures of the built-in suite against the reference agent: the Friday question and the offsite."""
 
 from kit import ROOT, kit, print_table
 
 OFFSITE_RUNS = 100
-
-
-def times() -> None:
-    rows = []
-    for jobs in (2, 8):
-        runs = [kit("run", "all", "--jobs", jobs) for _ in range(5)]
-        assert all(run.code == 0 for run in runs)
-        seconds = [run.seconds for run in runs]
-        rows.append([jobs, f"{statistics.median(seconds):.1f} ({min(seconds):.1f} to {max(seconds):.1f})"])
-    print_table(["`--jobs`", f"Seconds for {len(runs[0].report['results'])} scenarios"], rows)
 
 
 def friday() -> None:
@@ -45,6 +33,5 @@ def offsite() -> None:
 
 
 if __name__ == "__main__":
-    times()
     friday()
     offsite()

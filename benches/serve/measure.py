@@ -130,10 +130,13 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=2, help="the length of a trial")
     parser.add_argument("--trials", type=int, default=3, help="the median of this many is shown")
     parser.add_argument("--only", nargs="+", choices=["tableread", "limit", "llmposter", "aimock"])
+    parser.add_argument("--beside", type=Path, metavar="BINARY", help="another build of tableread to measure too")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         everyone = commands(arguments.target, Path(scratch))
         servers = {name: everyone[name] for name in arguments.only or everyone}
+        if arguments.beside:
+            servers["the other build"] = [arguments.beside, *everyone["tableread"][1:]]
         bodies, body = workloads(), Path(scratch, "body.json")
 
         def row(label: str, trials: list[list[float]], digits: int) -> None:
