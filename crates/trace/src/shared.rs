@@ -51,8 +51,11 @@ impl Shared<String> {
     /// `number` is that of the request that the text belongs to.
     pub fn of_text(text: &str, number: usize, earlier: Option<&Self>) -> Self {
         let base = earlier.and_then(Self::as_base);
-        let spans = diff::of_texts(&base.as_ref().map(Self::text).unwrap_or_default(), text);
-        Self::new(spans, number, base, |range| text[range].to_owned())
+        let old = base.as_ref().map(Self::text).unwrap_or_default();
+        if let Some(copy) = earlier.filter(|earlier| earlier.copies(old.len()) && old == text) {
+            return copy.clone();
+        }
+        Self::new(diff::of_texts(&old, text), number, base.clone(), |range| text[range].to_owned())
     }
 
     pub fn text(&self) -> Cow<'_, str> {
@@ -69,6 +72,10 @@ impl<T: Hash + Eq + Clone> Shared<Vec<T>> {
     pub fn of_list(items: &[T], number: usize, earlier: Option<&Self>) -> Self {
         let base = earlier.and_then(Self::as_base);
         let old = base.as_ref().map(Self::items).unwrap_or_default();
+        let is_same = || old.iter().copied().eq(items);
+        if let Some(copy) = earlier.filter(|earlier| earlier.copies(old.len()) && is_same()) {
+            return copy.clone();
+        }
         let spans = diff::of_lists(&old, &Vec::from_iter(items));
         Self::new(spans, number, base, |range| items[range].to_vec())
     }
@@ -111,6 +118,16 @@ impl<S: Sequence> Shared<S> {
         (node.depth < MAX_DEPTH).then(|| Self(node.clone()))
     }
 
+    /// Whether it only says "all `length` of my base". No later value refers to such a one, so
+    /// every request in which the value stays the same can hold it.
+    fn copies(&self, length: usize) -> bool {
+        match self.0.parts.as_slice() {
+            [] => true,
+            [Part::Keep(kept)] => *kept == (0..length) && self.0.base_length() == length,
+            _ => false,
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.parts.is_empty()
     }
@@ -130,7 +147,7 @@ impl<S: Sequence> Shared<S> {
         node.number = earlier.len();
         node.base = node.from.and_then(|from| earlier.get(from)).map(|base| base.0.clone());
         node.depth = node.base.as_ref().map_or(0, |base| base.depth + 1);
-        let available = node.base.as_ref().map_or(0, |base| base.length);
+        let available = node.base_length();
         for part in &node.parts {
             if matches!(part, Part::Keep(kept) if kept.is_empty() || kept.end > available) {
                 return false;
@@ -144,6 +161,11 @@ impl<S: Sequence> Shared<S> {
 
     /// The stored stretches that make up the value, in order.
     fn runs(&self) -> Vec<(&S, Range<usize>)> {
+        match self.0.parts.as_slice() {
+            [] => return Vec::new(),
+            [Part::Add(whole)] => return vec![(whole, 0..self.0.length)],
+            _ => {}
+        }
         // Both hold where in the value a stretch belongs.
         let mut wanted = vec![(0, 0..self.0.length)];
         let mut found = Vec::new();
@@ -173,6 +195,12 @@ impl<S: Sequence> Shared<S> {
         }
         found.sort_unstable_by_key(|(place, ..)| *place);
         found.into_iter().map(|(_, added, range)| (added, range)).collect()
+    }
+}
+
+impl<S> Node<S> {
+    fn base_length(&self) -> usize {
+        self.base.as_ref().map_or(0, |base| base.length)
     }
 }
 

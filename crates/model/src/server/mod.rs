@@ -4,6 +4,8 @@ mod unfinished;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::pin::Pin;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -27,6 +29,10 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 /// A request's body, or the error to send because it could not be read.
 pub type ReadBody = Result<Bytes, Outgoing>;
 
+/// Boxed, so that hyper is compiled once and here, not in each crate that starts a server.
+type Handler =
+    dyn Fn(Parts, ReadBody) -> Pin<Box<dyn Future<Output = Outgoing> + Send>> + Send + Sync;
+
 /// Dropping it closes the port and every connection, and abandons replies in progress.
 #[derive(Debug)]
 pub struct Server {
@@ -38,12 +44,16 @@ impl Server {
     /// Port 0 takes any free one.
     pub async fn start<Fut>(
         port: u16,
-        handler: impl Fn(Parts, ReadBody) -> Fut + Clone + Send + Sync + 'static,
+        handler: impl Fn(Parts, ReadBody) -> Fut + Send + Sync + 'static,
     ) -> io::Result<Self>
     where
-        Fut: Future<Output = Outgoing> + Send,
+        Fut: Future<Output = Outgoing> + Send + 'static,
     {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
+        Self::listening(listener, Arc::new(move |head, body| Box::pin(handler(head, body))))
+    }
+
+    fn listening(listener: TcpListener, handler: Arc<Handler>) -> io::Result<Self> {
         let address = listener.local_addr()?;
         let acceptor = tokio::spawn(async move {
             let mut connections = JoinSet::new();
@@ -51,7 +61,7 @@ impl Server {
                 tokio::select! {
                     socket = accept(&listener) => {
                         let handler = handler.clone();
-                        connections.spawn(async move { serve(socket, &handler).await });
+                        connections.spawn(async move { serve(socket, &*handler).await });
                     }
                     Some(_) = connections.join_next() => {}
                 }
@@ -81,10 +91,7 @@ async fn accept(listener: &TcpListener) -> TcpStream {
     }
 }
 
-async fn serve<Fut: Future<Output = Outgoing>>(
-    mut socket: TcpStream,
-    handler: &impl Fn(Parts, ReadBody) -> Fut,
-) -> io::Result<()> {
+async fn serve(mut socket: TcpStream, handler: &Handler) -> io::Result<()> {
     socket.set_nodelay(true)?;
     let must_reset = AtomicBool::new(false);
     let service = service_fn(|request| async {
@@ -99,10 +106,7 @@ async fn serve<Fut: Future<Output = Outgoing>>(
     served.map_err(io::Error::other)
 }
 
-async fn answer<Fut: Future<Output = Outgoing>>(
-    request: Request<hyper::body::Incoming>,
-    handler: &impl Fn(Parts, ReadBody) -> Fut,
-) -> Outgoing {
+async fn answer(request: Request<hyper::body::Incoming>, handler: &Handler) -> Outgoing {
     let (head, body) = request.into_parts();
     // Read before routing: closing on unread bytes resets the connection, and the client loses the 404.
     let body = match Limited::new(body, MAX_BODY_MIB << 20).collect().await {
