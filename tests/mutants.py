@@ -1,6 +1,8 @@
 """Runs the mutants that cargo-mutants makes of some files against the unit tests, with one build for all of them.
 
-Usage: python3 tests/mutants.py GLOB TEST_FILTER...
+Usage: python3 tests/mutants.py CRATE GLOB [OTHER_CRATE...]
+
+The mutants are of the files that GLOB names in crates/CRATE/src. The tests are that crate's and the other crates'.
 
 In a copy of the tree, each mutant becomes an arm of a `match` around its function's body, and a variable picks the arm.
 An arm that does not compile is unviable. Where arms cannot stand side by side, cargo-mutants itself is left to do it.
@@ -19,7 +21,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 COPY = ROOT / "target" / "mutants"
-BUILD = ["cargo", "test", "--lib", "--no-run", "--no-default-features", "--message-format=json"]
+BUILD = ["cargo", "test", "--lib", "--no-run", "--message-format=json"]
 PICKER = """
 fn mutant() -> usize {
     static PICKED: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
@@ -36,6 +38,12 @@ class Mutant:
     file: str
     body: tuple[int, int]
     mutated: str
+
+
+@dataclass
+class Test:
+    binary: str
+    name: str
 
 
 def offset(text: str, place: dict[str, int]) -> int:
@@ -70,19 +78,19 @@ def write_arms(mutants: list[Mutant], files: set[str]) -> dict[tuple[str, int], 
                 owners |= {(file, line + more): arm.number for more in range(arm.mutated.count("\n") + 1)}
                 written += f"{arm.number} => {arm.mutated},\n"
             written, done = f"{written}_ => {text[start:end]} }} }}", end
-        (COPY / file).write_text(written + text[done:])
+        (COPY / file).write_text(written + text[done:] + (PICKER if file.endswith("/lib.rs") else ""))
     return owners
 
 
-def build(mutants: list[Mutant]) -> tuple[list[Mutant], str]:
-    """Gives the viable mutants, and the test binary."""
+def build(mutants: list[Mutant], packages: list[str]) -> tuple[list[Mutant], list[str]]:
+    """Gives the viable mutants, and the test binaries."""
     files = {mutant.file for mutant in mutants}
     while True:
         owners = write_arms(mutants, files)
-        output = subprocess.run(BUILD, cwd=COPY, capture_output=True, text=True, check=False).stdout
-        records = [json.loads(line) for line in output.splitlines()]
-        if binaries := [record["executable"] for record in records if record.get("executable")]:
-            return mutants, binaries[0]
+        built = subprocess.run([*BUILD, *packages], cwd=COPY, capture_output=True, text=True, check=False)
+        records = [json.loads(line) for line in built.stdout.splitlines()]
+        if built.returncode == 0:
+            return mutants, [record["executable"] for record in records if record.get("executable")]
         errors = [record["message"] for record in records if record.get("message", {}).get("level") == "error"]
         places = (re.search(r"--> (\S+):(\d+):", error["rendered"]) for error in errors)
         broken = {owners.get((place[1], int(place[2]))) for place in places if place} - {None}
@@ -91,34 +99,41 @@ def build(mutants: list[Mutant]) -> tuple[list[Mutant], str]:
         mutants = [mutant for mutant in mutants if mutant.number not in broken]
 
 
-def outcome(binary: str, number: int, tests: list[str]) -> str:
+def outcome(number: int, tests: list[Test]) -> str:
     """Stops at the first test that fails, and moves it to the front, since it is likely to catch the next one too."""
     env = os.environ | {"MUTANT": str(number), "CI": "true", "INSTA_WORKSPACE_ROOT": str(COPY), "RUST_BACKTRACE": "0"}
-    command = ["timeout", str(TIMEOUT_SECONDS), "sh", "-c", 'ulimit -d 2000000; exec "$@"', "sh", binary, "--exact"]
+    command = ["timeout", str(TIMEOUT_SECONDS), "sh", "-c", 'ulimit -d 2000000; exec "$@"', "sh"]
     for test in tests:
-        if subprocess.run([*command, test], cwd=COPY, env=env, capture_output=True, check=False).returncode:
+        arguments = [*command, test.binary, "--exact", test.name]
+        if subprocess.run(arguments, cwd=COPY, env=env, capture_output=True, check=False).returncode:
             tests.insert(0, tests.pop(tests.index(test)))
             return "caught"
     return "missed"
 
 
 def main() -> None:
-    glob, *filters = sys.argv[1:]
+    crate, pattern, *others = sys.argv[1:]
+    glob, root_file = f"crates/{crate}/src/{pattern}", f"crates/{crate}/src/lib.rs"
+    packages = [f"--package=tableread-{name}" for name in (crate, *others)]
     tracked = subprocess.check_output(["git", "ls-files", "-co", "--exclude-standard"], cwd=ROOT, text=True)
     for file in tracked.splitlines():
         (COPY / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / file, COPY / file)
-    (COPY / "src/lib.rs").write_text((ROOT / "src/lib.rs").read_text() + PICKER)
+    (COPY / root_file).write_text((ROOT / root_file).read_text() + PICKER)
 
-    listed = json.loads(subprocess.check_output(["cargo", "mutants", "--list", "--json", "-f", glob], cwd=ROOT))
+    listing = ["cargo", "mutants", "--list", "--json", packages[0], "-f", glob]
+    listed = json.loads(subprocess.check_output(listing, cwd=ROOT))
     arms = [as_arm(number, each) for number, each in enumerate(listed, 1)]
-    viable, binary = build([arm for arm in arms if arm])
-    tests = re.findall(r"(\S+): test", subprocess.check_output([binary, "--list", *filters], text=True))
-    if outcome(binary, 0, tests) != "missed":
+    viable, binaries = build([arm for arm in arms if arm], packages)
+    tests = []
+    for binary in binaries:
+        names = re.findall(r"(\S+): test", subprocess.check_output([binary, "--list"], text=True))
+        tests += [Test(binary, name) for name in names]
+    if outcome(0, tests) != "missed":
         sys.exit("the tests fail with no mutant")
     counts = Counter({"unviable": sum(arm is not None for arm in arms) - len(viable)})
     for mutant in viable:
-        counts[result := outcome(binary, mutant.number, tests)] += 1
+        counts[result := outcome(mutant.number, tests)] += 1
         if result == "missed":
             print("MISSED", mutant.name, flush=True)
     print(dict(counts), flush=True)
@@ -126,8 +141,9 @@ def main() -> None:
     if rest := [re.escape(each["name"]).replace("\\ ", " ") for each, arm in zip(listed, arms, strict=True) if not arm]:
         for file in {mutant.file for mutant in viable} | {each["file"] for each in listed}:
             shutil.copy(ROOT / file, COPY / file)
-        options = ["--in-place", "--no-default-features", "--baseline=skip", "--timeout", str(TIMEOUT_SECONDS)]
-        chosen = ["-f", glob, "--re", "|".join(rest), "--cargo-arg=--lib", "--", "--", *filters]
+        options = ["--in-place", "--baseline=skip", "--timeout", str(TIMEOUT_SECONDS), "--cargo-arg=--lib"]
+        options += [f"--test-package=tableread-{name}" for name in (crate, *others)]
+        chosen = [packages[0], "-f", glob, "--re", "|".join(rest)]
         subprocess.run(["cargo", "mutants", *options, *chosen], cwd=COPY, check=False)
 
 
