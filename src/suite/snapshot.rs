@@ -84,7 +84,7 @@ pub fn stored(path: &Path) -> Result<Option<String>> {
 }
 
 pub fn diff(old: &str, new: &str) -> String {
-    TextDiff::from_lines(format!("{old}\n"), format!("{new}\n"))
+    TextDiff::from_lines(&format!("{old}\n"), &format!("{new}\n"))
         .unified_diff()
         .context_radius(2)
         .to_string()
