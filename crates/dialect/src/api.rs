@@ -64,11 +64,6 @@ pub trait Api: Sync {
         false
     }
 
-    /// True only if the request is sure to decode the same whatever the store holds.
-    fn decodes_alike_later(&self, _incoming: &Incoming) -> bool {
-        false
-    }
-
     // Talking to the real service.
 
     /// The method, path and headers of a request for a whole reply.

@@ -59,11 +59,6 @@ impl Incoming {
         query(self.http.as_ref()?, name)
     }
 
-    /// True only if the service is sure to read it the same after it has forgotten earlier replies.
-    pub fn decodes_alike_later(&self) -> bool {
-        self.dialect.api().decodes_alike_later(self)
-    }
-
     pub fn has_bearer_token(&self) -> bool {
         let scheme = self.header("authorization").and_then(|value| value.split_once(' '));
         scheme.is_some_and(|(scheme, token)| {

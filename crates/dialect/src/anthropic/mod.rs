@@ -88,11 +88,6 @@ impl Api for Messages {
         decoded.options.get::<thread::Transcript>().is_some()
     }
 
-    fn decodes_alike_later(&self, incoming: &Incoming) -> bool {
-        // A search is far cheaper than a parse, and a chance match does no harm.
-        str::from_utf8(&incoming.body).is_ok_and(|body| !body.contains("previous_message_id"))
-    }
-
     fn chat_request(&self, _: &str) -> Builder {
         Request::post("/v1/messages").header(VERSION_HEADER, "2023-06-01")
     }

@@ -68,10 +68,6 @@ impl Api for ChatCompletions {
         models::model_list(name)
     }
 
-    fn decodes_alike_later(&self, _: &Incoming) -> bool {
-        true
-    }
-
     fn chat_request(&self, _: &str) -> Builder {
         Request::post("/v1/chat/completions")
     }
