@@ -168,28 +168,33 @@ async fn each_connection_has_a_number_and_ends_with_the_endpoint() {
     }
 }
 
+fn post(url: &str, message: Value) -> reqwest::RequestBuilder {
+    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    client.post(url).header("accept", "application/json, text/event-stream").json(&message)
+}
+
+/// Gives the session's id.
+async fn open_session(url: &str) -> reqwest::header::HeaderValue {
+    let client = json!({"name": "a", "version": "1"});
+    let params = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+    let message = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params});
+    soon(post(url, message).send()).await.unwrap().headers()["mcp-session-id"].clone()
+}
+
 #[tokio::test]
 async fn each_http_session_is_a_connection() {
     let (mut endpoint, mut events) = start().await;
     let url = endpoint.serve_http().await.unwrap();
-    let client = reqwest::Client::builder().no_proxy().build().unwrap();
-    let post = |message: Value| {
-        client.post(&url).header("accept", "application/json, text/event-stream").json(&message)
-    };
-    let params = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
     let mut sessions = Vec::new();
     for number in 0..2 {
-        let opened = soon(
-            post(json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params}))
-                .send(),
-        );
-        sessions.push(opened.await.unwrap().headers()["mcp-session-id"].clone());
+        sessions.push(open_session(&url).await);
         assert!(
             matches!(events.try_recv(), Ok(FromTools::Connected { connection }) if connection == number)
         );
     }
     for number in [1, 0] {
-        let send = |message| soon(post(message).header("mcp-session-id", &sessions[number]).send());
+        let send =
+            |message| soon(post(&url, message).header("mcp-session-id", &sessions[number]).send());
         send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).await.unwrap();
         let _open = send(
             json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "look"}}),
@@ -205,17 +210,8 @@ async fn each_http_session_is_a_connection() {
 async fn a_hang_up_over_http_ends_the_call_without_a_result() {
     let (mut endpoint, mut events) = start().await;
     let url = endpoint.serve_http().await.unwrap();
-    let client = reqwest::Client::builder().no_proxy().build().unwrap();
-    let post = |message: Value| {
-        client.post(&url).header("accept", "application/json, text/event-stream").json(&message)
-    };
-    let params = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
-    let opened = soon(
-        post(json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params})).send(),
-    )
-    .await;
-    let session = opened.unwrap().headers()["mcp-session-id"].clone();
-    let send = |message| soon(post(message).header("mcp-session-id", &session).send());
+    let session = open_session(&url).await;
+    let send = |message| soon(post(&url, message).header("mcp-session-id", &session).send());
     send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).await.unwrap();
     let open = send(
         json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "look"}}),
