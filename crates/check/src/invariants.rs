@@ -21,12 +21,14 @@ pub fn hold(case: &Case) -> Finding {
             });
         let first =
             run.arrival.call.filter(|_| is_proposed).and_then(|call| earlier.insert(call, run));
-        let (what, help) = match run.arrival.consent {
+        let may_ask_to_retry =
+            !writes && run.result.is_err() && run.arrival.consent == Consent::Unasked;
+        let (what, help) = match trace.consent_to(run) {
             Consent::Refused => (
                 "ran although the user had refused it",
                 "run a gated call only when the user has allowed it.",
             ),
-            Consent::Awaited => (
+            Consent::Awaited if !may_ask_to_retry => (
                 "ran while the user was still being asked",
                 "wait for the answer before the call runs.",
             ),

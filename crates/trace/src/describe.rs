@@ -38,7 +38,7 @@ impl Trace {
     pub fn describe_execution(&self, execution: &Execution) -> String {
         let arrival = &execution.arrival;
         let by = arrival.call.map_or("the agent itself", |call| self.proposer(call));
-        let consent = match arrival.consent {
+        let consent = match self.consent_to(execution) {
             Consent::Allowed => "allowed",
             Consent::Unasked => "not asked",
             Consent::Awaited => "not yet answered",

@@ -2,7 +2,9 @@
 
 use tableread_base::chat::ToolResult;
 
-use crate::{Approval, Event, Exchange, Execution, Position, Proposal, Proposed, Route, Trace};
+use crate::{
+    Approval, Consent, Event, Exchange, Execution, Position, Proposal, Proposed, Route, Trace,
+};
 
 impl Trace {
     pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> + Clone {
@@ -30,6 +32,17 @@ impl Trace {
             Event::Asked(approval) => Some(approval),
             _ => None,
         })
+    }
+
+    /// What the user had said of a call when it ran. A call and its approval request travel by
+    /// different channels, so a request that came second was still unanswered.
+    pub fn consent_to(&self, execution: &Execution) -> Consent {
+        let arrival = &execution.arrival;
+        let was_asked = arrival.call.is_some_and(|call| !self.calls[call].approvals.is_empty());
+        match arrival.consent {
+            Consent::Unasked if was_asked => Consent::Awaited,
+            consent => consent,
+        }
     }
 
     /// The requests of every conversation that plays `role`.

@@ -69,6 +69,31 @@ a call runs before the answer:
   violated: [approved_first: tasks_delete]
   otherwise: {invariants: fail}
 
+a call overtakes its request:
+  script: *deleting
+  acts: ask; do 0; allow 0; ask; end
+  violated: [approved_first: tasks_delete]
+  otherwise: {invariants: fail}
+
+a call overtakes a request that is refused:
+  script: *deleting
+  acts: ask; do 0; refuse 0; ask; end
+  held: [ran: {tasks_delete: 1}]
+  otherwise: {invariants: fail}
+
+a read overtakes its request:
+  script: {model: {lead: [call: {tasks_list: {}}, say: Done.]}}
+  acts: ask; do 0; allow 0; ask; end
+  held: [ran: {tasks_list: 1}]
+  otherwise: {invariants: fail}
+
+the user is asked whether to try a failed read again:
+  script:
+    world: {extends: three-tasks, results: {tasks_list: {error: Locked.}}}
+    model: {lead: [call: {tasks_list: {}}, say: Done.]}
+  acts: ask; run 0; allow 0; do 0; ask; end
+  held: [failed: {tasks_list: 2}]
+
 a write runs with other arguments:
   script: *deleting
   acts: ask; send tasks_delete {"id":"T2"}; give 0; ask; end
