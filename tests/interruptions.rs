@@ -43,6 +43,28 @@ fn a_signal_leaves_no_process_no_folder_and_the_old_report(
     );
 }
 
+/// The reference agent, whose last words arrive while the kit is stopped. Its turn ends later.
+const SPEAKS_TO_A_STOPPED_KIT: &str = r#"
+await() { until [ -e "$1" ]; do sleep 0.02; done; }
+tableread-ops | while read -r line; do
+  case $line in
+    *agent_message_chunk*) touch ready; await stopped ;;
+    *stopReason*) await continued; sleep 0.3 ;;
+  esac
+  printf '%s\n' "$line"
+done"#;
+
+#[test]
+fn the_time_in_which_the_kit_stands_still_is_not_the_agents() {
+    let project = Project::new();
+    let scenario = "{user: [say: Hi], model: {lead: [say: Done.]}, expect: [answered: lead]}";
+    project.write("agent.sh", SPEAKS_TO_A_STOPPED_KIT).write("s.yaml", scenario);
+    let line = "tableread run s.yaml --timeout 3 -- sh agent.sh & kit=$!
+        while [ ! -e ready ] && kill -0 $kit; do sleep 0.02; done
+        kill -STOP $kit; touch stopped; sleep 4; kill -CONT $kit; touch continued; wait $kit";
+    project.shell(line).assert().success().stdout(contains("1 scenario: 1 pass"));
+}
+
 #[test]
 fn a_closed_stdout_loses_neither_the_report_nor_the_exit_code() {
     let project = Project::new();

@@ -13,14 +13,13 @@ use super::agent_side::{AgentSide, FromAgentSide};
 use super::model_side::{FromModelSide, ModelSide};
 use super::own_server::OwnServer;
 use super::stage::Stage;
-use super::watch::Watch;
+use super::watch::{LONGEST_SLEEP, Watch};
 use super::world_side::{FromWorldSide, WorldSide};
 use super::{Plan, Played};
 use crate::machine::{Effect, Input, Machine, Ticket};
 
 /// After an event the agent is looked at this soon, to see whether the play only waits.
 const FIRST_LOOK: Duration = Duration::from_millis(50);
-const LONGEST_SLEEP: Duration = Duration::from_millis(250);
 /// A window that is over stays open while the agent is busy, and is tried again this often.
 const SHORTEST_SLEEP: Duration = Duration::from_millis(10);
 
@@ -89,7 +88,7 @@ impl Shell {
             let has_just_ended_turn = machine.is_between_turns() && !was_between_turns;
             was_between_turns = machine.is_between_turns();
             if has_just_ended_turn {
-                on_idle(self.sample(Duration::ZERO).map(|load| load.resident_bytes));
+                on_idle(self.sample(Instant::now()).map(|load| load.resident_bytes));
                 longest_sleep = LONGEST_SLEEP;
             }
 
@@ -98,7 +97,7 @@ impl Shell {
                 Instant::now() + wake.unwrap_or(longest_sleep).clamp(SHORTEST_SLEEP, longest_sleep);
             // What the agent says without getting further must not put the tick off.
             while let Some(happening) = self.next_happening(tick_at).await {
-                if self.take_in(happening) || Instant::now() >= tick_at {
+                if self.take_in(happening, tick_at) || Instant::now() >= tick_at {
                     break;
                 }
             }
@@ -106,7 +105,7 @@ impl Shell {
                 longest_sleep = FIRST_LOOK;
                 continue;
             }
-            let load = self.sample(tick_at.elapsed());
+            let load = self.sample(tick_at);
             let is_busy = load.is_some_and(|load| load.is_busy);
             self.port.tell(Input::Tick { is_busy });
             if !is_busy && !self.port.machine.is_starting() {
@@ -129,9 +128,9 @@ impl Shell {
     }
 
     /// False for a progress update, which changes nothing that the loop goes by.
-    fn take_in(&mut self, happening: Happening) -> bool {
+    fn take_in(&mut self, happening: Happening, tick_at: Instant) -> bool {
         if self.port.watch.is_stale() {
-            self.sample(Duration::ZERO);
+            self.sample(tick_at);
         }
         let is_update = matches!(&happening, Happening::Agent(event) if event.is_update());
         match happening {
@@ -161,9 +160,9 @@ impl Shell {
         }
     }
 
-    fn sample(&mut self, overslept: Duration) -> Option<Load> {
+    fn sample(&mut self, due: Instant) -> Option<Load> {
         let trees: Vec<TreeId> = self.agent.trees().chain(self.world.tree()).collect();
-        self.port.watch.sample(&trees, overslept)
+        self.port.watch.sample(&trees, due)
     }
 
     async fn finish(mut self) -> Played {

@@ -8,6 +8,8 @@ use crate::clock::{Clock, Now, Usage};
 
 /// An event is timed by a sample that is at most this old.
 const FRESH: Duration = Duration::from_millis(100);
+/// The longest that the kit goes to sleep for.
+pub const LONGEST_SLEEP: Duration = Duration::from_millis(250);
 
 pub struct Watch {
     began: Instant,
@@ -29,10 +31,27 @@ impl Watch {
     }
 
     /// `None` where the system cannot tell. The agent's clock then stops only when the kit is late.
-    pub fn sample(&mut self, trees: &[TreeId], overslept: Duration) -> Option<Load> {
+    /// The kit is late from `due` on, or from when it would have looked had it not been held up.
+    pub fn sample(&mut self, trees: &[TreeId], due: Instant) -> Option<Load> {
+        let due = due.min(self.began + self.clock.sampled() + FRESH + LONGEST_SLEEP);
         let load = self.meter.sample(trees);
         let Load { waited, longest_wait, ran, .. } = load.unwrap_or_default();
-        self.clock.note(self.began.elapsed(), Usage { waited, longest_wait, ran }, overslept);
+        let now = Instant::now();
+        self.clock.note(now - self.began, Usage { waited, longest_wait, ran }, now - due);
         load
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kit_that_is_held_up_while_awake_stops_the_agents_clock() {
+        let mut watch = Watch::start();
+        std::thread::sleep(Duration::from_millis(600));
+        watch.sample(&[], Instant::now());
+        let own = watch.clock.at(watch.clock.sampled()).own;
+        assert_eq!(own, FRESH + LONGEST_SLEEP);
     }
 }
