@@ -107,19 +107,32 @@ impl Explorer {
         Ok(None)
     }
 
-    async fn report(&self, seed: u64, mut draft: Draft, mut outcome: Outcome) -> Result<Exit> {
-        output::print(format!("the script of seed {seed} fails; shrinking it\n"));
-        let broken = first_failure(&outcome).map(str::to_owned);
-        let broken = broken.as_deref();
-        while let Some(smaller) = self.find_failing(seed, &simpler(&draft), broken).await? {
-            (draft, outcome) = smaller;
-        }
-        // A prompt answer races with what the agent does next, so the file might pass another time.
-        if outcome.traces.iter().any(|(_, trace)| trace.approvals().next().is_some())
-            && let Some(steady) =
-                self.find_failing(seed, &[draft.with_patient_user()], broken).await?
+    /// The smallest draft that breaks the same check as `found`, starting from these candidates.
+    async fn shrink(
+        &self,
+        seed: u64,
+        mut found: (Draft, Outcome),
+        mut candidates: Vec<Draft>,
+    ) -> Result<(Draft, Outcome)> {
+        while let Some(smaller) =
+            self.find_failing(seed, &candidates, first_failure(&found.1)).await?
         {
-            (draft, outcome) = steady;
+            candidates = simpler(&smaller.0);
+            found = smaller;
+        }
+        Ok(found)
+    }
+
+    async fn report(&self, seed: u64, draft: Draft, outcome: Outcome) -> Result<Exit> {
+        output::print(format!("the script of seed {seed} fails; shrinking it\n"));
+        let candidates = simpler(&draft);
+        let (mut draft, mut outcome) = self.shrink(seed, (draft, outcome), candidates).await?;
+        // A prompt answer races with what the agent does next, so the shrinking may have stopped by
+        // chance, and the file might pass another time. A patient user is slow, so comes second.
+        if outcome.traces.iter().any(|(_, trace)| trace.approvals().next().is_some()) {
+            let patient = draft.with_patient_user();
+            let candidates = [simpler(&patient), vec![patient]].concat();
+            (draft, outcome) = self.shrink(seed, (draft, outcome), candidates).await?;
         }
         let result = outcome.result;
         let (name, path) = (&result.scenario, self.out(&result.scenario));

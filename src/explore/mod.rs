@@ -137,4 +137,14 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn the_simpler_forms_of_a_patient_draft_are_patient() {
+        let patient = generate(0, &Manifest::default()).with_patient_user();
+        let drafts = simpler(&patient);
+        assert!(drafts.len() > 10);
+        for draft in drafts {
+            assert_eq!(draft, draft.with_patient_user());
+        }
+    }
 }

@@ -16,8 +16,14 @@ fn simpler_turns(turn: &Turn) -> Vec<Turn> {
     let steps = simpler_lists(&turn.steps).into_iter().map(|steps| Turn { steps, ..turn.clone() });
     // Without `may_fail`, an error that the agent was free to give would count against it.
     let habits = without_a_key(&turn.habits)
-        .filter(|habits| habits.get("may_fail") == turn.habits.get("may_fail"));
+        .filter(|habits| habits.get("may_fail") == turn.habits.get("may_fail"))
+        .filter(|habits| is_patient(habits) == is_patient(&turn.habits));
     steps.chain(habits.map(|habits| Turn { habits, ..turn.clone() })).collect()
+}
+
+/// Patience is what makes a failure repeat, so it is never taken away.
+fn is_patient(habits: &Fields) -> bool {
+    habits.get("answer_after").is_some_and(|wait| wait == "settled")
 }
 
 fn simpler_lists(steps: &[Step]) -> Vec<Vec<Step>> {
