@@ -66,6 +66,19 @@ fn the_time_in_which_the_kit_stands_still_is_not_the_agents() {
 }
 
 #[test]
+fn the_time_that_the_kit_takes_to_read_is_not_the_agents() {
+    let project = Project::new();
+    let update = r#"{"jsonrpc":"2.0","method":"session/update","params":{}}"#;
+    project.write("updates", &format!("{update}\n").repeat(150_000));
+    let agent = r#"tableread-ops | while read -r line; do
+        case $line in *stopReason*) cat updates ;; esac; printf '%s\n' "$line"; done"#;
+    let scenario = "{user: [say: Hi], model: {lead: [say: Done.]}, expect: [answered: lead]}";
+    project.write("agent.sh", agent).write("s.yaml", scenario);
+    let assert = project.tableread("run s.yaml --timeout 1 -- sh agent.sh").assert();
+    assert.success().stdout(contains("1 scenario: 1 pass"));
+}
+
+#[test]
 fn a_closed_stdout_loses_neither_the_report_nor_the_exit_code() {
     let project = Project::new();
     let arguments = [

@@ -32,8 +32,8 @@ impl Clock {
         Now { wall, own: wall.saturating_sub(self.lost) }
     }
 
-    /// `overslept` is how much later than it had asked the kit itself woke.
-    pub fn note(&mut self, wall: Duration, usage: Usage, overslept: Duration) {
+    /// `held_up` is how long the kit itself was late, or at work.
+    pub fn note(&mut self, wall: Duration, usage: Usage, held_up: Duration) {
         let elapsed = wall.saturating_sub(self.sampled);
         self.sampled = wall;
         // Threads that hand work to one another wait one after the other, so their waits add up.
@@ -41,7 +41,7 @@ impl Clock {
         let waited = usage.waited.min(elapsed);
         // A wait shows only when it ends, so it may reach back before the last sample.
         let earlier = usage.longest_wait.saturating_sub(elapsed);
-        self.lost += waited.max(overslept).min(elapsed.saturating_sub(usage.ran)) + earlier;
+        self.lost += waited.max(held_up).min(elapsed.saturating_sub(usage.ran)) + earlier;
     }
 
     /// When the last sample was taken.
@@ -67,13 +67,13 @@ mod tests {
         #[case] waited: u64,
         #[case] longest_wait: u64,
         #[case] ran: u64,
-        #[case] overslept: u64,
+        #[case] held_up: u64,
         #[case] own: u64,
     ) {
-        let [waited, longest_wait, ran, overslept, own] =
-            [waited, longest_wait, ran, overslept, own].map(Duration::from_millis);
+        let [waited, longest_wait, ran, held_up, own] =
+            [waited, longest_wait, ran, held_up, own].map(Duration::from_millis);
         let (mut clock, wall) = (Clock::default(), Duration::from_secs(1));
-        clock.note(wall, Usage { waited, longest_wait, ran }, overslept);
+        clock.note(wall, Usage { waited, longest_wait, ran }, held_up);
         assert_eq!(clock.at(wall), Now { wall, own });
     }
 

@@ -1,6 +1,8 @@
 //! The loop around the machine: it hands over what happens, and does what the machine asks.
 
 use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -117,14 +119,22 @@ impl Shell {
 
     /// `None` if nothing happens until `limit`. What is ready by then comes first.
     async fn next_happening(&mut self, limit: Instant) -> Option<Happening> {
-        let next = async {
+        self.port.watch.end_work();
+        let mut next = pin!(async {
             tokio::select! {
                 event = self.agent.next() => Happening::Agent(event),
                 event = self.model.next() => Happening::Model(event),
                 event = self.world.next() => Happening::World(event),
             }
-        };
-        tokio::time::timeout_at(limit.into(), next).await.ok()
+        });
+        // Only a poll that ends in a happening is work, or endless noise would stop the clock.
+        let timed = poll_fn(|context| {
+            let polled = Instant::now();
+            next.as_mut().poll(context).map(|happening| (polled, happening))
+        });
+        let (polled, happening) = tokio::time::timeout_at(limit.into(), timed).await.ok()?;
+        self.port.watch.start_work(polled);
+        Some(happening)
     }
 
     /// False for a progress update, which changes nothing that the loop goes by.

@@ -15,11 +15,29 @@ pub struct Watch {
     began: Instant,
     clock: Clock,
     meter: Meter,
+    /// What the kit has spent on happenings since the last sample.
+    worked: Duration,
+    working_since: Option<Instant>,
 }
 
 impl Watch {
     pub fn start() -> Self {
-        Self { began: Instant::now(), clock: Clock::default(), meter: Meter::default() }
+        Self {
+            began: Instant::now(),
+            clock: Clock::default(),
+            meter: Meter::default(),
+            worked: Duration::ZERO,
+            working_since: None,
+        }
+    }
+
+    /// An agent that writes faster than the kit reads waits for the kit, though on no core.
+    pub fn start_work(&mut self, since: Instant) {
+        self.working_since = Some(since);
+    }
+
+    pub fn end_work(&mut self) {
+        self.worked += self.working_since.take().map_or(Duration::ZERO, |since| since.elapsed());
     }
 
     pub fn now(&self) -> Now {
@@ -37,7 +55,11 @@ impl Watch {
         let load = self.meter.sample(trees);
         let Load { waited, longest_wait, ran, .. } = load.unwrap_or_default();
         let now = Instant::now();
-        self.clock.note(now - self.began, Usage { waited, longest_wait, ran }, now - due);
+        if let Some(since) = &mut self.working_since {
+            self.worked += now - std::mem::replace(since, now);
+        }
+        let held_up = std::mem::take(&mut self.worked).max(now - due);
+        self.clock.note(now - self.began, Usage { waited, longest_wait, ran }, held_up);
         load
     }
 }
