@@ -10,6 +10,7 @@ use tableread_os::{Load, TreeId};
 use tableread_script::scenario::Play;
 use tableread_trace::{Breakage, BreakageKind};
 use tableread_world::workspace;
+use tokio::task::coop::has_budget_remaining;
 
 use super::agent_side::{AgentSide, FromAgentSide};
 use super::model_side::{FromModelSide, ModelSide};
@@ -128,12 +129,16 @@ impl Shell {
             }
         });
         // Only a poll that ends in a happening is work, or endless noise would stop the clock.
+        // The pause before it is work too, if the runtime made the kit give way with more to read.
+        let mut gave_way = None;
         let timed = poll_fn(|context| {
-            let polled = Instant::now();
-            next.as_mut().poll(context).map(|happening| (polled, happening))
+            let since = gave_way.unwrap_or_else(Instant::now);
+            let polled = next.as_mut().poll(context);
+            gave_way = (!has_budget_remaining()).then(Instant::now);
+            polled.map(|happening| (since, happening))
         });
-        let (polled, happening) = tokio::time::timeout_at(limit.into(), timed).await.ok()?;
-        self.port.watch.start_work(polled);
+        let (since, happening) = tokio::time::timeout_at(limit.into(), timed).await.ok()?;
+        self.port.watch.start_work(since);
         Some(happening)
     }
 
