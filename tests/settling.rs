@@ -48,6 +48,7 @@ fn a_step_that_is_asked_for_without_end_ends_the_play_and_says_so() {
 
 #[rstest]
 #[case::races("lessons/single-writer helpers/many-long helpers/writers trust/one-of --runs 1", 0)]
+#[case::a_cancel_among_calls("cancel/during-a-tool --runs 2", 0)]
 #[case::a_fault("lessons/single-writer --runs 3 -- tableread-ops --fault helpers-write", 1)]
 #[case::a_hang("hang.yaml --timeout 1", 1)]
 fn reports_are_the_same_at_any_number_of_jobs(#[case] selection: &str, #[case] code: i32) {

@@ -72,6 +72,10 @@ impl Until {
         }
     }
 
+    pub fn is_for_settling(&self) -> bool {
+        matches!(self, Self::Settled(_))
+    }
+
     fn is_for_helpers(&self) -> bool {
         matches!(self, Self::Roles(_) | Self::Gathered(..))
     }
@@ -198,7 +202,7 @@ impl Holds {
             }
             self.end_wait(index);
             // The silence that ended this wait has answered the next one too.
-            self.held[index].waits.retain(|until| !matches!(until, Until::Settled(_)));
+            self.held[index].waits.retain(|until| !until.is_for_settling());
         }
         given_up
     }

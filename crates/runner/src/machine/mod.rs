@@ -4,6 +4,7 @@
 //! The parts keep the state: the `user`, the `model`, the `tools`, the `holds` and the `timing`.
 //! `turns`, `traffic` and `waits` pass what happens between them.
 
+mod cancels;
 mod holds;
 mod messages;
 mod model;
@@ -224,6 +225,7 @@ impl Machine {
     fn enter(&mut self, phase: Phase) {
         if !self.is_over() {
             self.user.phase = phase;
+            self.user.is_about_to_cancel = false;
             self.timing.progressed = self.now.own;
         }
     }

@@ -85,8 +85,9 @@ impl Machine {
 
         self.user.is_disturbed |= failure.is_some();
         let is_late = waits.iter().any(|until| !matches!(until, Until::Roles(_)));
-        if is_late || failure == Some(Failure::Stall) {
-            self.cancel_at(&Cancel::Model);
+        let is_stalled = failure == Some(Failure::Stall);
+        if is_late || is_stalled {
+            self.cancel_at(&Cancel::Model, is_stalled || waits.iter().any(Until::is_for_settling));
         }
         self.hold(Hold { ticket, event, output: Output::Reply(reply), cue, conversation, waits });
         if let Some(Failure::RateLimit { retry_after }) = failure
@@ -185,13 +186,13 @@ impl Machine {
             Next::Stall => {
                 self.user.is_disturbed = true;
                 self.timing.stop_measuring();
-                self.cancel_at(&Cancel::Tool);
+                self.cancel_at(&Cancel::Tool, true);
             }
             Next::Send(hold) => {
                 self.user.is_disturbed |=
                     !matches!(hold.output, Output::Result(ToolOutcome::Given(Ok(_))));
                 if !hold.waits.is_empty() {
-                    self.cancel_at(&Cancel::Tool);
+                    self.cancel_at(&Cancel::Tool, hold.waits.iter().any(Until::is_for_settling));
                 }
                 self.hold(hold);
             }

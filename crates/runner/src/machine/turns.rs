@@ -124,12 +124,13 @@ impl Machine {
         if call.is_some_and(|call| self.recorder.trace.calls[call].approvals.is_empty()) {
             self.note_progress();
         }
-        self.cancel_at(&Cancel::Approval);
+        self.cancel_at(&Cancel::Approval, true);
+        let is_left_open = self.is_cancel_to_come(&Cancel::Approval);
+        let is_cancelled = is_left_open || self.user.has_cancelled;
 
         let (play, trace) = (self.setup.play.clone(), &self.recorder.trace);
         // Between turns, the user who was last at the keyboard answers.
-        let turn =
-            play.user.get(self.recorder.turn.wrapping_sub(1)).filter(|_| !self.user.has_cancelled);
+        let turn = play.user.get(self.recorder.turn.wrapping_sub(1)).filter(|_| !is_cancelled);
         let allowed = call.zip(turn).is_some_and(|(call, turn)| {
             turn.allows(&trace.calls[call].call.tool, trace.place_in_turn(call))
         });
@@ -140,12 +141,13 @@ impl Machine {
             Approval { call, title: excerpt(title, 200), shown, allowed, answered: None };
         let event = self.recorder.record_approval(approval);
 
-        let answer = match (self.user.has_cancelled, allowed) {
+        let answer = match (is_cancelled, allowed) {
             (true, _) => UserAnswer::Cancelled,
             (false, true) => UserAnswer::Allow,
             (false, false) => UserAnswer::Refuse,
         };
-        let mut waits = VecDeque::new();
+        let mut waits =
+            VecDeque::from_iter(is_left_open.then_some(Until::Settled(Doubt::Reaction)));
         if let Some(wait) = turn.and_then(|turn| turn.answer_after) {
             waits.extend([Until::Elapsed(wait.least()), Until::Settled(Doubt::StrayTimer)]);
         }
@@ -157,36 +159,6 @@ impl Machine {
             conversation: None,
             waits,
         });
-    }
-
-    pub(super) fn on_file_made(&mut self) {
-        if let Some(moment @ Cancel::File(_)) =
-            self.user.current_turn(&self.setup.play).and_then(|turn| turn.cancel.clone())
-        {
-            self.cancel_at(&moment);
-        }
-    }
-
-    /// Cancels the turn if this is what the user was waiting for.
-    pub(super) fn cancel_at(&mut self, moment: &Cancel) {
-        let Some(turn) = self.user.current_turn(&self.setup.play) else { return };
-        if self.user.phase != Phase::InTurn
-            || self.user.has_cancelled
-            || turn.cancel.as_ref() != Some(moment)
-        {
-            return;
-        }
-        (self.user.has_cancelled, self.user.is_disturbed) = (true, true);
-        self.recorder.record(Event::Cancelled);
-        if turn.quits {
-            return self.leave();
-        }
-        // The agent may take its time to wind down, which says nothing of how fast it reacts.
-        self.timing.kit_sent(self.now.own, Cue::Unmeasured);
-        self.note_progress();
-        self.holds.is_cancel_under_way = true;
-        self.holds.cancel_answers();
-        self.effects.push(Effect::Cancel { session: self.user.in_process(self.recorder.session) });
     }
 
     pub(super) fn leave(&mut self) {

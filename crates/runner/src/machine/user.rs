@@ -35,6 +35,8 @@ pub struct User {
     pub turn: usize,
     /// Refusals in this turn that have not yet been followed by another prompt.
     pub refusals: usize,
+    /// The cue for a cancel has come, and the user waits for the agent to settle.
+    pub is_about_to_cancel: bool,
     pub has_cancelled: bool,
     /// Whether there has been a cancel, a refusal or a failure in the play.
     pub is_disturbed: bool,
@@ -51,6 +53,7 @@ impl User {
             phase,
             turn: 0,
             refusals: 0,
+            is_about_to_cancel: false,
             has_cancelled: false,
             is_disturbed: false,
             has_prompted: false,

@@ -96,6 +96,9 @@ impl Machine {
         self.timing.stir(self.now.own);
         // The wait was the kit's, so the agent gets its time anew.
         self.timing.progressed = self.now.own;
+        if self.user.is_about_to_cancel {
+            return self.cancel();
+        }
         if self.holds.settle(ruled_out) {
             return;
         }
@@ -147,7 +150,10 @@ impl Machine {
     }
 
     fn awaits_silence(&self) -> bool {
-        self.is_between_turns() || self.holds.least_doubt().is_some() || self.tools.is_holding()
+        self.is_between_turns()
+            || self.user.is_about_to_cancel
+            || self.holds.least_doubt().is_some()
+            || self.tools.is_holding()
     }
 
     /// What the silence that the kit waits for has to rule out. `None` if it waits for none, or if
@@ -164,6 +170,9 @@ impl Machine {
             || self.tools.is_awaited()
         {
             return None;
+        }
+        if self.user.is_about_to_cancel {
+            return Some(Doubt::Reaction);
         }
         let of_writes = self.tools.is_holding().then_some(Doubt::LateStart);
         Some(match self.holds.least_doubt().or(of_writes) {

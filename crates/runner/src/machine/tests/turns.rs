@@ -42,10 +42,49 @@ fn an_agent_that_waits_for_the_reply_gets_it_once_it_must_have_read_the_cancel(
 
 #[test]
 fn nothing_goes_out_while_a_cancel_is_on_its_way() {
-    let world = "world: {extends: ops, results: {notes_search: {fault: stall}}}";
+    let world = "world: {extends: ops, results: {notes_search: {delay: 5}}}";
     let model = "model: {lead: [call: {notes_search: {query: a}, tasks_list: {}}, say: Done.]}";
     let mut rig = Rig::new(&format!("{world}\nuser: [{{say: One., cancel: tool}}]\n{model}"));
     rig.ask(0).ignore().call(0).call(1).did(&["cancel 0"]).end_turn().did(&["result 1"]);
+}
+
+#[rstest]
+fn a_cancel_waits_for_the_other_calls_of_its_step(
+    #[values("delay: settled", "fault: stall")] held: &str,
+) {
+    let world = format!("world: {{extends: ops, results: {{notes_search: {{{held}}}}}}}");
+    let model = "model: {lead: [call: {notes_search: {query: a}, tasks_list: {}}, say: Done.]}";
+    let mut rig = Rig::new(&format!("{world}\nuser: [{{say: One., cancel: tool}}]\n{model}"));
+    rig.ask(0).ignore().call(0).pass(100).call(1).did(&["result 1"]);
+    rig.pass(590).did(&[]).pass(10).did(&["cancel 0"]);
+}
+
+#[test]
+fn a_cancel_at_an_approval_waits_for_the_other_calls_of_its_step() {
+    let model = "model: {lead: [call: {tasks_delete: {id: T1}, tasks_list: {}}, say: Done.]}";
+    let mut rig = Rig::new(&format!("user: [{{say: One., cancel: approval}}]\n{model}"));
+    rig.ask(0).ignore().request_approval(0).call(1).did(&["result 1"]);
+    rig.pass(590).did(&[]).pass(10).did(&["cancel 0", "Cancelled 0"]);
+}
+
+#[test]
+fn a_cancel_in_one_helper_waits_for_the_other() {
+    let model = "model:
+  lead: [delegate: {slow: A?, quick: B?}, say: Done.]
+  slow: [{delay: settled, say: A.}]
+  quick: [say: B.]";
+    let mut rig = Rig::new(&format!("user: [{{say: One., cancel: model}}]\n{model}"));
+    rig.ask(0).ignore().ask(1).ask(2).did(&["reply 2"]);
+    rig.pass(590).did(&[]).pass(10).did(&["cancel 0"]);
+}
+
+#[test]
+fn a_cancel_that_its_turn_outran_does_not_hit_the_next() {
+    let world = "world: {extends: ops, results: {notes_search: {fault: stall}}}";
+    let model = "model: {lead: [call: {notes_search: {query: a}, tasks_list: {}}, say: Done.]}";
+    let user = "user: [{say: One., cancel: tool}, say: Two.]";
+    let mut rig = Rig::new(&format!("{world}\n{user}\n{model}"));
+    rig.ask(0).ignore().call(0).end_turn().did(&["prompt 0 Two."]).pass(5000).did(&[]);
 }
 
 #[test]
