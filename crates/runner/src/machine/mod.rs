@@ -2,7 +2,7 @@
 //! happened and when, and says what to do.
 //!
 //! The parts keep the state: the `user`, the `model`, the `tools`, the `holds` and the `timing`.
-//! `turns`, `traffic` and `waits` pass what happens between them.
+//! `turns`, `cancels`, `traffic` and `waits` pass what happens between them.
 
 mod cancels;
 mod holds;

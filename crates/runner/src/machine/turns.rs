@@ -146,6 +146,7 @@ impl Machine {
             (false, true) => UserAnswer::Allow,
             (false, false) => UserAnswer::Refuse,
         };
+        // An answer must not go out ahead of the cancel, which ends this wait.
         let mut waits =
             VecDeque::from_iter(is_left_open.then_some(Until::Settled(Doubt::Reaction)));
         if let Some(wait) = turn.and_then(|turn| turn.answer_after) {
