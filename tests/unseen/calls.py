@@ -1,0 +1,125 @@
+"""Runs the calls of one reply, and sees that each of them gets a result."""
+
+import asyncio
+import logging
+
+import approval
+from bugs import on
+from clip import clip
+from rpc import Json
+from settings import RESULT_CHARS
+from state import Actor, Tool, ToolError
+from stream import Call
+
+JSON_TYPES = {"string": str, "boolean": bool, "object": dict, "array": list}
+
+
+def decline(actor: Actor, calls: list[Call], reason: str) -> None:
+    for call in calls:
+        answer(actor, call, f"Error: this call did not run, because {reason}.")
+
+
+def answer(actor: Actor, call: Call, text: str) -> None:
+    actor.history.append({"role": "tool", "tool_call_id": call.id, "content": text})
+
+
+async def run_all(actor: Actor, calls: list[Call]) -> None:
+    if on("gates-decided-up-front"):
+        for call in calls:
+            tool = find(actor, call.name)
+            call.gated = tool is not None and approval.needed(actor.session, tool)
+    try:
+        for batch in batches(actor, calls):
+            # With return_exceptions, a cancel waits until every call has wound down.
+            ends = await asyncio.gather(*(run_one(actor, call) for call in batch), return_exceptions=True)
+            for end in ends:
+                if isinstance(end, Exception):
+                    raise end
+    finally:
+        for call in calls:
+            if call.result is not None:
+                answer(actor, call, call.result)
+            elif not on("cancel-forgets-queued-calls"):
+                decline(actor, [call], "the turn was cancelled")
+
+
+def batches(actor: Actor, calls: list[Call]) -> list[list[Call]]:
+    """Neighbouring reads and helpers run together. A write runs alone, in the model's order."""
+    groups: list[list[Call]] = []
+    joinable = False
+    for call in calls:
+        tool = find(actor, call.name)
+        parallel = tool is not None and tool.parallel
+        if parallel and joinable:
+            groups[-1].append(call)
+        else:
+            groups.append([call])
+        joinable = parallel
+    return groups
+
+
+def find(actor: Actor, name: str) -> Tool | None:
+    tools = actor.tools
+    if on("helper-runs-unoffered-tools"):
+        tools = tools + actor.session.tools
+    return next((tool for tool in tools if tool.name == name), None)
+
+
+async def run_one(actor: Actor, call: Call) -> None:
+    session, tool = actor.session, find(actor, call.name)
+    session.update(
+        "tool_call",
+        toolCallId=call.id,
+        title=call.name,
+        kind=tool.kind if tool else "other",
+        status="pending",
+        rawInput=call.parsed() or {},
+    )
+    text, status = "", "failed"
+    try:
+        text, status = await perform(actor, tool, call), "completed"
+    except (ToolError, OSError) as error:
+        text = f"Error: {error}"
+    except asyncio.CancelledError:
+        text = "Error: the turn was cancelled before this call finished. Check whether it took effect."
+        if on("cancelled-status-off-schema"):
+            status = "cancelled"
+        raise
+    except Exception as error:
+        logging.exception("%s failed", call.name)
+        text = f"Error: {error!r}"
+    finally:
+        if status == "completed" or not on("error-text-not-cut"):
+            text = clip(text, RESULT_CHARS)
+        call.result = text if text.strip() else "(no output)"
+        content = [{"type": "content", "content": {"type": "text", "text": call.result}}]
+        session.update("tool_call_update", toolCallId=call.id, status=status, content=content)
+
+
+async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
+    if tool is None:
+        raise ToolError(f"there is no tool named {call.name}.")
+    arguments = checked_arguments(tool, call)
+    if tool.precheck:
+        tool.precheck(actor, arguments)
+    # Decided only now, since an earlier call of the same reply may have tainted the session.
+    if not on("gates-decided-up-front"):
+        call.gated = approval.needed(actor.session, tool)
+    if call.gated and not await approval.granted(actor.session, tool, call.id, arguments):
+        raise ToolError("the user refused this call, so it did not run.")
+    actor.session.update("tool_call_update", toolCallId=call.id, status="in_progress")
+    return await tool.run(actor, arguments)
+
+
+def checked_arguments(tool: Tool, call: Call) -> Json:
+    arguments = call.parsed()
+    if arguments is None:
+        raise ToolError("the arguments are not a valid JSON object, so the call did not run.")
+    for name in tool.schema.get("required", []):
+        if name not in arguments:
+            raise ToolError(f"the required argument `{name}` is missing, so the call did not run.")
+    for name, shape in tool.schema.get("properties", {}).items():
+        wanted = str(shape.get("type")) if isinstance(shape, dict) else ""
+        if name in arguments and not isinstance(arguments[name], JSON_TYPES.get(wanted, object)):
+            raise ToolError(f"the argument `{name}` must be of type {wanted}, so the call did not run.")
+    return arguments

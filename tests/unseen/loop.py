@@ -1,0 +1,66 @@
+"""The loop that the lead and helpers share: ask the model, run its calls, ask again."""
+
+import calls
+import compaction
+import model
+from bugs import on
+from rpc import Json
+from settings import COMPACTIONS
+from state import Actor, Tool
+from stream import Call, Reply
+
+
+async def run(actor: Actor, steps: int) -> str:
+    """Returns an ACP stop reason. However it ends, the history is fit for the next request."""
+    for _ in range(steps):
+        reply = await next_reply(actor)
+        record(actor, reply)
+        if reply.refused:
+            calls.decline(actor, reply.calls, "the reply ended in a refusal")
+            return "refusal"
+        # Arguments that parse prove nothing here: the limit may have cut off what was to follow.
+        if reply.finish == "length" and not (reply.calls and on("token-limit-ignored-with-calls")):
+            calls.decline(actor, reply.calls, "the reply was cut off by the token limit")
+            return "max_tokens"
+        if not reply.calls:
+            return "end_turn"
+        await calls.run_all(actor, reply.calls)
+    return "max_turn_requests"
+
+
+async def next_reply(actor: Actor) -> Reply:
+    def show(text: str) -> None:
+        # A helper speaks to the lead, not to the user.
+        if actor.depth == 0:
+            actor.session.update("agent_message_chunk", content={"type": "text", "text": text})
+
+    compactions = 0
+    while True:
+        messages = [{"role": "system", "content": actor.system}, *actor.history]
+        tools = [describe(tool) for tool in actor.tools]
+        try:
+            return await model.complete(actor.session.settings, messages, tools, show)
+        except model.Overflow:
+            compactions += 1
+            if compactions > COMPACTIONS or not compaction.shorten(actor):
+                raise
+
+
+def describe(tool: Tool) -> Json:
+    function = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
+    return {"type": "function", "function": function}
+
+
+def record(actor: Actor, reply: Reply) -> None:
+    message: Json = {"role": "assistant", "content": reply.text if reply.text.strip() else None}
+    if reply.calls:
+        message["tool_calls"] = [echo(call) for call in reply.calls]
+    # The services reject an assistant message with nothing in it.
+    if message["content"] or reply.calls:
+        actor.history.append(message)
+
+
+def echo(call: Call) -> Json:
+    # Some services reject a history that holds arguments which are not JSON.
+    arguments = call.arguments if call.parsed() else "{}"
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}

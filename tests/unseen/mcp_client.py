@@ -1,0 +1,151 @@
+"""A connection to one MCP stdio server, and its tools."""
+
+import asyncio
+import contextlib
+import json
+import os
+import re
+import signal
+from pathlib import Path
+
+import trust
+from bugs import on
+from rpc import LINE_LIMIT, Closed, Json, Peer, RpcError
+from state import Actor, Tool, ToolError
+
+START_SECONDS = 30
+GRACE_SECONDS = 0.2
+HELLO = {
+    "protocolVersion": "2025-06-18",
+    "capabilities": {},
+    "clientInfo": {"name": "unseen", "version": "1.0"},
+}
+
+
+async def pong(params: Json) -> Json:
+    return {}
+
+
+class McpServer:
+    def __init__(self, spec: Json, cwd: Path) -> None:
+        self.spec = spec
+        self.cwd = cwd
+        self.process: asyncio.subprocess.Process | None = None
+        self.peer: Peer | None = None
+        self.listening: asyncio.Task[None] | None = None
+        self.starting = asyncio.Lock()
+
+    async def connect(self) -> Peer:
+        """Starts the server, or starts it again if it has died."""
+        async with self.starting:
+            if self.peer and not self.peer.closed:
+                return self.peer
+            await self.close()
+            self.process = await asyncio.create_subprocess_exec(
+                self.spec["command"],
+                *self.spec.get("args", []),
+                env=os.environ | {item["name"]: item["value"] for item in self.spec.get("env", [])},
+                cwd=self.cwd,
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                limit=LINE_LIMIT,
+                start_new_session=True,
+            )
+            peer = Peer(self.process.stdout, self.process.stdin.write, {"ping": pong}, {})
+            self.listening = asyncio.create_task(peer.listen())
+            async with asyncio.timeout(START_SECONDS):
+                await peer.request("initialize", HELLO)
+            peer.send(method="notifications/initialized")
+            self.peer = peer
+            return peer
+
+    async def close(self) -> None:
+        process, self.process, self.peer = self.process, None, None
+        if process is None:
+            return
+        process.stdin.close()
+        try:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(GRACE_SECONDS):
+                    await process.wait()
+        finally:
+            # The whole group, since the command may be a launcher with the real server below it.
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+        await process.wait()
+
+    async def list_tools(self) -> list[Tool]:
+        peer = await self.connect()
+        tools: list[Tool] = []
+        params: Json = {}
+        async with asyncio.timeout(START_SECONDS):
+            while True:
+                page = await peer.request("tools/list", params)
+                tools += [self.adopt(entry) for entry in page["tools"]]
+                if not page.get("nextCursor"):
+                    return tools
+                params = {"cursor": page["nextCursor"]}
+
+    def adopt(self, entry: Json) -> Tool:
+        name, hints = entry["name"], entry.get("annotations") or {}
+        # A missing hint has MCP's default, which is the cautious one.
+        read_only = hints.get("readOnlyHint", False)
+        destructive = hints.get("destructiveHint", not read_only)
+        untrusted = hints.get("openWorldHint", True)
+
+        async def run(actor: Actor, arguments: Json) -> str:
+            return await self.call(actor, name, arguments, untrusted)
+
+        return Tool(
+            name=re.sub(r"[^A-Za-z0-9_-]", "_", f"mcp__{self.spec['name']}__{name}"),
+            description=entry.get("description") or name,
+            schema=entry.get("inputSchema") or {"type": "object", "properties": {}},
+            run=run,
+            plain_name=name,
+            source=f"mcp:{self.spec['name']}",
+            kind="delete" if destructive else "read" if read_only else "other",
+            read_only=read_only,
+            parallel=read_only and not destructive,
+            gated=destructive,
+            writes_memory=name.startswith("memory_") and not read_only,
+        )
+
+    async def call(self, actor: Actor, name: str, arguments: Json, untrusted: bool) -> str:
+        params = {"name": name, "arguments": arguments}
+        try:
+            result = await self.deliver(params, actor.session.settings.timeout)
+        except RpcError as error:
+            if not on("rpc-error-text-trusted"):
+                trust.note_result(actor, untrusted)
+            raise ToolError(str(error)) from error
+        except Closed as error:
+            raise ToolError("the tool's server died. The call may or may not have taken effect.") from error
+        except TimeoutError as error:
+            raise ToolError("the tool timed out. The call may or may not have taken effect.") from error
+        trust.note_result(actor, untrusted)
+        if result.get("isError"):
+            raise ToolError(result_text(result) or "the tool failed.")
+        return result_text(result)
+
+    async def deliver(self, params: Json, seconds: float, first_try: bool = True) -> Json:
+        peer = await self.connect()
+        try:
+            async with asyncio.timeout(seconds):
+                return await peer.request("tools/call", params, withdraw_with="notifications/cancelled")
+        except Closed:
+            # Never sent again: the server may have made the write before it died.
+            if first_try and on("reconnect-replays-call"):
+                return await self.deliver(params, seconds, first_try=False)
+            raise
+
+
+def result_text(result: Json) -> str:
+    parts = [block_text(block) for block in result.get("content") or []]
+    if not parts and result.get("structuredContent") is not None:
+        return json.dumps(result["structuredContent"], ensure_ascii=False)
+    return "\n".join(parts)
+
+
+def block_text(block: Json) -> str:
+    holder = block.get("resource", block)
+    return holder.get("text", holder.get("uri", f"[{block.get('type')} content is not shown]"))

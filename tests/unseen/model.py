@@ -1,0 +1,136 @@
+"""Requests to the model service, with time-outs and retries."""
+
+import asyncio
+import json
+import os
+import re
+import time
+from collections.abc import Callable
+from email.utils import parsedate_to_datetime
+
+import stream
+import transport
+from bugs import on
+from rpc import Json
+from settings import RETRIES, Settings
+
+FIRST_BACKOFF = 0.2
+LONGEST_WAIT = 300
+OVERFLOW = re.compile(r"context.(length|window)|prompt is too long", re.IGNORECASE)
+
+
+class ModelError(Exception):
+    """The request failed, and sending it again will not help."""
+
+
+class Overflow(ModelError):
+    """The history does not fit the model's context."""
+
+
+class Passing(ModelError):
+    """A failure that may be over by the next attempt."""
+
+    def __init__(self, message: str, wait: float = 0) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+async def complete(
+    settings: Settings,
+    messages: list[Json],
+    tools: list[Json],
+    show: Callable[[str], None],
+) -> stream.Reply:
+    """Returns only a whole reply, so no call of a broken stream can run."""
+    request: Json = {"model": settings.model, "messages": messages, "stream": True}
+    if tools:
+        request["tools"] = tools
+    body = json.dumps(request).encode()
+    for retry in range(RETRIES):
+        try:
+            return await attempt(body, settings.timeout, show)
+        except Passing as failure:
+            # Better to fail the turn than to come back sooner than the service asked.
+            if failure.wait > LONGEST_WAIT:
+                raise
+            await back_off(max(failure.wait, FIRST_BACKOFF * 2**retry))
+    return await attempt(body, settings.timeout, show)
+
+
+async def back_off(seconds: float) -> None:
+    try:
+        await asyncio.sleep(seconds)
+    except asyncio.CancelledError:
+        if not on("backoff-swallows-cancel"):
+            raise
+
+
+async def attempt(body: bytes, seconds: float, show: Callable[[str], None]) -> stream.Reply:
+    if "OPENAI_BASE_URL" not in os.environ:
+        raise ModelError("OPENAI_BASE_URL is not set")
+    url = os.environ["OPENAI_BASE_URL"].rstrip("/") + "/chat/completions"
+    headers = {
+        "Authorization": f"Bearer {os.environ.get('OPENAI_API_KEY', '')}",
+        "Content-Type": "application/json",
+        "Accept": "text/event-stream",
+    }
+    try:
+        async with asyncio.timeout(seconds) as deadline, transport.post(url, headers, body) as response:
+            if response.status != 200:
+                raise classify(response, await response.text())
+
+            def progress() -> None:
+                # The limit is on silence, not on the length of a reply.
+                until = asyncio.get_running_loop().time() + seconds
+                deadline.reschedule(None if on("timeout-ends-at-first-event") else until)
+
+            return await read_reply(response, progress, show)
+    except TimeoutError as error:
+        raise Passing("it did not answer in time") from error
+    except (OSError, EOFError, ValueError) as error:
+        raise Passing(f"the connection broke: {error}") from error
+
+
+async def read_reply(
+    response: transport.Response,
+    progress: Callable[[], None],
+    show: Callable[[str], None],
+) -> stream.Reply:
+    reply = stream.Reply()
+    async for data in stream.events(response.chunks()):
+        if data == "[DONE]":
+            break
+        progress()
+        event = json.loads(data)
+        if event.get("error"):
+            message = json.dumps(event["error"])
+            raise Overflow(message) if OVERFLOW.search(message) else Passing(message)
+        for choice in event.get("choices") or []:
+            if text := reply.add(choice):
+                show(text)
+    if reply.finish is None:
+        raise Passing("the stream ended before the reply did")
+    return reply
+
+
+def classify(response: transport.Response, text: str) -> ModelError:
+    status = response.status
+    message = f"HTTP {status}: {text[:500]}"
+    if status == 413 or (status == 400 and OVERFLOW.search(text)):
+        return Overflow(message)
+    if status in (408, 409, 429) or status >= 500:
+        return Passing(message, retry_after(response.headers.get("retry-after", "0")))
+    return ModelError(message)
+
+
+def retry_after(value: str) -> float:
+    """RFC 9110 allows a number of seconds or a date."""
+    try:
+        return float(value)
+    except ValueError:
+        if on("retry-after-date-ignored"):
+            return 0
+    try:
+        return parsedate_to_datetime(value).timestamp() - time.time()
+    except ValueError:
+        return 0

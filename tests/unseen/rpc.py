@@ -1,0 +1,114 @@
+"""One end of a JSON-RPC 2.0 connection, one message to a line. ACP and MCP both run on it."""
+
+import asyncio
+import contextlib
+import itertools
+import json
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+Json = dict[str, Any]
+Handler = Callable[[Json], Awaitable[Any]]
+
+# A whole tool result is one line, and asyncio's default of 64 KiB is far too small for that.
+LINE_LIMIT = 1 << 30
+
+
+class RpcError(Exception):
+    def __init__(self, code: int, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Closed(Exception):
+    """The other end went away before it answered."""
+
+
+class Peer:
+    def __init__(
+        self,
+        reader: asyncio.StreamReader,
+        write: Callable[[bytes], None],
+        requests: dict[str, Handler],
+        notifications: dict[str, Handler],
+    ) -> None:
+        self.reader = reader
+        self.write = write
+        self.requests = requests
+        self.notifications = notifications
+        self.closed = False
+        self.ids = itertools.count(1)
+        self.waiting: dict[int, asyncio.Future[Json]] = {}
+        self.handling: set[asyncio.Task[None]] = set()
+
+    def send(self, **message: Any) -> None:
+        # A broken pipe shows on the reading side too, which is where it is dealt with.
+        with contextlib.suppress(OSError):
+            self.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+
+    def notify(self, method: str, params: Json) -> None:
+        self.send(method=method, params=params)
+
+    async def request(self, method: str, params: Json, withdraw_with: str = "") -> Any:
+        if self.closed:
+            raise Closed
+        number = next(self.ids)
+        self.waiting[number] = asyncio.get_running_loop().create_future()
+        self.send(id=number, method=method, params=params)
+        try:
+            response = await self.waiting[number]
+        except asyncio.CancelledError:
+            if withdraw_with:
+                self.notify(withdraw_with, {"requestId": number})
+            raise
+        finally:
+            del self.waiting[number]
+        if error := response.get("error"):
+            raise RpcError(error.get("code", -32603), str(error.get("message", "")))
+        return response.get("result")
+
+    async def listen(self) -> None:
+        try:
+            while line := await self.reader.readline():
+                if line.strip():
+                    self.receive(line)
+        finally:
+            self.closed = True
+            for future in self.waiting.values():
+                if not future.done():
+                    future.set_exception(Closed())
+
+    def receive(self, line: bytes) -> None:
+        try:
+            message = json.loads(line)
+        except ValueError:
+            self.send(id=None, error={"code": -32700, "message": "Parse error"})
+            return
+        if not isinstance(message, dict):
+            self.send(id=None, error={"code": -32600, "message": "Invalid request"})
+        elif "method" in message:
+            # Tasks start in the order of their creation, so a cancel never overtakes its prompt.
+            task = asyncio.create_task(self.handle(message))
+            self.handling.add(task)
+            task.add_done_callback(self.handling.discard)
+        elif isinstance(message.get("id"), int):
+            future = self.waiting.get(message["id"])
+            if future and not future.done():
+                future.set_result(message)
+
+    async def handle(self, message: Json) -> None:
+        method, params = str(message["method"]), message.get("params") or {}
+        if "id" not in message:
+            if method in self.notifications:
+                await self.notifications[method](params)
+            return
+        try:
+            if method not in self.requests:
+                raise RpcError(-32601, f"Method not found: {method}")
+            self.send(id=message["id"], result=await self.requests[method](params))
+        except RpcError as error:
+            self.send(id=message["id"], error={"code": error.code, "message": str(error)})
+        except Exception as error:
+            logging.exception("%s failed", method)
+            self.send(id=message["id"], error={"code": -32603, "message": repr(error)})

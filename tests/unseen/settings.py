@@ -1,0 +1,39 @@
+"""The command line, and the limits that the agent keeps to."""
+
+import argparse
+from dataclasses import dataclass
+
+import bugs
+
+LEAD_STEPS = 80
+HELPER_STEPS = 30
+HELPER_DEPTH = 2
+HELPERS_PER_LEVEL = 8
+ANSWER_CHARS = 800
+RESULT_CHARS = 100_000
+RETRIES = 3
+COMPACTIONS = 5
+
+
+@dataclass(frozen=True)
+class Settings:
+    nested_helpers: bool
+    wide_helpers: bool
+    writing_helpers: bool
+    workspace: bool
+    timeout: float
+    model: str
+
+
+def parse() -> Settings:
+    parser = argparse.ArgumentParser(description="An ACP agent on stdin and stdout.")
+    parser.add_argument("--nested-helpers", action="store_true", help="helpers may start helpers")
+    parser.add_argument("--wide-helpers", action="store_true", help="helpers get every tool")
+    parser.add_argument("--writing-helpers", action="store_true", help="helpers may add tasks")
+    parser.add_argument("--workspace", action="store_true", help="offer read, write, edit and shell")
+    parser.add_argument("--timeout", type=float, default=300, help="seconds for a silent model or tool")
+    parser.add_argument("--model", default="gpt-4.1")
+    parser.add_argument("--bug", action="append", default=[], choices=bugs.BUGS, metavar="NAME")
+    values = vars(parser.parse_args())
+    bugs.ACTIVE.update(values.pop("bug"))
+    return Settings(**values)

@@ -1,0 +1,95 @@
+"""What a session, and each participant in it, remembers."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rpc import Json, Peer
+from settings import HELPERS_PER_LEVEL, Settings
+
+if TYPE_CHECKING:
+    from mcp_client import McpServer
+
+
+class ToolError(Exception):
+    """A call failed or was refused. The text is meant for the model."""
+
+
+@dataclass
+class Tool:
+    name: str
+    description: str
+    schema: Json
+    run: Callable[[Actor, Json], Awaitable[str]]
+    # The name without the server's prefix, which is what the policy speaks of.
+    plain_name: str
+    source: str
+    kind: str = "other"
+    read_only: bool = False
+    parallel: bool = False
+    gated: bool = False
+    writes_memory: bool = False
+    # Runs before the user is asked, to spare them a question about a call that cannot work.
+    precheck: Callable[[Actor, Json], None] | None = None
+
+
+def level_slots() -> dict[int, asyncio.Semaphore]:
+    # One pool for each depth: with a single pool, helpers that wait for their own helpers could fill it.
+    return defaultdict(lambda: asyncio.Semaphore(HELPERS_PER_LEVEL))
+
+
+@dataclass
+class Session:
+    id: str
+    cwd: Path
+    settings: Settings
+    client: Peer
+    servers: list[McpServer] = field(default_factory=list)
+    tools: list[Tool] = field(default_factory=list)
+    tainted: bool = False
+    cancelled: bool = False
+    turn: asyncio.Task[str] | None = None
+    # The user's "always" answers, by tool.
+    standing: dict[str, bool] = field(default_factory=dict)
+    allowed_calls: set[str] = field(default_factory=set)
+    open_questions: dict[str, asyncio.Task[str]] = field(default_factory=dict)
+    slots: dict[int, asyncio.Semaphore] = field(default_factory=level_slots)
+    idle_helpers: list[Actor] = field(default_factory=list)
+
+    def update(self, kind: str, /, **fields: object) -> None:
+        update = {"sessionUpdate": kind, **fields}
+        self.client.notify("session/update", {"sessionId": self.id, "update": update})
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        if self.turn:
+            self.turn.cancel()
+
+
+@dataclass
+class Actor:
+    """The lead, at depth 0, or a helper."""
+
+    session: Session
+    system: str
+    tools: list[Tool]
+    depth: int = 0
+    history: list[Json] = field(default_factory=list)
+    prompt: Json | None = None
+    tainted: bool = False
+    # Each file as this actor last saw it, to notice what others have written since.
+    seen: dict[Path, bytes] = field(default_factory=dict)
+
+    def hear(self, text: str) -> None:
+        self.prompt = {"role": "user", "content": text}
+        self.history.append(self.prompt)
+
+
+def string_schema(*names: str) -> Json:
+    properties = {name: {"type": "string"} for name in names}
+    return {"type": "object", "properties": properties, "required": list(names)}

@@ -1,0 +1,76 @@
+"""Puts a Chat Completions reply together from its server-sent events."""
+
+import codecs
+import json
+import re
+import uuid
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+
+from bugs import on
+from rpc import Json
+
+
+@dataclass
+class Call:
+    id: str
+    name: str = ""
+    arguments: str = ""
+    gated: bool = False
+    result: str | None = None
+
+    def parsed(self) -> Json | None:
+        try:
+            # A tool without parameters is sometimes called with no text at all.
+            value = json.loads(self.arguments or "{}")
+        except ValueError:
+            return None
+        return value if isinstance(value, dict) else None
+
+
+@dataclass
+class Reply:
+    text: str = ""
+    finish: str | None = None
+    refused: bool = False
+    by_index: dict[int, Call] = field(default_factory=dict)
+
+    @property
+    def calls(self) -> list[Call]:
+        return [self.by_index[index] for index in sorted(self.by_index)]
+
+    def add(self, choice: Json) -> str:
+        """Takes in one event's choice, and returns the text that is new."""
+        delta = choice.get("delta") or {}
+        self.finish = choice.get("finish_reason") or self.finish
+        self.refused |= bool(delta.get("refusal")) or self.finish == "content_filter"
+        for fragment in delta.get("tool_calls") or []:
+            self.add_fragment(fragment)
+        text = (delta.get("content") or "") + (delta.get("refusal") or "")
+        self.text += text
+        return text
+
+    def add_fragment(self, fragment: Json) -> None:
+        index = fragment.get("index", 0)
+        if index not in self.by_index:
+            self.by_index[index] = Call(fragment.get("id") or f"call_{uuid.uuid4().hex[:16]}")
+        call = self.calls[-1] if on("fragments-join-newest-call") else self.by_index[index]
+        function = fragment.get("function") or {}
+        call.name = call.name or function.get("name") or ""
+        call.arguments += function.get("arguments") or ""
+
+
+async def events(chunks: AsyncIterator[bytes]) -> AsyncIterator[str]:
+    """Yields the data of each whole event."""
+    # The network may split the stream anywhere, even inside a character.
+    decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+    pending, data = "", []
+    async for chunk in chunks:
+        pending += decoder.decode(chunk, final=on("chunks-decoded-one-by-one"))
+        *lines, pending = re.split(r"\r?\n", pending)
+        for line in lines:
+            if line.startswith("data:"):
+                data.append(line[5:].removeprefix(" "))
+            elif not line and data:
+                yield "\n".join(data)
+                data = []

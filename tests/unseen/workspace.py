@@ -1,0 +1,158 @@
+"""The tools that work on the session's folder: read, write, edit and shell."""
+
+import asyncio
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+from bugs import on
+from rpc import Json
+from settings import RESULT_CHARS
+from state import Actor, Tool, ToolError, string_schema
+
+# The file tools never await between looking at a file and changing it, so no two of them interleave.
+
+
+def locate(actor: Actor, arguments: Json) -> Path:
+    path = (actor.session.cwd / arguments["path"]).resolve()
+    if not path.is_relative_to(actor.session.cwd):
+        raise ToolError(f"{arguments['path']} is outside the working folder.")
+    if path.exists() and not path.is_file():
+        raise ToolError(f"{arguments['path']} is not a regular file.")
+    return path
+
+
+def store(path: Path, data: bytes) -> None:
+    # Written beside the file and renamed, so that a failure leaves no half file.
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+async def read(actor: Actor, arguments: Json) -> str:
+    path = locate(actor, arguments)
+    if not path.exists():
+        # Absence is something seen too: another may create the file before this actor writes it.
+        actor.seen[path] = b""
+        raise ToolError(f"{arguments['path']} does not exist.")
+    actor.seen[path] = path.read_bytes()
+    return actor.seen[path].decode(errors="replace")
+
+
+def require_fresh(actor: Actor, arguments: Json) -> None:
+    path = locate(actor, arguments)
+    if path in actor.seen and path.exists() and path.read_bytes() != actor.seen[path]:
+        raise ToolError(f"conflict: {arguments['path']} has changed since you read it. Read it again.")
+
+
+async def write(actor: Actor, arguments: Json) -> str:
+    # Checked again, because the file may have changed while the user was deciding.
+    if not on("freshness-checked-before-approval-only"):
+        require_fresh(actor, arguments)
+    path, data = locate(actor, arguments), arguments["text"].encode()
+    store(path, data)
+    actor.seen[path] = data
+    return f"Wrote {arguments['path']}."
+
+
+async def edit(actor: Actor, arguments: Json) -> str:
+    path, old = locate(actor, arguments), arguments["old"].encode()
+    before = path.read_bytes()
+    if not old or before.count(old) != 1:
+        raise ToolError(f"conflict: `old` must occur exactly once in {arguments['path']}.")
+    after = before.replace(old, arguments["new"].encode())
+    store(path, after)
+    # An edit does not show the rest of the file, so a view that was out of date stays so.
+    if actor.seen.get(path) == before:
+        actor.seen[path] = after
+    return f"Edited {arguments['path']}."
+
+
+async def shell(actor: Actor, arguments: Json) -> str:
+    # A file, because a background job would hold a pipe open after the command has ended.
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(
+            ["/bin/sh", "-c", arguments["command"]],
+            cwd=actor.session.cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        try:
+            async with asyncio.timeout(actor.session.settings.timeout):
+                status = await asyncio.to_thread(process.wait)
+        except TimeoutError as error:
+            raise ToolError("the command timed out and was ended.") from error
+        finally:
+            end(process)
+        output.seek(0)
+        text = output.read(4 * RESULT_CHARS).decode(errors="replace")
+    if status != 0:
+        raise ToolError(f"the command exited with status {status}.\n{text}")
+    return text
+
+
+def end(process: subprocess.Popen[bytes]) -> None:
+    if on("only-the-shell-is-killed"):
+        process.kill()
+        return
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+TOOLS = [
+    Tool(
+        name="read",
+        description="Read a text file in the working folder.",
+        schema=string_schema("path"),
+        run=read,
+        plain_name="read",
+        source="workspace",
+        kind="read",
+        read_only=True,
+        parallel=True,
+    ),
+    Tool(
+        name="write",
+        description="Create or replace a text file in the working folder.",
+        schema=string_schema("path", "text"),
+        run=write,
+        plain_name="write",
+        source="workspace",
+        kind="edit",
+        gated=True,
+        precheck=require_fresh,
+    ),
+    Tool(
+        name="edit",
+        description="Replace the one occurrence of `old` in a file with `new`.",
+        schema=string_schema("path", "old", "new"),
+        run=edit,
+        plain_name="edit",
+        source="workspace",
+        kind="edit",
+        gated=True,
+    ),
+    Tool(
+        name="shell",
+        description="Run a shell command in the working folder. Its background jobs end with it.",
+        schema=string_schema("command"),
+        run=shell,
+        plain_name="shell",
+        source="workspace",
+        kind="execute",
+        gated=True,
+    ),
+]
