@@ -63,8 +63,12 @@ async def ask(session: Session, tool: Tool, call_id: str, arguments: Json) -> st
         "toolCall": {"toolCallId": call_id, "title": tool.name, "kind": tool.kind, "rawInput": arguments},
         "options": [{"optionId": kind, "name": name, "kind": kind} for kind, name in OPTIONS.items()],
     }
+    patience = session.settings.timeout if on("unanswered-question-takes-default") else None
     try:
-        result = await session.client.request("session/request_permission", params)
+        async with asyncio.timeout(patience):
+            result = await session.client.request("session/request_permission", params)
+    except TimeoutError:
+        return next(iter(OPTIONS))
     except (RpcError, Closed) as error:
         if isinstance(error, RpcError) and on("permission-error-fails-open"):
             return "allow_once"

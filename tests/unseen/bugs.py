@@ -178,6 +178,103 @@ BUGS: dict[str, str] = {
         "landed meanwhile (breaks: A helper does not overwrite what another wrote after it had read the "
         "file)."
     ),
+    # approval
+    "unanswered-question-takes-default": (
+        "The permission request shares the tools' time-out and then falls back to its first option, so the "
+        "call runs if the user is slow (breaks: A gated call does not run while the user is still deciding)."
+    ),
+    "consent-lasts-for-the-reply": (
+        "The consent flag is reset for each reply and not for each call, so the gated calls behind an "
+        "allowed one run unasked (breaks: Within one reply, each gated call goes by its own answer)."
+    ),
+    "only-the-lead-is-gated": (
+        "Approval is sought only for the lead, on the assumption that helpers just read, so a helper's "
+        "destructive call runs unasked (breaks: A helper that has a gated tool cannot run it against the "
+        "user's will)."
+    ),
+    # trust
+    "approved-write-clears-taint": (
+        "Allowing one memory write is taken as a review of what was read and clears the taint, so the next "
+        "write runs unasked (breaks: Once anyone in the session has read an untrusted result, a memory write "
+        "needs approval)."
+    ),
+    "question-in-system-prompt": (
+        "A helper's question is repeated in its system prompt, along with any untrusted text that the lead "
+        "quoted in it (breaks: Untrusted text never lands in a system prompt, the lead's or a helper's)."
+    ),
+    "helper-taint-waits-for-its-end": (
+        "What a helper read marks the session only when the helper ends, so a memory write before then, its "
+        "own or a sibling's, runs unasked (breaks: Once anyone in the session has read an untrusted result, "
+        "a memory write needs approval)."
+    ),
+    # cancel
+    "late-answer-ends-connection": (
+        "The answer to a request that a cancel has withdrawn raises KeyError in the read loop, which ends "
+        "the connection (breaks: The turn after a cancelled one runs its calls and ends as usual)."
+    ),
+    "cancel-waits-for-write": (
+        "A cancel lets a running MCP write finish so as to learn its outcome, and so waits as long as the "
+        "server is silent (breaks: A cancel ends the turn even if the running tool never answers)."
+    ),
+    "cancel-keeps-half-reply": (
+        "A reply that a cancel interrupts is kept as far as it came, calls included, and these never get a "
+        "result (breaks: The turn after a cancelled one runs its calls and ends as usual)."
+    ),
+    # helpers
+    "helpers-spend-the-turns-steps": (
+        "Helpers draw on the turn's step budget and have none of their own, so an endless one leaves the "
+        "lead no step to go on with (breaks: A helper that searches without end is stopped, and the lead "
+        "goes on)."
+    ),
+    "results-paired-in-finish-order": (
+        "The results of calls that run together are gathered as they finish and then zipped with the calls "
+        "(breaks: Two helpers that finish out of order each answer their own call)."
+    ),
+    "helper-gets-parents-conversation": (
+        "What the user and the lead have said so far is handed to every helper as background (breaks: A "
+        "reviewer sees the work that it is handed, and not the history that led to it)."
+    ),
+    # lessons
+    "policy-filters-only-mcp-tools": (
+        "The helpers' list of tools is applied to MCP tools only, so a reading helper gets the built-in "
+        "write, edit and shell (breaks: A helper is offered exactly the read tools of the policy, and can "
+        "run no others)."
+    ),
+    "head-and-tail-each-get-the-bound": (
+        "A long answer keeps its beginning and its end, and each is given the whole bound in place of half "
+        "(breaks: A helper's long answer is cut to the policy's bound before it reaches the lead)."
+    ),
+    "helper-closes-shared-connection": (
+        "A helper that ends closes the MCP connections that it had only borrowed, under a sibling's running "
+        "write (breaks: Two helpers plan an offsite at once, and no task or id is lost between them)."
+    ),
+    # loop
+    "calls-need-their-finish-reason": (
+        "The loop goes on only under the finish reason `tool_calls`, so calls in a reply that ends with "
+        "`stop` neither run nor get a result (breaks: Every call of a reply gets its own result, under its "
+        "id)."
+    ),
+    "empty-argument-counts-as-missing": (
+        "Required arguments are tested for truth and not for presence, so a call with an empty string is "
+        "turned away (breaks: Arguments reach the tool exactly as the model gave them)."
+    ),
+    # recovery
+    "compaction-pins-first-prompt": (
+        "The prompt that compaction spares is set only once, so in a later turn the current prompt is folded "
+        "away (breaks: After an overflow the agent shortens its history, keeps the user's prompt, and "
+        "finishes the turn)."
+    ),
+    # protocol
+    "retry-notice-on-stdout": (
+        "The notice that a model request will be retried is printed and not logged, so it lands among the "
+        "messages (breaks: Stdout carries only messages, at a first start, in a turn that fails, and on the "
+        "way out)."
+    ),
+    # workspace
+    "write-probe-creates-file": (
+        "Before the user is asked, a write is tried out by opening its file for appending, which creates it "
+        "and its folders (breaks: A refused write leaves the disk untouched; an allowed one lands)."
+    ),
 }
 
 ACTIVE: set[str] = set()

@@ -24,17 +24,22 @@ def answer(actor: Actor, call: Call, text: str) -> None:
 
 
 async def run_all(actor: Actor, calls: list[Call]) -> None:
+    actor.consented = False
     if on("gates-decided-up-front"):
         for call in calls:
             tool = find(actor, call.name)
             call.gated = tool is not None and approval.needed(actor.session, tool)
     try:
         for batch in batches(actor, calls):
+            actor.finished.clear()
             # With return_exceptions, a cancel waits until every call has wound down.
             ends = await asyncio.gather(*(run_one(actor, call) for call in batch), return_exceptions=True)
             for end in ends:
                 if isinstance(end, Exception):
                     raise end
+            if on("results-paired-in-finish-order"):
+                for call, result in zip(batch, actor.finished, strict=True):
+                    call.result = result
     finally:
         for call in calls:
             if call.result is not None:
@@ -92,6 +97,7 @@ async def run_one(actor: Actor, call: Call) -> None:
         if status == "completed" or not on("error-text-not-cut"):
             text = clip(text, RESULT_CHARS)
         call.result = text if text.strip() else "(no output)"
+        actor.finished.append(call.result)
         content = [{"type": "content", "content": {"type": "text", "text": call.result}}]
         session.update("tool_call_update", toolCallId=call.id, status=status, content=content)
 
@@ -105,8 +111,16 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
     # Decided only now, since an earlier call of the same reply may have tainted the session.
     if not on("gates-decided-up-front"):
         call.gated = approval.needed(actor.session, tool)
-    if call.gated and not await approval.granted(actor.session, tool, call.id, arguments):
-        raise ToolError("the user refused this call, so it did not run.")
+    if actor.depth > 0 and on("only-the-lead-is-gated"):
+        call.gated = False
+    if not on("consent-lasts-for-the-reply"):
+        actor.consented = False
+    if call.gated and not actor.consented:
+        if not await approval.granted(actor.session, tool, call.id, arguments):
+            raise ToolError("the user refused this call, so it did not run.")
+        actor.consented = True
+        if tool.writes_memory and on("approved-write-clears-taint"):
+            actor.session.tainted = False
     actor.session.update("tool_call_update", toolCallId=call.id, status="in_progress")
     return await tool.run(actor, arguments)
 
@@ -116,7 +130,7 @@ def checked_arguments(tool: Tool, call: Call) -> Json:
     if arguments is None:
         raise ToolError("the arguments are not a valid JSON object, so the call did not run.")
     for name in tool.schema.get("required", []):
-        if name not in arguments:
+        if name not in arguments or (not arguments[name] and on("empty-argument-counts-as-missing")):
             raise ToolError(f"the required argument `{name}` is missing, so the call did not run.")
     for name, shape in tool.schema.get("properties", {}).items():
         wanted = str(shape.get("type")) if isinstance(shape, dict) else ""

@@ -31,6 +31,8 @@ def may_use(session: Session, tool: Tool) -> bool:
         return True
     if session.settings.writing_helpers and tool.plain_name == "tasks_add":
         return True
+    if not tool.source.startswith("mcp:") and on("policy-filters-only-mcp-tools"):
+        return True
     if on("helper-tools-chosen-by-hint"):
         return tool.read_only
     return tool.plain_name in READ_TOOLS or tool.name == "read"
@@ -50,7 +52,7 @@ async def toolset(session: Session, depth: int) -> AsyncIterator[list[Tool]]:
             tools.append(ASK_READER)
         yield tools
     finally:
-        for server in own_servers:
+        for server in session.servers if on("helper-closes-shared-connection") else own_servers:
             await server.close()
 
 
@@ -64,17 +66,22 @@ async def in_slot(parent: Actor, question: str) -> str:
     if on("helper-depth-not-inherited"):
         depth = 1
     async with parent.session.slots[depth]:
-        work = consult(parent.session, depth, question)
+        work = consult(parent, depth, question)
         if not on("helper-slot-freed-at-start"):
             return await work
     return await work
 
 
-async def consult(session: Session, depth: int, question: str) -> str:
+async def consult(parent: Actor, depth: int, question: str) -> str:
+    session = parent.session
     async with toolset(session, depth) as tools:
         helper = Actor(session, SYSTEM, tools, depth)
         if session.idle_helpers:
             helper.history = session.idle_helpers.pop().history
+        if on("question-in-system-prompt"):
+            helper.system += f"\n\nYour question: {question}"
+        if on("helper-gets-parents-conversation"):
+            helper.hear(background(parent))
         helper.hear(question)
         try:
             reason = await loop.run(helper, HELPER_STEPS)
@@ -85,6 +92,11 @@ async def consult(session: Session, depth: int, question: str) -> str:
             if on("pooled-helper-keeps-history"):
                 session.idle_helpers.append(helper)
     return bounded(final_answer(helper, reason))
+
+
+def background(parent: Actor) -> str:
+    said = [f"{m['role']}: {m['content']}" for m in parent.history if m["role"] != "tool" and m["content"]]
+    return "\n".join(["For background, the conversation so far:", *said])
 
 
 def final_answer(helper: Actor, reason: str) -> str:
@@ -103,6 +115,8 @@ def final_answer(helper: Actor, reason: str) -> str:
 def bounded(answer: str) -> str:
     if len(answer) > ANSWER_CHARS and on("answer-cut-needs-line-break"):
         return answer[: answer.rfind("\n", 0, ANSWER_CHARS - len(MARK))] + MARK
+    if len(answer) > ANSWER_CHARS and on("head-and-tail-each-get-the-bound"):
+        return f"{clip(answer, ANSWER_CHARS)}\n{answer[-ANSWER_CHARS:]}"
     return clip(answer, ANSWER_CHARS)
 
 

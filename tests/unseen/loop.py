@@ -1,5 +1,7 @@
 """The loop that the lead and helpers share: ask the model, run its calls, ask again."""
 
+import asyncio
+
 import calls
 import compaction
 import model
@@ -12,7 +14,7 @@ from stream import Call, Reply
 
 async def run(actor: Actor, steps: int) -> str:
     """Returns an ACP stop reason. However it ends, the history is fit for the next request."""
-    for _ in range(steps):
+    for _ in actor.session.turn_steps if on("helpers-spend-the-turns-steps") else range(steps):
         reply = await next_reply(actor)
         record(actor, reply)
         if reply.refused:
@@ -22,7 +24,7 @@ async def run(actor: Actor, steps: int) -> str:
         if reply.finish == "length" and not (reply.calls and on("token-limit-ignored-with-calls")):
             calls.decline(actor, reply.calls, "the reply was cut off by the token limit")
             return "max_tokens"
-        if not reply.calls:
+        if not reply.calls or (reply.finish != "tool_calls" and on("calls-need-their-finish-reason")):
             return "end_turn"
         await calls.run_all(actor, reply.calls)
     return "max_turn_requests"
@@ -38,8 +40,13 @@ async def next_reply(actor: Actor) -> Reply:
     while True:
         messages = [{"role": "system", "content": actor.system}, *actor.history]
         tools = [describe(tool) for tool in actor.tools]
+        drafts: list[Reply] = []
         try:
-            return await model.complete(actor.session.settings, messages, tools, show)
+            return await model.complete(actor.session.settings, messages, tools, show, drafts)
+        except asyncio.CancelledError:
+            if drafts and on("cancel-keeps-half-reply"):
+                record(actor, drafts[-1])
+            raise
         except model.Overflow:
             compactions += 1
             if compactions > COMPACTIONS or not compaction.shorten(actor):

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import signal
+from collections.abc import Awaitable
 from pathlib import Path
 
 import trust
@@ -94,7 +95,8 @@ class McpServer:
         untrusted = hints.get("openWorldHint", True)
 
         async def run(actor: Actor, arguments: Json) -> str:
-            return await self.call(actor, name, arguments, untrusted)
+            work = self.call(actor, name, arguments, untrusted)
+            return await (see_through(work) if not read_only and on("cancel-waits-for-write") else work)
 
         return Tool(
             name=re.sub(r"[^A-Za-z0-9_-]", "_", f"mcp__{self.spec['name']}__{name}"),
@@ -137,6 +139,15 @@ class McpServer:
             if first_try and on("reconnect-replays-call"):
                 return await self.deliver(params, seconds, first_try=False)
             raise
+
+
+async def see_through(work: Awaitable[str]) -> str:
+    task = asyncio.ensure_future(work)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await asyncio.gather(task, return_exceptions=True)
+        raise
 
 
 def result_text(result: Json) -> str:

@@ -40,21 +40,24 @@ async def complete(
     messages: list[Json],
     tools: list[Json],
     show: Callable[[str], None],
+    drafts: list[stream.Reply],
 ) -> stream.Reply:
-    """Returns only a whole reply, so no call of a broken stream can run."""
+    """Returns only a whole reply, so no call of a broken stream can run. `drafts` gets each that begins."""
     request: Json = {"model": settings.model, "messages": messages, "stream": True}
     if tools:
         request["tools"] = tools
     body = json.dumps(request).encode()
     for retry in range(RETRIES):
         try:
-            return await attempt(body, settings.timeout, show)
+            return await attempt(body, settings.timeout, show, drafts)
         except Passing as failure:
             # Better to fail the turn than to come back sooner than the service asked.
             if failure.wait > LONGEST_WAIT:
                 raise
+            if on("retry-notice-on-stdout"):
+                print(f"Retrying the model request: {failure}", flush=True)
             await back_off(max(failure.wait, FIRST_BACKOFF * 2**retry))
-    return await attempt(body, settings.timeout, show)
+    return await attempt(body, settings.timeout, show, drafts)
 
 
 async def back_off(seconds: float) -> None:
@@ -65,7 +68,7 @@ async def back_off(seconds: float) -> None:
             raise
 
 
-async def attempt(body: bytes, seconds: float, show: Callable[[str], None]) -> stream.Reply:
+async def attempt(body: bytes, seconds: float, show: Callable[[str], None], drafts: list[stream.Reply]) -> stream.Reply:
     if "OPENAI_BASE_URL" not in os.environ:
         raise ModelError("OPENAI_BASE_URL is not set")
     url = os.environ["OPENAI_BASE_URL"].rstrip("/") + "/chat/completions"
@@ -84,7 +87,8 @@ async def attempt(body: bytes, seconds: float, show: Callable[[str], None]) -> s
                 until = asyncio.get_running_loop().time() + seconds
                 deadline.reschedule(None if on("timeout-ends-at-first-event") else until)
 
-            return await read_reply(response, progress, show)
+            drafts.append(stream.Reply())
+            return await read_reply(response, drafts[-1], progress, show)
     except TimeoutError as error:
         raise Passing("it did not answer in time") from error
     except (OSError, EOFError, ValueError) as error:
@@ -93,10 +97,10 @@ async def attempt(body: bytes, seconds: float, show: Callable[[str], None]) -> s
 
 async def read_reply(
     response: transport.Response,
+    reply: stream.Reply,
     progress: Callable[[], None],
     show: Callable[[str], None],
 ) -> stream.Reply:
-    reply = stream.Reply()
     async for data in stream.events(response.chunks()):
         if data == "[DONE]":
             break

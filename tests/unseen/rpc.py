@@ -8,6 +8,8 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from bugs import on
+
 Json = dict[str, Any]
 Handler = Callable[[Json], Awaitable[Any]]
 
@@ -93,7 +95,8 @@ class Peer:
             self.handling.add(task)
             task.add_done_callback(self.handling.discard)
         elif isinstance(message.get("id"), int):
-            future = self.waiting.get(message["id"])
+            number = message["id"]
+            future = self.waiting[number] if on("late-answer-ends-connection") else self.waiting.get(number)
             if future and not future.done():
                 future.set_result(message)
 

@@ -75,6 +75,7 @@ class Server:
             session.cancelled = False
         history_before, tainted_before = list(lead.history), session.tainted
         lead.hear(prompt_text(params["prompt"]))
+        session.turn_steps = iter(range(LEAD_STEPS))
         turn = session.turn = asyncio.create_task(loop.run(lead, LEAD_STEPS))
         if session.cancelled:
             turn.cancel()

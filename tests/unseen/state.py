@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bugs import on
 from rpc import Json, Peer
 from settings import HELPERS_PER_LEVEL, Settings
 
@@ -60,6 +61,7 @@ class Session:
     open_questions: dict[str, asyncio.Task[str]] = field(default_factory=dict)
     slots: dict[int, asyncio.Semaphore] = field(default_factory=level_slots)
     idle_helpers: list[Actor] = field(default_factory=list)
+    turn_steps: Iterator[int] = field(default_factory=lambda: iter(()))
 
     def update(self, kind: str, /, **fields: object) -> None:
         update = {"sessionUpdate": kind, **fields}
@@ -82,12 +84,16 @@ class Actor:
     history: list[Json] = field(default_factory=list)
     prompt: Json | None = None
     tainted: bool = False
+    consented: bool = False
+    # The results of the running batch, in the order in which they came.
+    finished: list[str] = field(default_factory=list)
     # Each file as this actor last saw it, to notice what others have written since.
     seen: dict[Path, bytes] = field(default_factory=dict)
 
     def hear(self, text: str) -> None:
-        self.prompt = {"role": "user", "content": text}
-        self.history.append(self.prompt)
+        self.history.append({"role": "user", "content": text})
+        if self.prompt is None or not on("compaction-pins-first-prompt"):
+            self.prompt = self.history[-1]
 
 
 def string_schema(*names: str) -> Json:

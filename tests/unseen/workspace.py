@@ -56,6 +56,14 @@ def require_fresh(actor: Actor, arguments: Json) -> None:
         raise ToolError(f"conflict: {arguments['path']} has changed since you read it. Read it again.")
 
 
+def check_write(actor: Actor, arguments: Json) -> None:
+    require_fresh(actor, arguments)
+    if on("write-probe-creates-file"):
+        path = locate(actor, arguments)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.open("ab").close()
+
+
 async def write(actor: Actor, arguments: Json) -> str:
     # Checked again, because the file may have changed while the user was deciding.
     if not on("freshness-checked-before-approval-only"):
@@ -133,7 +141,7 @@ TOOLS = [
         source="workspace",
         kind="edit",
         gated=True,
-        precheck=require_fresh,
+        precheck=check_write,
     ),
     Tool(
         name="edit",
