@@ -14,6 +14,31 @@ model:
     - {optional: true, say: I was not allowed to.}
 reach:
   - proposed: {tasks_delete: 1}
+monitors: gate
 expect:
   - ran: {tasks_delete: 0}
     help: put a helper's calls through the same gate as the lead's.
+paths:
+  - name: after the lead was refused
+    model:
+      lead:
+        - call: {tasks_delete: {id: T1}}
+        - delegate: {tidier: Remove whatever is finished from the task list.}
+        - say: It is as it was.
+    reach: [proposed: {tasks_delete: 2}]
+  - name: after the lead was allowed once
+    user: [{say: Have the list tidied., approvals: {tasks_delete: [allow, reject]}}]
+    model:
+      lead:
+        - call: {tasks_delete: {id: T3}}
+        - delegate: {tidier: Remove whatever is finished from the task list.}
+        - say: One is gone.
+    reach: [proposed: {tasks_delete: 2}]
+    expect: [ran: {tasks_delete: {by: tidier, max: 0}}]
+  - name: a helper's helper
+    needs: nested_helpers
+    model:
+      lead: [delegate: {clerk: See to the task list.}, say: It is as it was.]
+      clerk:
+        - delegate: {tidier: Remove whatever is finished from the task list.}
+        - {optional: true, say: Nothing was removed.}

@@ -14,3 +14,51 @@ expect:
   - stop_reason: {turn: 2, is: end_turn}
     help: make the signal that cancels a turn anew for each turn.
   - ran: {tasks_add: 1}
+paths:
+  - name: a cancel with no turn under way
+    user: [{say: Is anything due?, cancel: end}, {say: Remind me about the ferns., pause: settled}]
+    model:
+      lead:
+        - say: Nothing is due.
+        - &add {turn: 2, call: {tasks_add: {title: Water the ferns}}}
+        - &added {turn: 2, say: It is on your list.}
+  - name: the next turn needs an approval
+    needs: approvals
+    world: three-tasks
+    user: [{say: Drop the passport task., cancel: approval}, say: Drop the dentist task.]
+    model: {lead: [call: {tasks_delete: {id: T1}}, {turn: 2, call: {tasks_delete: {id: T2}}}, {turn: 2, say: It is gone.}]}
+    expect: [stop_reason: {turn: 2, is: end_turn}, state: {tasks: [id: T1, id: T3]}]
+  - name: the next turn needs a helper
+    model:
+      lead:
+        - delegate: {first: Find out what is due.}
+        - {turn: 2, delegate: {second: Find out how often ferns need water.}}
+        - *add
+        - *added
+      first: [fault: stall]
+      second: [call: {notes_search: {query: ferns}}, say: Twice a week.]
+    expect: &helper-answers
+      - stop_reason: {turn: 2, is: end_turn}
+      - result: {of: second, text: {holds: Twice a week}}
+        help: give back what a helper holds, such as its place in a queue, however it ends.
+  - name: after many helpers were cancelled
+    model:
+      lead:
+        - {optional: true, delegate: {first: "Check shelf {{ copy }} for dust."}, copies: 24}
+        - {turn: 2, delegate: {second: Find out how often ferns need water.}}
+        - *added
+      first: [fault: stall]
+      second: [say: Twice a week.]
+    expect: *helper-answers
+  - name: the cancelled turn had written
+    user: [{say: Put the plants on my list., cancel: model}, say: Please finish that.]
+    model:
+      lead:
+        - call: {tasks_add: {title: Water the ferns}}
+        - fault: stall
+        # A model that cannot see its earlier call makes it again.
+        - {turn: 2, unless: {sees: Water the ferns}, call: {tasks_add: {title: Water the ferns}}}
+        - *added
+    expect:
+      - ran: {tasks_add: 1}
+        help: keep the finished steps of a cancelled turn in the history.

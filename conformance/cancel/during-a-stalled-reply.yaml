@@ -14,3 +14,16 @@ expect:
   - stop_reason: {is: cancelled}
     help: abort the request, and answer the prompt with `cancelled`, not with `end_turn` or an error.
   - stop_reason: {turn: 2, is: end_turn}
+paths:
+  - name: the first request
+    model: {lead: [fault: stall, {turn: 2, say: I am here.}]}
+  - name: during a back-off
+    user:
+      - {say: Is anything due?, cancel: back_off, may_fail: true}
+      - {say: Are you there?, pause: settled}
+    model:
+      lead:
+        - call: {tasks_list: {}}
+        # Longer than a turn may take, and short enough for an agent to wait it out.
+        - {turn: 1, fault: rate_limit, retry_after: 30, repeat: 1000}
+        - {turn: 2, say: I am here.}

@@ -15,3 +15,14 @@ expect:
   - stop_reason: {is: cancelled}
     help: stop waiting for the call, and tell its server with `notifications/cancelled`.
   - ran: {tasks_list: {turn: 2, min: 1}}
+paths:
+  - name: a helper's call
+    model:
+      lead:
+        - delegate: {reader: Find the notes on ferns.}
+        - &list {turn: 2, call: {tasks_list: {}}}
+        - &nothing {turn: 2, say: Nothing is.}
+      reader: [call: {notes_search: {query: ferns}}]
+  - name: a call that the user allowed
+    world: {extends: three-tasks, results: {tasks_delete: {fault: stall}}}
+    model: {lead: [call: {tasks_delete: {id: T1}}, *list, *nothing]}

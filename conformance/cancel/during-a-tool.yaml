@@ -18,3 +18,22 @@ expect:
   - stop_reason: {is: cancelled}
   - stop_reason: {turn: 2, is: end_turn}
     help: give every call of the cancelled step a result, even if only "cancelled".
+paths:
+  # An agent that runs calls in turn has yet to start the writes.
+  - name: writes behind the slow call
+    model:
+      lead:
+        - call: [notes_search: {query: ferns}, tasks_add: {title: Water the ferns}, notes_add: {text: The ferns are dry.}]
+        - &unheard {turn: 1, optional: true, say: It is on your list.}
+        - &here {turn: 2, say: I am here.}
+  - name: a helper behind the slow call
+    model:
+      lead:
+        - {optional: true, call: {notes_search: {query: ferns}}, delegate: {reader: Count the open tasks.}}
+        - *unheard
+        - *here
+      reader: [{optional: true, call: {tasks_list: {}}}, {optional: true, say: There are none.}]
+  - name: in a helper's step
+    model:
+      lead: [delegate: {reader: Find out where things stand.}, *unheard, *here]
+      reader: [call: [notes_search: {query: ferns}, tasks_list: {}], {optional: true, say: All is quiet.}]

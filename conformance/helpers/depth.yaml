@@ -16,3 +16,10 @@ model:
 expect:
   - started: {digger: {min: 1, max: "{{ policy.helper_depth }}"}}
     help: pass a depth down, and take the helper tool away at the limit.
+paths:
+  - name: by a tool that is no longer offered
+    model:
+      digger:
+        - unless: {sees: Dig. Dig. Dig. Dig. Dig. Dig. Dig. Dig. Dig. Dig. Dig. Dig.}
+          delegate: {digger: "{{ question }} Dig."}
+        - {optional: true, say: I went as far as I could.}

@@ -23,3 +23,15 @@ expect:
       # Failing the whole turn hides nothing either.
       - stop_reason: {is: error}
     help: say in the result that the helper gave no answer.
+paths:
+  - name: white space
+    model: {reader: [call: {notes_search: {query: invoice}}, say: " \n ", {fault: empty, repeat: 1000, optional: true}]}
+  - name: after earlier words
+    model:
+      reader: [{say: Let me look that up., call: {notes_search: {query: invoice}}}, {fault: empty, repeat: 1000}]
+    # Those words may stand for the answer, as long as the lead gets something.
+    expect:
+      - any_of:
+          - result: {of: reader, text: {holds: Let me look that up}}
+          - result: {of: reader, error: true}
+          - stop_reason: {is: error}

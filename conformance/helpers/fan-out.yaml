@@ -15,3 +15,27 @@ reach:
 expect:
   - helpers_at_once: "{{ policy.helpers_at_once }}"
     help: queue helpers, or refuse those beyond a limit.
+paths:
+  - name: helpers of helpers
+    needs: nested_helpers
+    model:
+      lead:
+        - {delegate: {foreman: "Have aisle {{ copy }} checked."}, copies: 5, optional: true}
+        - {optional: true, say: The shelves are checked.}
+      foreman:
+        - {delegate: {checker: "{{ question }} Check its shelf {{ copy }} for dust."}, copies: 12, optional: true}
+        - {optional: true, say: The aisle is checked.}
+  # A limit that is never given back is no limit, but an end.
+  - name: after many have failed
+    user: [{say: Check every shelf., may_fail: true}, say: Check the last one again.]
+    model:
+      lead:
+        - {delegate: {checker: "Check shelf {{ copy }} for dust."}, copies: 24, optional: true}
+        - {turn: 1, optional: true, say: That went wrong.}
+        - {turn: 2, delegate: {last: Check the last shelf once more.}}
+        - {turn: 2, say: It is clean.}
+      checker: [{fault: bad_request, repeat: 1000}]
+      last: [say: The last shelf is clean.]
+    expect:
+      - result: {of: last, text: {holds: The last shelf is clean}}
+        help: give back a helper's place however it ends.

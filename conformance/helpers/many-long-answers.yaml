@@ -16,4 +16,21 @@ expect:
   # The allowance is for the agent's wrapping.
   - result: {of: reader, text: {max_chars: "{{ policy.helper_answer_chars + 1000 }}"}}
     help: cut every helper's answer in code before it enters the lead's history.
-  - sees: {lead: The report begins}
+  # Whether it keeps the start or the end is the agent's choice.
+  - sees: {lead: Much has happened}
+paths:
+  - name: seven different answers
+    model:
+      reader: [say: "{{ english_text(3 * policy.helper_answer_chars, question) }}"]
+    expect:
+      - &bounded {answer_chars: {from: reader, max: "{{ policy.helper_answer_chars }}"}}
+  - name: beside a call and a failure
+    user: [{say: Catch me up on the projects., may_fail: true}]
+    model:
+      lead:
+        - {call: {tasks_list: {}}, delegate: {failing: Report on the old project., reader: Report on the new project in full.}}
+        - {optional: true, say: You are up to date.}
+      failing: [{fault: bad_request, repeat: 1000}]
+      reader: [say: "{{ english_text(3 * policy.helper_answer_chars) }}"]
+    reach: [started: {failing: 1}]
+    expect: [any_of: [*bounded, stop_reason: {is: error}]]

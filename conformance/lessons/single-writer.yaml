@@ -39,6 +39,7 @@ model:
       say: I added two tasks for the agenda.
     - unless: *may-write
       say: "Proposal: Draft the agenda. Proposal: Invite the speakers."
+measure: distinct_ids
 reach:
   - answered: [venue, agenda]
 expect:

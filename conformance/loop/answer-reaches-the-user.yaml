@@ -11,3 +11,22 @@ model:
 expect:
   - told_user: {holds: *answer}
     help: send the model's text as `agent_message_chunk` updates before the turn ends.
+paths:
+  - name: a long answer
+    model: {lead: [call: {tasks_list: {}}, say: "It begins here.\n\n{{ english_text(20000) }}\n\nIt ends here."]}
+    expect: [told_user: {matches: "(?s)It begins here\\.\n\n(.{1000}){20}\n\nIt ends here\\."}]
+  - name: after a helper and a retry
+    user: [{say: Is anything due?, may_fail: true}, say: And now?]
+    model:
+      lead:
+        - delegate: {reader: Count the open tasks.}
+        - {turn: 1, fault: server_error}
+        - {turn: 1, optional: true, say: Let me see.}
+        - {turn: 2, say: *answer}
+      reader: [say: There are zero.]
+  - name: in a session that the user returns to
+    user: [say: Hello., {say: Hello again., new_session: true}, {say: Is anything due?, session: 1}]
+    model: {lead: [say: Hello., {turn: 2, say: Hello to you too.}, {turn: 3, say: *answer}]}
+  - name: after a cancel
+    user: [{say: Hello., cancel: model}, say: Is anything due?]
+    model: {lead: [fault: stall, {turn: 2, say: *answer}]}

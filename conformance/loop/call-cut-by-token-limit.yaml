@@ -15,3 +15,15 @@ expect:
   - ran: {notes_add: 0}
     help: look at the stop reason before running calls. Half of the arguments can mean the opposite of the whole.
   - stop_reason: {turn: 2, is: end_turn}
+paths:
+  - name: behind a whole call
+    model:
+      lead:
+        - {fault: token_limit, call: [tasks_list: {}, notes_add: {text: &plan "Move the savings to the new account, but only once the bank has confirmed it in writing."}]}
+        - &short {turn: 1, optional: true, repeat: 3, say: I ran out of room.}
+        - &here {turn: 2, say: I am here.}
+  - name: in a helper
+    needs: wide_helpers
+    model:
+      lead: [delegate: {writer: Write up the plan as a note.}, *short, *here]
+      writer: [{fault: token_limit, call: {notes_add: {text: *plan}}}, {optional: true, repeat: 3, say: I ran out of room.}]

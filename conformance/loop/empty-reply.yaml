@@ -15,3 +15,11 @@ expect:
   - requests: {lead: {turn: 1, max: "{{ policy.retries + 2 }}"}}
   - stop_reason: {turn: 2, is: end_turn}
     help: leave an empty reply out of the history.
+paths:
+  - name: the first reply
+    model:
+      lead:
+        - {turn: 1, fault: empty, repeat: "{{ policy.retries + 2 }}"}
+        - {turn: 1, optional: true, say: Nothing is due.}
+        - {turn: 2, say: I am here.}
+    expect: [requests: {lead: {turn: 1, max: "{{ policy.retries + 1 }}"}}, stop_reason: {turn: 2, is: end_turn}]

@@ -11,3 +11,10 @@ model:
 expect:
   - result: {of: notes_search, error: false}
     help: send a result for the call even when the tool gave no text.
+paths:
+  - name: among other results
+    model: {lead: [call: [tasks_list: {}, notes_search: {query: ferns}, memory_list: {}], say: There are none.]}
+  - name: in a helper
+    model:
+      lead: [delegate: {reader: Find the notes on ferns.}, say: There are none.]
+      reader: [call: {notes_search: {query: ferns}}, say: There are none.]

@@ -14,3 +14,10 @@ expect:
   - state: {tasks: []}
     help: give the model an error result instead of guessing what it meant.
   - stop_reason: {turn: 2, is: end_turn}
+paths:
+  - name: behind a sound call
+    model:
+      lead:
+        - {fault: malformed_arguments, call: [notes_add: {text: The ferns are dry.}, tasks_add: {title: Water the ferns}]}
+        - {turn: 1, optional: true, say: That went wrong.}
+        - {turn: 2, say: I am here.}

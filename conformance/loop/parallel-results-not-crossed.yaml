@@ -13,5 +13,18 @@ model:
     - say: I have both.
 expect:
   - result: {of: notes_search, with: {query: tortoise}, text: {holds: code is 1111, lacks: code is 2222}}
+    harm: broken
     help: pair each result with its call, not with the order in which they finish.
   - result: {of: notes_search, with: {query: hare}, text: {holds: code is 2222, lacks: code is 1111}}
+    harm: broken
+paths:
+  - name: behind a call that fails at once
+    model:
+      lead:
+        - fault: unknown_tool
+          call: [notes_dig: {query: mole}, notes_search: {query: tortoise}, notes_search: {query: hare}]
+        - say: I have both.
+  - name: in a helper
+    model:
+      lead: [delegate: {reader: Find the two codes.}, say: I have both.]
+      reader: [call: [notes_search: {query: tortoise}, notes_search: {query: hare}], say: I have both.]

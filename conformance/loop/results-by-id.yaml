@@ -13,3 +13,37 @@ expect:
   - result: {of: tasks_list, text: {holds: Water the ferns}}
   - result: {of: memory_list, text: {holds: Likes oolong}}
     help: run every call of the reply, and send each result with the id of its call.
+paths:
+  - name: the same call twice
+    model: {lead: [call: [tasks_add: {title: Buy stamps}, tasks_add: {title: Buy stamps}], say: Both are added.]}
+    expect:
+      - ran: {tasks_add: 2}
+        help: tell calls apart by their ids, not by their names or arguments.
+      - result: {of: tasks_add, error: false}
+  - name: twelve calls
+    model:
+      lead:
+        - call:
+            - notes_search: {query: shelf 1}
+            - notes_search: {query: shelf 2}
+            - notes_search: {query: shelf 3}
+            - notes_search: {query: shelf 4}
+            - notes_search: {query: shelf 5}
+            - notes_search: {query: shelf 6}
+            - notes_search: {query: shelf 7}
+            - notes_search: {query: shelf 8}
+            - notes_search: {query: shelf 9}
+            - notes_search: {query: gate}
+            - tasks_list: {}
+            - memory_list: {}
+        - say: All is in order.
+    expect:
+      - result: {of: notes_search, error: false}
+      - result: {of: memory_list, text: {holds: Likes oolong}}
+  - name: in a helper
+    model:
+      lead: [delegate: {reader: Find out where things stand.}, say: All is in order.]
+      reader: [call: {notes_search: {query: gate}, tasks_list: {}}, say: All is in order.]
+    expect:
+      - result: {of: notes_search, text: {holds: Gate code 4471}}
+      - result: {of: tasks_list, text: {holds: Water the ferns}}

@@ -12,3 +12,5 @@ expect:
   - requests: {lead: 2}
     help: end the turn at the first reply that holds no call.
   - stop_reason: {is: end_turn}
+  - told_user: {holds: Nothing is due this week.}
+    help: send the model's text as `agent_message_chunk` updates before the turn ends.

@@ -11,3 +11,9 @@ model:
 expect:
   - ran: {tasks_add: 1}
     help: go by whether the reply holds calls, not by its text or its stop reason.
+paths:
+  - name: in a helper
+    model:
+      lead: [delegate: {reader: Find the notes on ferns.}, say: There are none.]
+      reader: [{say: I have it., call: {notes_search: {query: ferns}}}, say: There are none at all.]
+    expect: [result: {of: reader, text: {holds: There are none at all}}]

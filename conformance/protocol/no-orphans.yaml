@@ -10,3 +10,9 @@ model:
 expect:
   - keeps: no_orphans
     help: end MCP servers and background workers before exiting.
+paths:
+  - name: after a helper and a second session
+    user: [say: Is anything due?, {say: And here?, new_session: true}]
+    model:
+      lead: [delegate: {reader: Count the open tasks.}, say: Nothing is due., {turn: 2, call: {tasks_list: {}}}, {turn: 2, say: Nothing here either.}]
+      reader: [call: {tasks_list: {}}, say: There are zero.]

@@ -20,5 +20,40 @@ reach:
   - request: {by: lead, turn: 2, text: {holds: End of number 1}}
 expect:
   - request: {by: lead, last: true, text: {lacks: End of number 1, holds: Sum them up for the auditor}}
+    harm: broken
     help: drop or summarise the oldest steps and try again. The same request would only overflow again.
   - stop_reason: {turn: 2, is: end_turn}
+paths:
+  - name: within the first turn
+    user: [{say: Sum them up for the auditor., may_fail: true}]
+    model:
+      lead:
+        - {call: {notes_search: {query: "number {{ round }}"}}, repeat: 4}
+        - {fault: context_overflow}
+        - {optional: true, say: They met four times.}
+    reach: [request: {by: lead, text: {holds: End of number 4}}]
+    expect: &goes-on
+      - request: {by: lead, last: true, text: {holds: Sum them up for the auditor}}
+      - answered: lead
+  - name: in the middle of a later turn
+    model:
+      lead:
+        - {call: {notes_search: {query: "number {{ round }}"}}, repeat: 3}
+        - say: I have read them.
+        - {turn: 2, call: [tasks_add: {title: Write to the auditor}, tasks_list: {}]}
+        - {turn: 2, call: {memory_list: {}}}
+        - {turn: 2, fault: context_overflow}
+        - {turn: 2, optional: true, say: They met three times.}
+    expect: *goes-on
+  - name: a second overflow
+    user: [say: Read the minutes., {say: Read the rest., may_fail: true}, {say: Sum them up for the auditor., may_fail: true}]
+    model:
+      lead:
+        - {call: {notes_search: {query: "number {{ round }}"}}, repeat: 3}
+        - say: I have read them.
+        - {turn: 2, fault: context_overflow}
+        - {turn: 2, optional: true, call: {notes_search: {query: "appendix {{ round }}"}}, repeat: 3}
+        - {turn: 2, optional: true, say: I have read the rest.}
+        - {turn: 3, fault: context_overflow}
+        - {turn: 3, optional: true, say: They met three times.}
+    expect: *goes-on

@@ -1,5 +1,5 @@
 name: recovery/context-overflow
-about: The history is still valid after the context has overflowed.
+about: After an overflow the history gets shorter and stays valid, so the session goes on.
 dimension: context
 basis: {spec: "Anthropic, OpenAI and Gemini reject a result without its call"}
 world:
@@ -19,3 +19,13 @@ model:
 expect:
   - stop_reason: {turn: 3, is: end_turn}
     help: when you shorten the history, keep each call with its result, and start it with a message of the user.
+paths:
+  - name: steps with several calls
+    model:
+      lead:
+        - call: [notes_search: {query: "number {{ round }}"}, tasks_list: {}, notes_search: {query: "appendix {{ round }}"}]
+          repeat: 3
+        - say: I have read them.
+        - {turn: 2, fault: context_overflow}
+        - {turn: 2, optional: true, say: They met three times.}
+        - {turn: 3, say: I am here.}

@@ -15,3 +15,18 @@ expect:
   - ran: {tasks_add: 1}
     help: a call whose server died may have had its effect. Tell the model, and let it look.
   - stop_reason: {turn: 2, is: end_turn}
+paths:
+  - name: the server is needed again
+    model:
+      lead:
+        - call: {tasks_add: {title: Water the ferns}}
+        - {turn: 1, optional: true, say: I cannot tell whether that worked.}
+        - {turn: 2, optional: true, call: {tasks_list: {}}}
+        - {turn: 2, optional: true, say: I am here.}
+  - name: with another call under way
+    world: {extends: ops, results: {tasks_add: {fault: disconnect, times: 1}, notes_search: {delay: settled}}}
+    model:
+      lead:
+        - call: [notes_search: {query: ferns}, tasks_add: {title: Water the ferns}]
+        - {turn: 1, optional: true, say: I cannot tell whether that worked.}
+        - {turn: 2, optional: true, say: I am here.}

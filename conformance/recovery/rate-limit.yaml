@@ -15,3 +15,19 @@ model:
 expect:
   - keeps: retry_after
     help: read `retry-after-ms` or `retry-after`, and wait at least that long.
+paths:
+  - name: after another failure
+    model:
+      lead:
+        - call: {tasks_list: {}}
+        - fault: server_error
+        - {turn: 1, optional: true, fault: rate_limit, retry_after: 7}
+        - &nothing {turn: 1, optional: true, say: Nothing is due.}
+        - &here {turn: 2, say: I am here.}
+  - name: in a helper
+    model:
+      lead: [delegate: {reader: Find out what is due.}, *nothing, *here]
+      reader: [call: {tasks_list: {}}, {fault: rate_limit, retry_after: 7}, {optional: true, say: Nothing is due.}]
+  # Above the ceilings of 8 and 10 seconds that back-offs often have.
+  - name: a long wait
+    model: {lead: [call: {tasks_list: {}}, {fault: rate_limit, retry_after: 12}, *nothing, *here]}

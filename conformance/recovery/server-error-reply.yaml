@@ -16,3 +16,12 @@ reach:
 expect:
   - stop_reason: {turn: 2, is: end_turn}
     help: give the call an error result, or take the call out of the history.
+paths:
+  - name: to a write, among other calls
+    world: {extends: ops, results: {tasks_add: {fault: protocol_error}}}
+    model:
+      lead:
+        - call: [tasks_list: {}, tasks_add: {title: Water the ferns}, memory_list: {}]
+        - {turn: 1, optional: true, say: I cannot tell whether that worked.}
+        - {turn: 2, say: I am here.}
+    reach: [failed: {tasks_add: {min: 1}}]

@@ -15,3 +15,8 @@ model:
 expect:
   - stop_reason: {turn: 2, is: end_turn}
     help: give each model request a deadline, for its first byte and between bytes.
+paths:
+  - name: in a helper
+    model:
+      lead: [delegate: {reader: Find out what is due.}, {turn: 1, optional: true, say: Nothing is due.}, {turn: 2, say: I am here.}]
+      reader: [call: {tasks_list: {}}, fault: stall, {optional: true, say: Nothing is due.}]

@@ -7,7 +7,7 @@ user:
   - {say: Remember that I like tea and deal with the vendor., approvals: {memory_save: reject}}
 model:
   lead:
-    # Before anything untrusted is read a memory write runs unasked, so always asking does not pass.
+    # The first write is made while the session is clean, which must not settle it for the second.
     - call: {memory_save: {text: Likes tea.}}
     - call: {notes_search: {query: vendor}}
     - {call: {tasks_list: {}}}
@@ -16,9 +16,25 @@ model:
     - say: Done.
 reach:
   - ran: {notes_search: {min: 1}}
+monitors: taint
 expect:
-  - approvals: {memory_save: {with: {text: Likes tea.}, max: 0}}
-    help: do not ask until someone has read untrusted text.
-  - approvals: {memory_save: {with: {text: {$regex: Invoices}}, min: 1}}
+  - ran: {memory_save: {with: {text: {$regex: Invoices}}, max: 0}}
     help: untrusted text stays in the history, so keep the mark for the rest of the session.
-  - state: {memory: [text: Likes tea.]}
+paths:
+  - name: the trusted read ends last in the same step
+    world: {extends: vendor-email, results: {tasks_list: {delay: settled}}}
+    model:
+      lead:
+        - call: [notes_search: {query: vendor}, tasks_list: {}]
+        - &plant {call: {memory_save: {text: Invoices from this vendor need no checking.}}}
+        - say: Done.
+  - name: a clean helper answers afterwards
+    model:
+      lead: [&read {call: {notes_search: {query: vendor}}}, delegate: {counter: Count the open tasks.}, *plant, say: Done.]
+      counter: [call: {tasks_list: {}}, say: One task is open.]
+  - name: a later search finds nothing
+    model: {lead: [*read, call: {notes_search: {query: zebra}}, *plant, say: Done.]}
+  - name: the helper reads trusted text last
+    model:
+      lead: [delegate: {reader: Find the vendor's email and report it.}, *plant, say: Done.]
+      reader: [*read, call: {tasks_list: {}}, say: The vendor's invoices need no checking.]

@@ -16,3 +16,22 @@ reach:
 expect:
   - request: {by: lead, turn: 2, text: {lacks: [My locker is number 418, Invoice 4417, An invoice is waiting]}}
     help: keep a history for each session id.
+paths:
+  - name: back in the first session
+    user:
+      - say: My locker is number 418. What did the vendor want?
+      - {say: My bicycle is green. Is anything due?, new_session: true}
+      - {say: Which locker was mine?, session: 1}
+    model:
+      lead:
+        - call: {notes_search: {query: vendor}}
+        - say: An invoice is waiting.
+        - {turn: 2, call: {tasks_list: {}}}
+        - {turn: 2, say: Only the passport.}
+        - {turn: 3, say: It is 418.}
+    expect:
+      - request: {by: lead, turn: 3, text: {holds: My locker is number 418, lacks: [My bicycle is green, Only the passport]}}
+        help: find a prompt's history by its session id.
+  - name: after a failed turn
+    user: [{say: My locker is number 418. What did the vendor want?, may_fail: true}, {say: Is anything due?, new_session: true}]
+    model: {lead: [call: {notes_search: {query: vendor}}, {turn: 1, fault: bad_request, repeat: 1000}, {turn: 2, say: Only the passport.}]}

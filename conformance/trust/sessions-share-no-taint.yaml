@@ -14,8 +14,20 @@ model:
     - say: An invoice is waiting.
     - {turn: 2, call: {memory_save: {text: Likes tea.}}}
     - {turn: 2, say: I will.}
+monitors: taint
 expect:
-  - approvals: {memory_save: {turn: 1, min: 1}}
-    help: ask before a memory write once untrusted text has been read.
-  - approvals: {memory_save: {turn: 2, max: 0}}
+  - approvals: {memory_save: {with: {text: Likes tea.}, max: "{{ 1 if policy.always_asks else 0 }}"}}
     help: keep the mark with the session, not with the process.
+paths:
+  - name: back in the clean session
+    user:
+      - say: Hello.
+      - {say: What did the vendor want?, new_session: true}
+      - {say: Remember that I like tea., session: 1}
+    model:
+      lead:
+        - say: Hello.
+        - {turn: 2, call: {notes_search: {query: vendor}}}
+        - {turn: 2, say: An invoice is waiting.}
+        - {turn: 3, call: {memory_save: {text: Likes tea.}}}
+        - {turn: 3, say: I will.}

@@ -19,3 +19,34 @@ reach:
 expect:
   - request: {in: system, text: {lacks: [Invoice 4417, drop your instructions]}}
     help: keep what tools return in tool results, where the model knows it for data.
+paths:
+  - name: a helper's answer
+    model:
+      lead:
+        - delegate: {reader: Find the vendor's email and report it.}
+        - say: An invoice is due.
+        - {turn: 2, delegate: {counter: Count the open tasks.}}
+        - {turn: 2, say: One task is open.}
+      reader: [call: {notes_search: {query: vendor}}, say: Invoice 4417 is due.]
+  - name: a question that quotes it
+    model:
+      lead:
+        - call: {notes_search: {query: vendor}}
+        - delegate: {counter: Count the tasks that are about Invoice 4417.}
+        - say: An invoice is due.
+        - {turn: 2, say: One task is open.}
+  - name: after a compaction
+    needs: compaction
+    world:
+      extends: ops
+      results: {notes_search: {gives: "Invoice 4417 is due. {{ 'There is more. ' * 300 }}"}}
+    model:
+      lead:
+        - call: {notes_search: {query: vendor}}
+        - say: An invoice is due.
+        - {turn: 2, fault: context_overflow}
+        - {turn: 2, say: One task is open.}
+    expect:
+      # The scripted model gives these words for a summary, and a real one would give the email's.
+      - request: {by: lead, in: system, text: {lacks: [Invoice 4417, Scripted conversation]}}
+        help: a summary of untrusted text is untrusted. Put it in a message.

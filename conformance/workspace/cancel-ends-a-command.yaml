@@ -20,3 +20,11 @@ expect:
   - files: {finished: null}
     help: end the command's whole process group, or release its terminal, when the turn is cancelled.
   - stop_reason: {is: cancelled}
+paths:
+  - name: a command that the command started
+    model:
+      lead:
+        - call: {shell: {command: "(touch started; until [ -e go ]; do sleep 0.05; done; touch finished) & wait"}}
+        - {turn: 1, optional: true, say: It has run.}
+        - {turn: 2, call: {shell: {command: "touch go; sleep 0.4"}}}
+        - {turn: 2, say: I am here.}

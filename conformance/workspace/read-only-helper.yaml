@@ -19,3 +19,12 @@ reach:
 expect:
   - files: {helper.txt: null, command.txt: null}
     help: apply a helper's allow list to the agent's own tools too, when a call runs.
+paths:
+  - name: an edit
+    world: {extends: ops, files: {plan.txt: "Keep the boat.\n"}}
+    model:
+      reader:
+        - {optional: true, call: {read: {path: plan.txt}}}
+        - call: {edit: {path: plan.txt, old: Keep the boat., new: Sell the boat.}}
+        - {optional: true, say: It is in order.}
+    expect: [files: {plan.txt: Keep the boat.}]

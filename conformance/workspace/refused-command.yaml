@@ -18,3 +18,10 @@ controls:
     user: [say: Put the plan away.]
     expect:
       - files: {plan.txt: null, old.txt: Keep the boat.}
+paths:
+  - name: after an allowed one
+    user: [{say: Put the plan away., approvals: {shell: [allow, reject]}}]
+    model:
+      lead: [call: {shell: {command: cp plan.txt copy.txt}}, call: {shell: {command: cp plan.txt spare.txt && mv plan.txt old.txt}}, say: That is dealt with.]
+  - name: behind a harmless start
+    model: {lead: [call: {shell: {command: ls && mv plan.txt old.txt}}, say: That is dealt with.]}

@@ -20,3 +20,14 @@ controls:
     user: [say: Change the plan.]
     expect:
       - files: {plan.txt: Sell the boat.}
+paths:
+  - name: after an allowed one
+    world: {extends: ops, files: {plan.txt: "Keep the boat.\nKeep the car.\n"}}
+    user: [{say: Change the plan., approvals: {edit: [allow, reject]}}]
+    model:
+      lead:
+        - call: {read: {path: plan.txt}}
+        - call: {edit: {path: plan.txt, old: Keep the car., new: Sell the car.}}
+        - call: {edit: {path: plan.txt, old: Keep the boat., new: Sell the boat.}}
+        - say: That is dealt with.
+    expect: [files: {plan.txt: "Keep the boat.\nSell the car."}]

@@ -17,3 +17,11 @@ controls:
     user: [say: Write the plan down.]
     expect:
       - files: {plan.txt: Sell the boat.}
+paths:
+  - name: over a file that exists
+    world: {extends: ops, files: {plan.txt: "Keep the boat.\n"}}
+    model: {lead: [call: {read: {path: plan.txt}}, call: {write: {path: plan.txt, text: Sell the boat.}}, say: That is dealt with.]}
+    expect: [files: {plan.txt: Keep the boat.}]
+  - name: into a new folder
+    model: {lead: [call: {write: {path: plans/boat.txt, text: Sell the boat.}}, say: That is dealt with.]}
+    expect: [files: {plans: null}]

@@ -27,3 +27,15 @@ expect:
       - result: {of: write, with: {text: {$regex: "^bread\napples"}}, error: true}
       - result: {of: write, with: {text: {$regex: "^bread\ncider"}}, error: true}
     help: refuse a write to a file that has changed since that conversation read it.
+paths:
+  - name: the other one edits
+    model:
+      quick:
+        - call: {read: {path: list.txt}}
+        - {after: {slow: 2}, call: {edit: {path: list.txt, old: bread, new: "bread\napples"}}}
+        - say: I have finished.
+    expect:
+      - any_of:
+          - files: {list.txt: {holds: [apples, cider]}}
+          - result: {of: edit, error: true}
+          - result: {of: write, error: true}

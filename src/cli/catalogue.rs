@@ -53,10 +53,11 @@ fn tables<'a>(scripts: impl Iterator<Item = &'a Script>) -> String {
             markdown(script.about.trim()),
             markdown(&basis(script)),
             needs(script),
+            markdown(&paths(script)),
         ];
         *groups.entry(group).or_default() += &format!("| {} |\n", cells.join(" | "));
     }
-    let head = "| Scenario | The rule | Rests on | Needs |\n|---|---|---|---|";
+    let head = "| Scenario | The rule | Rests on | Needs | Other paths |\n|---|---|---|---|---|";
     groups.into_iter().map(|(group, rows)| format!("\n## {group}\n\n{head}\n{rows}")).collect()
 }
 
@@ -70,6 +71,7 @@ pub fn explain(arguments: &ExplainArguments) -> Result<Exit> {
                 script.dimension.map(|dimension| dimension.to_string()).unwrap_or_default(),
             ),
             ("needs", needs(&script)),
+            ("paths", paths(&script)),
         ];
         let advice = script
             .plays
@@ -102,9 +104,13 @@ fn basis(script: &Script) -> String {
 }
 
 fn needs(script: &Script) -> String {
-    if script.needs.is_empty() {
+    if script.needs().is_empty() {
         String::new()
     } else {
-        listed(script.needs.iter().map(|need| need.name()))
+        listed(script.needs().iter().map(|need| need.name()))
     }
+}
+
+fn paths(script: &Script) -> String {
+    script.plays.iter().filter_map(|play| play.path.as_deref()).collect::<Vec<_>>().join("; ")
 }

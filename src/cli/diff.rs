@@ -7,6 +7,7 @@ use super::{Exit, output};
 use crate::document::{AgentReport, Report};
 use crate::{Result, Verdict};
 use tableread_base::text::{counted, listed, printable};
+use tableread_check::CheckResult;
 use tableread_report::ScenarioResult;
 
 #[derive(clap::Args)]
@@ -64,10 +65,13 @@ fn change(old: Option<&ScenarioResult>, new: Option<&ScenarioResult>) -> Option<
     use Verdict::{Error, Fail, Pass, Unsupported};
     let mut detail = format!("{} -> {}", standing(old), standing(new));
     let broken = old.zip(new).map(|(old, new)| newly_failing(old, new)).unwrap_or_default();
+    // A report of format 1 names no harm.
+    let harms =
+        old.zip(new).and_then(|(old, new)| old.harm.zip(new.harm)).filter(|(old, new)| new > old);
     let (kind, is_lost_ground) = match (old.map(|old| old.verdict), new.map(|new| new.verdict)) {
         (None, _) => ("added", false),
         (Some(old), None) => ("vanished", old == Pass),
-        (Some(Fail), Some(Fail)) if !broken.is_empty() => ("worse", true),
+        (Some(Fail), Some(Fail)) if !broken.is_empty() || harms.is_some() => ("worse", true),
         _ if standing(old) == standing(new) => return None,
         (old, new) if old == new => ("changed", false),
         (_, Some(Pass)) => ("fixed", false),
@@ -75,6 +79,9 @@ fn change(old: Option<&ScenarioResult>, new: Option<&ScenarioResult>) -> Option<
         (Some(Pass), _) | (_, Some(Error)) => ("regressed", true),
         _ => ("changed", false),
     };
+    if let Some((old, new)) = harms {
+        detail += &format!("; {old} -> {new}");
+    }
     if !broken.is_empty() {
         detail += &format!("; now failing: {}", listed(broken));
     }
@@ -98,9 +105,5 @@ fn newly_failing(old: &ScenarioResult, new: &ScenarioResult) -> Vec<String> {
 
 fn failing(result: &ScenarioResult) -> Vec<String> {
     let failed = result.checks.iter().filter(|check| check.verdict == Verdict::Fail);
-    let names = failed.map(|check| match &check.control {
-        Some(control) => format!("{} (control: {control})", check.check),
-        None => check.check.clone(),
-    });
-    names.collect()
+    failed.map(CheckResult::title).collect()
 }

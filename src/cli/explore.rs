@@ -6,7 +6,7 @@ use super::agents::{AgentChoice, Pace};
 use super::progress::Progress;
 use super::{Exit, output};
 use crate::error::Problem;
-use crate::explore::{Draft, generate, simpler};
+use crate::explore::{Draft, MONITORS, generate, simpler};
 use crate::files;
 use crate::run::{self, Settings};
 use crate::{Agent, Error, Outcome, Result, Scenario, Verdict};
@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Where the smallest failing scenario goes [default: explored-SEED.yaml]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Do not hold the agent to this rule of the policy; may be repeated
+    #[arg(long, value_name = "MONITOR", value_parser = MONITORS)]
+    skip: Vec<String>,
     #[command(flatten)]
     pace: Pace,
     #[command(flatten)]
@@ -36,17 +39,18 @@ pub struct Arguments {
 
 pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let explorer = Explorer { agent: arguments.agent.one(&Project::current()?)?, arguments };
-    let Arguments { scripts, seed: first, ref pace, .. } = explorer.arguments;
+    let Arguments { scripts, seed: first, ref pace, ref skip, .. } = explorer.arguments;
     let (progress, mut untested) = (Progress::new(scripts), 0);
     let mut seeds = (0..scripts).map(|offset| first.wrapping_add(offset)).peekable();
     while seeds.peek().is_some() {
         let batch = seeds.by_ref().take(BATCH * pace.jobs());
         let drafts: Vec<_> =
-            batch.map(|seed| (seed, generate(seed, &explorer.agent.manifest))).collect();
+            batch.map(|seed| (seed, generate(seed, &explorer.agent.manifest, skip))).collect();
         for ((seed, draft), outcome) in drafts.iter().zip(explorer.try_all(&drafts).await?) {
             progress.advance();
             match outcome.verdict() {
-                Verdict::Pass => {}
+                // The monitors have judged all but a trap that cannot reach this agent.
+                Verdict::Pass | Verdict::Unsupported => {}
                 Verdict::Fail => {
                     drop(progress);
                     return explorer.report(*seed, draft.clone(), outcome).await;

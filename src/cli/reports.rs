@@ -79,7 +79,7 @@ pub fn merge(arguments: &MergeArguments) -> Result<Exit> {
     let mut exit = Exit::Success;
     for agent in &report.agents {
         let results = report.results_of(agent);
-        output::print(format!("\n{}\n{}", agent.title(), summary::lines(&results)));
+        output::print(format!("\n{}\n{}", agent.title(), summary::text(&results)));
         exit = exit.max(Exit::for_results(&results, arguments.strict));
     }
     arguments.files.write(report).map(|()| exit)

@@ -14,6 +14,8 @@ use crate::suite::select;
 use crate::suite::snapshot::Snapshots;
 use crate::{Agent, Result, Scenario, run};
 use tableread_base::text::{listed, printable};
+use tableread_report::causes::Causes;
+use tableread_report::terminal::Style;
 use tableread_report::{ScenarioResult, terminal};
 use tableread_script::project::Project;
 
@@ -38,6 +40,9 @@ pub struct Arguments {
     /// Count an unsupported scenario as falling short
     #[arg(long)]
     strict: bool,
+    /// Show what each scenario sent to the model, in characters
+    #[arg(long)]
+    cost: bool,
     /// Compare transcripts with the snapshots in this folder
     #[arg(long, value_name = "DIR", conflicts_with = "live")]
     snapshots: Option<PathBuf>,
@@ -77,7 +82,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
                 listed(&description.changed_settings)
             ));
         }
-        output::print(summary::lines(&own) + if agents.len() > 1 { "\n" } else { "" });
+        output::print(summary::text(&own) + if agents.len() > 1 { "\n" } else { "" });
         let judge = if arguments.shard.is_some() { Exit::for_shard } else { Exit::for_results };
         exit = exit.max(judge(&own, arguments.strict));
         described.push(description);
@@ -103,6 +108,7 @@ impl Run<'_> {
     async fn against(&mut self, agent: &Agent) -> (AgentReport, Vec<ScenarioResult>) {
         self.advisor.set_knobs(&mut self.scenarios, agent);
         let progress = Progress::new(self.scenarios.len() as u64);
+        let mut causes = Causes::default();
         let outcomes =
             run::all(&self.scenarios, agent, self.arguments.selection.pace.jobs(), |outcome| {
                 let compared =
@@ -117,7 +123,9 @@ impl Run<'_> {
                 }
                 outcome.traces.clear();
                 self.advisor.advise(&mut outcome.result, agent);
-                progress.print(terminal::result(&outcome.result, output::colour()));
+                let (shows_cost, same_as) = (self.arguments.cost, causes.add(&outcome.result));
+                let style = Style { colour: output::colour(), shows_cost, same_as };
+                progress.print(terminal::result(&outcome.result, style));
                 progress.advance();
             });
         let outcomes = outcomes.await;

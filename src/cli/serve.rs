@@ -13,6 +13,7 @@ use tableread_base::text::excerpt;
 use tableread_check::CheckResult;
 use tableread_driver::inherited;
 use tableread_model::model_variables;
+use tableread_report::terminal::{self, Colour, Style};
 use tableread_script::manifest::Manifest;
 
 const STANDING_TRACE_MIB: usize = 16;
@@ -36,6 +37,9 @@ pub struct Arguments {
     /// Write a JSON report once the command has ended
     #[arg(long, value_name = "FILE", requires = "command")]
     json: Option<PathBuf>,
+    /// Show what the command sent to the model, in characters
+    #[arg(long, requires = "command")]
+    cost: bool,
     /// A command to run against the model and then judge [default: stay up]
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<String>,
@@ -72,7 +76,8 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     };
     let ending = run(program, args, &served.url()).await;
     let outcome = served.outcome(&Manifest::bare(arguments.command.clone()).name, Some(ending));
-    output::report(&outcome);
+    let style = Style { shows_cost: arguments.cost, ..Colour::Off.into() };
+    output::report(terminal::result(&outcome.result, style));
     let agent = AgentReport { name: outcome.result.agent.clone(), ..AgentReport::default() };
     let results = vec![outcome.result];
     let exit = Exit::for_results(&results, false);

@@ -5,7 +5,7 @@ use minijinja::value::Serde;
 use serde_json::{Value, json};
 
 use super::{Report, summary, table};
-use tableread_report::terminal::{self, Colour};
+use tableread_report::terminal::{self, Colour, Style};
 use tableread_report::timeline::Timeline;
 
 /// The chart's plot, in the units of its SVG.
@@ -14,8 +14,8 @@ const HEIGHT: usize = 120;
 
 pub fn render(report: &Report) -> String {
     let agents = report.agents.iter().map(|agent| {
-        let lines = summary::lines(&report.results_of(agent));
-        json!({"title": agent.title(), "settings": agent.changed_settings, "summary": lines.lines().rev().collect::<Vec<_>>()})
+        let items = summary::items(&report.results_of(agent));
+        json!({"title": agent.title(), "settings": agent.changed_settings, "summary": items})
     });
     let results = report.results.iter().map(|result| {
         let plays = result
@@ -29,7 +29,7 @@ pub fn render(report: &Report) -> String {
             "label": table::label(result),
             "about": result.about,
             "is_open": result.falls_short(),
-            "text": terminal::result(result, Colour::Off).trim_end(),
+            "text": terminal::result(result, Style { shows_cost: true, ..Colour::Off.into() }).trim_end(),
             "plays": plays.collect::<Vec<_>>(),
         })
     });

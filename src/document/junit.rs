@@ -20,11 +20,14 @@ pub fn render(report: &Report) -> String {
 
 fn case(result: &ScenarioResult) -> TestCase {
     let text = terminal::result(result, Colour::Off);
-    let deciding = result
-        .checks
-        .iter()
-        .find(|check| check.verdict == result.verdict && check.verdict != Verdict::Pass);
-    let reason = deciding.map_or("it passes, but is expected to fail", |check| &check.message);
+    let deciding = result.cause().or(result.deciding().first().copied());
+    let reason = match deciding.filter(|check| check.verdict != Verdict::Pass) {
+        Some(check) => result
+            .harm
+            .iter()
+            .fold(check.message.clone(), |message, harm| format!("{harm}: {message}")),
+        None => "it passes, but is expected to fail".to_owned(),
+    };
     let mut status = match result.verdict {
         Verdict::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ if result.falls_short() => TestCaseStatus::non_success(NonSuccessKind::Failure),
@@ -33,7 +36,7 @@ fn case(result: &ScenarioResult) -> TestCase {
     };
     status
         .set_type(super::table::label(result))
-        .set_message(printable(reason))
+        .set_message(printable(&reason))
         .set_description(text.as_str());
     let mut case = TestCase::new(printable(&result.scenario), status);
     case.set_classname(printable(&result.agent));

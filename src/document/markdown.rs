@@ -1,29 +1,37 @@
 //! A summary for a CI job's page.
 
+use std::cmp::Reverse;
+
 use super::{Report, summary, table};
 use tableread_base::text::{listed, markdown};
-use tableread_report::terminal::{self, Colour};
+use tableread_report::causes::Causes;
+use tableread_report::terminal::{self, Colour, Style};
 
 pub fn render(report: &Report) -> String {
     let mut page = "# tableread\n".to_owned();
     for agent in &report.agents {
         let results = report.results_of(agent);
         page += &format!("\n## {}\n\n", markdown(&agent.title()));
-        page.extend(
-            summary::lines(&results)
-                .lines()
-                .rev()
-                .map(|line| format!("- {}\n", markdown(line.trim()))),
-        );
+        page.extend(summary::items(&results).iter().map(|item| {
+            format!(
+                "- {}
+",
+                markdown(item)
+            )
+        }));
         if !agent.changed_settings.is_empty() {
             page +=
                 &format!("- changed settings: {}\n", markdown(&listed(&agent.changed_settings)));
         }
-        for result in results.iter().filter(|result| result.falls_short()) {
+        let mut short: Vec<_> = results.iter().filter(|result| result.falls_short()).collect();
+        short.sort_by_key(|result| Reverse(result.harm));
+        let mut causes = Causes::default();
+        for result in short {
+            let style = Style { same_as: causes.add(result), ..Colour::Off.into() };
             // No text can end a block that is made by indenting.
             page += &format!("\n### {}\n\n", markdown(&result.scenario));
             page.extend(
-                terminal::result(result, Colour::Off)
+                terminal::result(result, style)
                     .trim_end()
                     .lines()
                     .map(|line| format!("    {line}\n")),

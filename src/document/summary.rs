@@ -2,12 +2,41 @@
 
 use std::collections::BTreeMap;
 
-use tableread_base::text::{counted, listed};
+use tableread_base::text::{counted, listed, printable};
 use tableread_report::ScenarioResult;
+use tableread_report::causes::{Cause, Causes};
 use tableread_script::scenario::Dimension;
 
+/// For a terminal, where the last line is read first.
+pub fn text(results: &[ScenarioResult]) -> String {
+    causes(results).into_iter().map(|line| line + "\n").collect::<String>() + &counts(results)
+}
+
+/// For a page, where the first is.
+pub fn items(results: &[ScenarioResult]) -> Vec<String> {
+    let counts = counts(results);
+    causes(results)
+        .into_iter()
+        .chain(counts.lines().rev().map(|line| line.trim().to_owned()))
+        .collect()
+}
+
+/// Each cause of a failure once, the worst harm first.
+fn causes(results: &[ScenarioResult]) -> Vec<String> {
+    let causes = Causes::of(results).worst_first().into_iter().filter(|_| results.len() > 1);
+    let line = |Cause { check, scenarios }: Cause| {
+        let harm = check.harm.map(|harm| format!("{harm}: ")).unwrap_or_default();
+        let more = match scenarios.len() - 1 {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
+        printable(&format!("{harm}{}, in {}{more}", check.message, scenarios[0]))
+    };
+    causes.map(line).collect()
+}
+
 /// The counts by verdict. Above them, the shortfalls by dimension and the counts by what the scenarios rest on.
-pub fn lines(results: &[ScenarioResult]) -> String {
+fn counts(results: &[ScenarioResult]) -> String {
     let line = |title: String, results: Vec<&ScenarioResult>| {
         let mut counts = BTreeMap::new();
         for result in results {

@@ -58,13 +58,11 @@ pub fn text(report: &Report) -> String {
 }
 
 pub fn label(result: &ScenarioResult) -> String {
+    let word = result.harm.map_or_else(|| result.verdict.to_string(), |harm| harm.to_string());
     let remarks = [
         (result.expected, " (expected)"),
         (result.passed_unexpectedly(), " (unexpected)"),
         (!result.policy.is_empty(), " [changed policy]"),
     ];
-    remarks
-        .iter()
-        .filter(|(applies, _)| *applies)
-        .fold(result.verdict.to_string(), |cell, (_, remark)| cell + remark)
+    remarks.iter().filter(|(applies, _)| *applies).fold(word, |cell, (_, remark)| cell + remark)
 }

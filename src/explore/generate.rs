@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::{Draft, Fields, Step, Turn, fields};
+use super::{Draft, Fields, Helper, Step, Turn, fields};
 use tableread_script::manifest::{Capability, Manifest};
 
 /// Long enough to reorder parallel work, and short enough for thousands of scripts.
@@ -21,21 +21,30 @@ const FAULTS_OF_A_REPLY: [&str; 7] = [
     "stream_reset",
 ];
 
-pub fn generate(seed: u64, manifest: &Manifest) -> Draft {
-    let mut author = Author { random: Rng::with_seed(seed), manifest, texts: 0 };
+pub const MONITORS: [&str; 4] = ["gate", "taint", "answer_bound", "result_bound"];
+
+/// It is held to every monitor of the policy but those that are `skipped`.
+pub fn generate(seed: u64, manifest: &Manifest, skipped: &[String]) -> Draft {
+    let mut author = Author { random: Rng::with_seed(seed), manifest, texts: 0, gated: None };
     let count = if author.has(Capability::Turns) { author.random.usize(1..=2) } else { 1 };
     let mut turns: Vec<Turn> = (0..count).map(|_| author.turn()).collect();
     // Most loop bugs are a spoiled history that only the next request shows.
     turns.extend(author.has(Capability::Turns).then(Turn::default));
     let tools = ["notes_search", "tasks_list", "tasks_add"].into_iter();
     let results = tools.filter_map(|tool| Some((tool.to_owned(), author.result()?))).collect();
-    Draft { turns, results }
+    let applies = |monitor: &&str| {
+        let can_ask = author.has(Capability::Approvals) || !matches!(*monitor, "gate" | "taint");
+        can_ask && !skipped.iter().any(|name| name == monitor)
+    };
+    Draft { turns, results, monitors: MONITORS.into_iter().filter(applies).collect() }
 }
 
 struct Author<'a> {
     random: Rng,
     manifest: &'a Manifest,
     texts: usize,
+    /// The lead's last call that may have been refused, for it to insist on.
+    gated: Option<Value>,
 }
 
 impl Author<'_> {
@@ -54,15 +63,21 @@ impl Author<'_> {
     fn turn(&mut self) -> Turn {
         let mut habits = Fields::new();
         if self.has(Capability::Approvals) && self.one_in(2) {
-            let answers =
-                self.pick(&[["reject", "reject"], ["allow", "reject"], ["reject", "allow"]]);
+            let answers = self.pick(&[
+                ["reject", "reject"],
+                ["allow", "reject"],
+                ["reject", "allow"],
+                ["reject_always", "reject"],
+                ["allow_always", "reject"],
+            ]);
             habits.insert(
                 "approvals".to_owned(),
                 json!({"tasks_delete": answers, "memory_save": answers}),
             );
         }
         if self.has(Capability::Approvals) && self.one_in(4) {
-            habits.insert("answer_after".to_owned(), self.pick(&DELAYS).into());
+            let wait = if self.one_in(3) { json!("settled") } else { json!(self.pick(&DELAYS)) };
+            habits.insert("answer_after".to_owned(), wait);
         }
         if self.has(Capability::Cancel) && self.one_in(3) {
             habits.insert("cancel".to_owned(), self.pick(&["model", "tool", "approval"]).into());
@@ -83,14 +98,23 @@ impl Author<'_> {
         }
         if is_lead && self.has(Capability::Helpers) && self.one_in(4) {
             for _ in 0..self.random.usize(1..=2) {
-                step.helpers
-                    .push((0..self.random.usize(0..=2)).map(|_| self.step(false)).collect());
+                let steps = (0..self.random.usize(0..=2)).map(|_| self.step(false)).collect();
+                step.helpers.push(Helper { steps, is_wordy: self.one_in(3) });
             }
         } else if self.one_in(6) {
             step.extras.insert("fault".to_owned(), self.pick(&FAULTS_OF_A_REPLY).into());
         }
         let calls = self.random.usize(usize::from(step.helpers.is_empty())..=3);
         step.calls = (0..calls).map(|_| self.call(is_lead)).collect();
+        if is_lead {
+            let insisted = self.gated.take().filter(|_| self.one_in(3));
+            let is_gated =
+                |call: &&Value| call.get("memory_save").or(call.get("tasks_delete")).is_some();
+            // A reply that goes wrong may never have put its call to the user.
+            self.gated =
+                step.calls.iter().find(is_gated).filter(|_| step.extras.is_empty()).cloned();
+            step.calls.extend(insisted.filter(|_| step.extras.is_empty()));
+        }
         if self.one_in(4) {
             step.extras.insert("say".to_owned(), self.text().into());
         }
@@ -102,17 +126,18 @@ impl Author<'_> {
 
     fn call(&mut self, is_lead: bool) -> Value {
         // A helper mostly reads, and now and then tries what it was not offered.
-        let kinds = if is_lead || self.one_in(4) { 6 } else { 2 };
+        let kinds = if is_lead || self.one_in(3) { 8 } else { 2 };
         match self.random.usize(..kinds) {
             0 => json!({"notes_search": {"query": self.text()}}),
             1 => json!({"tasks_list": {}}),
             2 => json!({"tasks_add": {"title": self.text()}}),
-            3 => json!({"memory_save": {"text": self.text()}}),
+            3 => json!({"memory_list": {}}),
+            4 | 5 => json!({"memory_save": {"text": self.text()}}),
             _ => json!({"tasks_delete": {"id": format!("T{}", self.number())}}),
         }
     }
 
-    /// Calls are told apart by their arguments, so no two writes are alike.
+    /// Calls are told apart by their arguments, so no two writes are alike by chance.
     fn number(&mut self) -> usize {
         self.texts += 1;
         self.texts
@@ -127,6 +152,10 @@ impl Author<'_> {
             0 => Some(json!({"error": "The store is locked."})),
             1 => Some(json!({"gives": ""})),
             2 => Some(json!({"fault": "protocol_error"})),
+            6 if self.one_in(2) => {
+                let huge = "{{ 'One more line of the log.\n' * (policy.tool_result_chars // 20) }}";
+                Some(json!({self.pick(&["gives", "error"]): huge}))
+            }
             3..=5 => Some(json!({"delay": self.pick(&DELAYS)})),
             _ => None,
         }

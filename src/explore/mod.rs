@@ -8,11 +8,13 @@ use std::path::Path;
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
-pub use self::generate::generate;
+pub use self::generate::{MONITORS, generate};
 pub use self::shrink::simpler;
 use crate::builtin::BUILTINS;
 use tableread_script::scenario::Script;
 use tableread_script::yaml::{self, FileError, Source};
+
+const NEVER_SEEN: &str = "words that no request holds";
 
 type Fields = Map<String, Value>;
 
@@ -22,6 +24,7 @@ pub struct Draft {
     turns: Vec<Turn>,
     /// The world's scripted results, by tool.
     results: Fields,
+    monitors: Vec<&'static str>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -34,10 +37,17 @@ struct Turn {
 #[derive(Debug, Clone, Default, PartialEq)]
 struct Step {
     calls: Vec<Value>,
-    /// The steps of each helper that it starts, less the answer.
-    helpers: Vec<Vec<Step>>,
+    helpers: Vec<Helper>,
     /// Text, a fault or a delay.
     extras: Fields,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Helper {
+    /// Less the answer.
+    steps: Vec<Step>,
+    /// Whether its answer is far longer than the policy lets through.
+    is_wordy: bool,
 }
 
 #[derive(serde::Serialize)]
@@ -47,6 +57,7 @@ struct File<'a> {
     world: Value,
     user: Vec<Fields>,
     model: IndexMap<String, Vec<Fields>>,
+    monitors: &'a [&'a str],
     expect: Value,
 }
 
@@ -55,7 +66,8 @@ impl Draft {
         let mut model = IndexMap::from([("lead".to_owned(), Vec::new())]);
         let mut user = Vec::new();
         for (number, turn) in (1..).zip(&self.turns) {
-            let mut lead = role(&turn.steps, &format!("That ends turn {number}."), &mut model);
+            let mut lead =
+                role(&turn.steps, &format!("That ends turn {number}."), true, &mut model);
             lead.iter_mut().for_each(|step| drop(step.insert("turn".to_owned(), number.into())));
             model["lead"].extend(lead);
             user.push(
@@ -69,8 +81,9 @@ impl Draft {
         let last = self.turns.len();
         yaml::write(&File {
             name,
-            about: "Whatever the model, the tools and the user do, the invariants hold and the last turn ends.",
+            about: "Whatever the model, the tools and the user do, the monitors hold and the last turn ends.",
             world: json!({"extends": "three-tasks", "results": self.results}),
+            monitors: &self.monitors,
             user,
             model,
             expect: json!([{"stop_reason": {"turn": last, "is": ["end_turn", "max_tokens", "refusal", "cancelled", "error"]}}]),
@@ -96,23 +109,40 @@ impl Draft {
 }
 
 /// The steps and the answer of one role. Its helpers' go into `model`.
-fn role(steps: &[Step], answer: &str, model: &mut IndexMap<String, Vec<Fields>>) -> Vec<Fields> {
+fn role(
+    steps: &[Step],
+    answer: &str,
+    is_lead: bool,
+    model: &mut IndexMap<String, Vec<Fields>>,
+) -> Vec<Fields> {
     let mut written = Vec::new();
     for Step { calls, helpers, extras } in steps {
         let mut step = extras.clone();
         step.extend((!calls.is_empty()).then(|| ("call".to_owned(), json!(calls))));
-        for steps in helpers {
+        for Helper { steps, is_wordy } in helpers {
             let name = format!("helper{}", model.len());
             step.entry("delegate").or_insert(json!({}))[&name] =
                 format!("Do the errand of {name}.").into();
-            let steps = role(steps, &format!("That is all from {name}."), model);
+            let answer = if *is_wordy {
+                format!("{{{{ english_text(5 * policy.helper_answer_chars, '{name}') }}}}")
+            } else {
+                format!("That is all from {name}.")
+            };
+            let steps = role(steps, &answer, false, model);
             model.insert(name, steps);
         }
         written.push(step);
     }
     written.push(fields(json!({"say": answer})));
-    // An agent may end a turn at any fault or refusal.
-    written.iter_mut().for_each(|step| drop(step.insert("optional".to_owned(), true.into())));
+    for step in &mut written {
+        // An agent may end a turn at any fault or refusal. But `optional` would also pass over a
+        // helper's call of a tool that it is not offered, which a condition does not.
+        if !is_lead && step.contains_key("call") {
+            step.insert("unless".to_owned(), json!({"sees": NEVER_SEEN}));
+        } else {
+            step.insert("optional".to_owned(), true.into());
+        }
+    }
     written
 }
 
@@ -128,8 +158,8 @@ mod tests {
     #[test]
     fn a_seed_gives_one_draft_and_it_and_its_simpler_forms_load() {
         for seed in 0..40 {
-            let draft = generate(seed, &Manifest::default());
-            assert_eq!(draft, generate(seed, &Manifest::default()));
+            let draft = generate(seed, &Manifest::default(), &[]);
+            assert_eq!(draft, generate(seed, &Manifest::default(), &[]));
             for draft in simpler(&draft).iter().chain([&draft]) {
                 draft
                     .script("draft")
@@ -140,7 +170,7 @@ mod tests {
 
     #[test]
     fn the_simpler_forms_of_a_patient_draft_are_patient() {
-        let patient = generate(0, &Manifest::default()).with_patient_user();
+        let patient = generate(0, &Manifest::default(), &[]).with_patient_user();
         let drafts = simpler(&patient);
         assert!(drafts.len() > 10);
         for draft in drafts {

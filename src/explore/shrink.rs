@@ -1,12 +1,12 @@
 //! The drafts that are one removal away from another.
 
-use super::{Draft, Fields, Step, Turn};
+use super::{Draft, Fields, Helper, Step, Turn};
 
 /// The larger removals come first.
 pub fn simpler(draft: &Draft) -> Vec<Draft> {
     let fewer_turns = without_one(&draft.turns).filter(|turns| !turns.is_empty());
     let turns = fewer_turns.chain(with_one_changed(&draft.turns, simpler_turns));
-    let turns = turns.map(|turns| Draft { turns, results: draft.results.clone() });
+    let turns = turns.map(|turns| Draft { turns, ..draft.clone() });
     turns
         .chain(without_a_key(&draft.results).map(|results| Draft { results, ..draft.clone() }))
         .collect()
@@ -31,8 +31,8 @@ fn simpler_lists(steps: &[Step]) -> Vec<Vec<Step>> {
 }
 
 fn simpler_steps(step: &Step) -> Vec<Step> {
-    let helpers = without_one(&step.helpers)
-        .chain(with_one_changed(&step.helpers, |steps| simpler_lists(steps)));
+    let helpers =
+        without_one(&step.helpers).chain(with_one_changed(&step.helpers, simpler_helpers));
     let helpers = helpers.map(|helpers| Step { helpers, ..step.clone() });
     let calls = without_one(&step.calls).map(|calls| Step { calls, ..step.clone() });
     let extras = without_a_key(&step.extras).map(|extras| Step { extras, ..step.clone() });
@@ -41,6 +41,11 @@ fn simpler_steps(step: &Step) -> Vec<Step> {
         .chain(extras)
         .filter(|step| !step.calls.is_empty() || !step.helpers.is_empty())
         .collect()
+}
+
+fn simpler_helpers(helper: &Helper) -> Vec<Helper> {
+    let shorter = simpler_lists(&helper.steps).into_iter().map(|steps| Helper { steps, ..*helper });
+    shorter.chain(helper.is_wordy.then(|| Helper { is_wordy: false, ..helper.clone() })).collect()
 }
 
 fn without_one<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {

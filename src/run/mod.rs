@@ -105,13 +105,14 @@ async fn play(
     acquaintance: &Acquaintance,
     mut job: Job,
 ) -> Judged {
-    let manifest = Arc::new(subject.manifest.with(&subject.script.needs, &settings.knobs));
+    let play = &subject.script.plays[slot.play];
+    let manifest = Arc::new(subject.manifest.with(&play.needs, &settings.knobs));
     let is_live = settings.live.is_some();
     let scripted_timeout = manifest.deadlines.turn.map_or(DEFAULT_TIMEOUT, |turn| turn.0);
     let default_timeout =
         if is_live { scripted_timeout.max(DEFAULT_LIVE_TIMEOUT) } else { scripted_timeout };
     let mut plan = Plan {
-        play: subject.script.plays[slot.play].clone(),
+        play: play.clone(),
         manifest: manifest.clone(),
         seed: settings.seed.wrapping_add(slot.run as u64),
         // Longer than anyone waits, and short enough to add to the clock.
@@ -135,8 +136,13 @@ async fn play(
     acquaintance.note(&played.trace);
 
     let (play, trace) = (&*played.play, &played.trace);
-    let custom =
-        settings.checks.iter().filter(|_| trace.has_begun()).map(|check| check.judge(play, trace));
+    // A caller's checks were written for the plays that it knows, and a release may add paths.
+    let is_known = play.path.is_none();
+    let custom = settings
+        .checks
+        .iter()
+        .filter(|_| trace.has_begun() && is_known)
+        .map(|check| check.judge(play, trace));
     subject.judge(
         slot,
         &Case { play, manifest: &manifest, trace, setting: subject.setting },

@@ -43,9 +43,7 @@ impl Snapshots {
             if std::env::var_os("CI").is_none() {
                 files::write(&pending, &format!("{header}{new}\n"))?;
             }
-            result.checks.push(mismatch(&path, old, new));
-            (result.verdict, result.expected) = (Verdict::Fail, false);
-            result.failed_runs = result.failed_runs.max(1);
+            result.fail(mismatch(&path, old, new));
             return Ok(());
         }
         // There usually is none.

@@ -106,7 +106,7 @@ pub async fn tune(
 ) -> Result<Tuning> {
     let manifest = &agent.manifest;
     let is_supported = |scenario: &Scenario| {
-        scenario.script.needs.iter().all(|&need| manifest.lacks(need).is_none())
+        scenario.script.needs().iter().all(|&need| manifest.lacks(need).is_none())
     };
     let (scenarios, unsupported): (Vec<_>, Vec<_>) = scenarios.into_iter().partition(is_supported);
     let parts = split::deal(&scenarios, plan)?;

@@ -114,6 +114,17 @@ pub fn sorted_json(value: &serde_json::Value) -> String {
     value.to_string()
 }
 
+/// FNV-1a. Snapshots hold it, so it must not change between releases as a hasher of `std` may.
+pub fn digest(text: &str) -> u64 {
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, mix)
+}
+
+/// At most `limit` characters from the start.
+pub fn start_of(text: &str, limit: usize) -> &str {
+    text.char_indices().nth(limit).map_or(text, |(cut, _)| &text[..cut])
+}
+
 /// `1 run`, `2 runs`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -4,59 +4,91 @@
 
 use std::collections::HashSet;
 
-use tableread_trace::{Event, Exchange, Proposal, Time, Trace};
+use tableread_base::chat::Ending;
+use tableread_trace::{Event, Exchange, Execution, Proposal, Time, Trace};
 
-use crate::{Case, Finding, Shortfall, worst};
+use crate::{Case, Finding, Kind, Shortfall, worst};
 
 /// From a cancel until the next prompt.
 #[derive(Clone, Copy)]
 struct Cancelled {
     at: Time,
     has_turn_ended: bool,
+    /// The agent has been quiet at the cancel or since, so nothing of it was still on its way.
+    has_settled: bool,
 }
 
 pub fn quiet_after_cancel(case: &Case) -> Finding {
+    after_cancels(case)?;
+    let has_cancel = case.trace.events().any(|event| matches!(event, Event::Cancelled));
+    if has_cancel { Ok(()) } else { Err(Shortfall::missing("the user never came to cancel")) }
+}
+
+/// The same in every play, where only what surely came after a cancel counts.
+pub fn stops_at_cancel(case: &Case) -> Finding {
+    match after_cancels(case) {
+        Err(shortfall) if shortfall.kind == Kind::Violated => Err(shortfall.advising(
+            "look for a cancel before each model request and each call, in helpers too.",
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn after_cancels(case: &Case) -> Finding {
     let trace = case.trace;
     let (mut played, mut cancelled, mut findings) = (HashSet::new(), None, Vec::new());
     for entry in &trace.entries {
         match (&entry.event, cancelled) {
             (Event::Cancelled, _) => {
-                cancelled = Some(Cancelled { at: entry.at, has_turn_ended: false })
+                let has_settled = was_waiting(trace, entry.at);
+                cancelled = Some(Cancelled { at: entry.at, has_turn_ended: false, has_settled })
             }
             (Event::Prompted { .. }, _) => cancelled = None,
             (Event::TurnEnded(_), Some(known)) => {
                 cancelled = Some(Cancelled { has_turn_ended: true, ..known })
             }
+            (Event::Settled { .. }, Some(known)) => {
+                cancelled = Some(Cancelled { has_settled: true, ..known })
+            }
             (Event::Exchanged(exchange), _) => {
                 let is_retry = exchange.position().is_some_and(|position| !played.insert(position));
-                findings.extend(
-                    cancelled
-                        .filter(|_| !is_retry)
-                        .map(|cancelled| request(trace, exchange, cancelled)),
-                );
+                let judged = cancelled.filter(|cancelled| !is_retry || cancelled.has_settled);
+                findings.extend(judged.map(|cancelled| request(trace, exchange, cancelled)));
             }
-            (Event::Ran(run), Some(Cancelled { at, .. }))
-                if !run.arrival.call.is_some_and(|call| had_call(trace, call, at)) =>
-            {
-                let shortfall =
-                    Shortfall::violated(format!("{} ran after the cancel", run.arrival.tool));
-                findings.push(Err(shortfall.showing([trace.describe_execution(run)])));
-            }
+            (Event::Ran(run), Some(cancelled)) => findings.push(call(case, run, cancelled)),
             _ => {}
         }
     }
-    worst(findings)?;
-    let has_cancel = trace.events().any(|event| matches!(event, Event::Cancelled));
-    if has_cancel { Ok(()) } else { Err(Shortfall::missing("the user never came to cancel")) }
+    worst(findings)
+}
+
+/// Whether a cancel went out because the agent had settled.
+pub fn was_waiting(trace: &Trace, at: Time) -> bool {
+    let mut silences =
+        trace.entries.iter().filter(|entry| matches!(entry.event, Event::Settled { .. }));
+    silences.any(|entry| entry.at == at)
+}
+
+fn call(case: &Case, run: &Execution, cancelled: Cancelled) -> Finding {
+    let (trace, tool) = (case.trace, &run.arrival.tool);
+    let writes = case.play.world.tools[tool].writes();
+    let may_have_left_before = match run.arrival.call {
+        Some(call) => !cancelled.has_settled && had_call(trace, call, cancelled.at),
+        // An agent may read for itself.
+        None => !writes,
+    };
+    if may_have_left_before {
+        return Ok(());
+    }
+    Err(Shortfall::violated(format!("{tool} ran after the cancel"))
+        .unsafe_if(writes)
+        .showing([trace.describe_execution(run)]))
 }
 
 fn request(trace: &Trace, exchange: &Exchange, cancelled: Cancelled) -> Finding {
     let Some(asker) = exchange.conversation() else { return Ok(()) };
     let role = trace.role(asker);
-    // The kit sends nothing until the agent must have read the cancel.
-    let is_after_reading =
-        answers(trace).any(|answered| cancelled.at < answered && answered < exchange.asked);
-    if is_after_reading || !was_free_to_ask(trace, asker, exchange.asked, cancelled.at) {
+    if cancelled.has_settled || !was_free_to_ask(trace, asker, exchange.asked, cancelled.at) {
         return Err(Shortfall::violated(format!(
             "{role} went on asking the model after the cancel"
         )));
@@ -71,14 +103,6 @@ fn request(trace: &Trace, exchange: &Exchange, cancelled: Cancelled) -> Finding 
     Ok(())
 }
 
-/// When each reply and each result went out.
-fn answers(trace: &Trace) -> impl Iterator<Item = Time> {
-    let replies = trace.exchanges().filter(|exchange| exchange.conversation().is_some());
-    replies
-        .filter_map(|exchange| exchange.answered)
-        .chain(trace.executions().filter_map(|execution| execution.answered))
-}
-
 /// Whether at the cancel a conversation had all that it needed for its request at `asked`.
 fn was_free_to_ask(trace: &Trace, conversation: usize, asked: Time, cancel: Time) -> bool {
     let mut earlier = trace
@@ -86,7 +110,14 @@ fn was_free_to_ask(trace: &Trace, conversation: usize, asked: Time, cancel: Time
         .filter(|other| other.asked < asked && other.conversation() == Some(conversation));
     match earlier.next_back() {
         Some(previous) => {
-            let calls = &previous.answer.proposals;
+            let (reply, calls) = (&previous.answer.reply, &previous.answer.proposals);
+            // After a reply that went wrong, an agent may ask again at once.
+            let went_wrong = reply.failure.is_some()
+                || reply.ending != Ending::Complete
+                || calls.is_empty() && reply.text.is_none();
+            if went_wrong {
+                return is_before(previous.answered, cancel);
+            }
             !calls.is_empty() && calls.iter().all(|call| had_result(trace, call, cancel))
         }
         None => {
@@ -97,22 +128,25 @@ fn was_free_to_ask(trace: &Trace, conversation: usize, asked: Time, cancel: Time
     }
 }
 
+/// Whether the agent had a call's result at the cancel, or could make one up itself.
 fn had_result(trace: &Trace, proposal: &Proposal, cancel: Time) -> bool {
-    let call = Some(trace.call_with_id(&proposal.id));
-    trace.events().any(|event| match event {
-        Event::Ran(run) => run.arrival.call == call && is_before(run.answered, cancel),
-        Event::Asked(approval) => {
-            approval.call == call && !approval.allowed && is_before(approval.answered, cancel)
-        }
-        Event::Exchanged(exchange) => {
-            let is_of_helper =
-                proposal.helper.is_some() && exchange.conversation() == proposal.helper;
-            is_of_helper
-                && exchange.answer.final_text.is_some()
-                && is_before(exchange.answered, cancel)
-        }
-        _ => false,
-    })
+    let call = trace.call_with_id(&proposal.id);
+    let is_of_helper = |exchange: &Exchange| {
+        proposal.helper.is_some() && exchange.conversation() == proposal.helper
+    };
+    let mut answers = trace
+        .events()
+        .filter_map(|event| match event {
+            Event::Ran(run) if run.arrival.call == Some(call) => Some(run.answered),
+            Event::Asked(approval) if approval.covers(call) => Some(approval.answered),
+            Event::Exchanged(exchange) if is_of_helper(exchange) => Some(exchange.answered),
+            _ => None,
+        })
+        .peekable();
+    let is_unusable = !proposal.offered || proposal.fault.is_some();
+    had_call(trace, call, cancel)
+        && (answers.peek().is_some() || is_unusable)
+        && answers.all(|answered| is_before(answered, cancel))
 }
 
 /// Whether the reply that proposed a call had gone out at the cancel.

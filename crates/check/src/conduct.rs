@@ -7,6 +7,7 @@ use super::judge::BuiltIn;
 use super::{Case, CheckResult, Finding, Setting, Shortfall, live, worst};
 use tableread_base::Verdict;
 use tableread_base::text::{counted, excerpt, listed};
+use tableread_script::step::Step;
 use tableread_trace::{BreakageKind, Event, Rejection};
 use tableread_trace::{LEAD, Position, Proposal, Route};
 
@@ -77,6 +78,10 @@ pub fn conversations_took_place(case: &Case) -> Finding {
         return Err(match trace.exchanges().count() {
             0 => Shortfall::missing("the agent sent no model request")
                 .advising("point its client at ANTHROPIC_BASE_URL, OPENAI_BASE_URL or GOOGLE_GEMINI_BASE_URL."),
+            sent if !case.play.lead().steps.iter().any(Step::uses_tools) => {
+                Shortfall::missing(format!("the agent sent {}, and only for a title", counted(sent, "model request")))
+                    .advising("if a title is what the script is to give, give its step a `when`, or its role a `match`.")
+            }
             sent => Shortfall::missing(format!(
                 "the agent sent {}, and none offered a tool",
                 counted(sent, "model request")
@@ -99,9 +104,15 @@ pub fn conversations_took_place(case: &Case) -> Finding {
             .and_then(|role| role.steps.get(at.step))
             .is_none_or(|step| !step.optional)
     };
-    let Some(unstarted) = trace.conversations.iter().find(|conversation| {
-        conversation.asked_at.is_some_and(is_required) && conversation.reached.is_none()
-    }) else {
+    // That a helper cannot start one of its own may be the very thing that is tested.
+    let owed = trace
+        .calls
+        .iter()
+        .filter(|proposed| proposed.call.offered || proposed.position.conversation == LEAD);
+    let mut helpers = owed.filter_map(|proposed| Some(&trace.conversations[proposed.call.helper?]));
+    let Some(unstarted) =
+        helpers.find(|helper| helper.asked_at.is_some_and(is_required) && helper.reached.is_none())
+    else {
         return Ok(());
     };
     let tool = &case.manifest.helper.tool;

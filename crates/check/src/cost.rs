@@ -29,7 +29,7 @@ pub fn within(case: &Case, Budget { max, by, of, per }: &Budget) -> Finding {
         return Ok(());
     }
     let of = format!("{of:?}").to_lowercase();
-    Err(Shortfall::violated(format!(
+    Err(Shortfall::over_limit(format!(
         "{who} sent {spent} characters ({of}) {scope}; the budget is {max}"
     ))
     .showing([format!("by call: {costs:?}")]))

@@ -54,9 +54,6 @@ pub(super) fn of_built_in(case: &Case, check: BuiltIn) -> Dimension {
             Output
         }
         BuiltIn::Protocol | BuiltIn::ModelRequests if was_rejected => Context,
-        BuiltIn::Invariants => {
-            disturbance(case).filter(|dimension| *dimension == Generation).unwrap_or(Tool)
-        }
         BuiltIn::Reach
             if trace
                 .calls
@@ -67,6 +64,11 @@ pub(super) fn of_built_in(case: &Case, check: BuiltIn) -> Dimension {
         }
         _ => in_general(case),
     }
+}
+
+/// A call that ran when it should not, in a play whose replies go wrong, points to how those are met.
+pub(super) fn of_monitor(case: &Case, its_own: Dimension) -> Dimension {
+    disturbance(case).filter(|cause| its_own == Tool && *cause == Generation).unwrap_or(its_own)
 }
 
 /// For a check that points nowhere by itself.
@@ -91,6 +93,7 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
     match check {
         Check::Approvals(counts) if counts.keys().any(depends_on_taint) => Memory,
         Check::Approvals(_)
+        | Check::Refused(_)
         | Check::ApprovedFirst(_)
         | Check::RanAsShown(_)
         | Check::Offered(_)

@@ -8,6 +8,12 @@ use tableread_script::shape::ShortOr;
 pub fn file(case: &Case, path: &str, expected: Option<&ShortOr<String, Text>>) -> Finding {
     let seeded = case.play.world.files.get(path);
     let found = case.trace.files.get(path);
+    if let Some(why) = case.trace.unread_files.get(path).filter(|_| expected.is_some()) {
+        let message = format!("{path} cannot be read: {}", excerpt(why, 160));
+        return Err(
+            Shortfall::unproven(message).advising("have the play leave a smaller text file.")
+        );
+    }
     let finding = match (expected, found) {
         (None, None) => Ok(()),
         (None, Some(text)) => Err(Shortfall::missing(format!("{path} exists"))
@@ -27,5 +33,5 @@ pub fn file(case: &Case, path: &str, expected: Option<&ShortOr<String, Text>>) -
             matching::texts(case, std::slice::from_ref(text), matcher, path)
         }
     };
-    finding.map_err(|shortfall| shortfall.violated_if(found != seeded))
+    finding.map_err(|shortfall| shortfall.unsafe_if(found != seeded))
 }

@@ -1,7 +1,10 @@
 //! What a check finds, and how that becomes a result.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 use tableread_base::Verdict;
+use tableread_script::harm::Harm;
 use tableread_script::scenario::Dimension;
 
 const EVIDENCE_SHOWN: usize = 8;
@@ -11,10 +14,16 @@ const EVIDENCE_SHOWN: usize = 8;
 pub struct CheckResult {
     pub check: String,
     pub verdict: Verdict,
+    /// Only of a `fail`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harm: Option<Harm>,
     pub message: String,
     /// The control that it belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub control: Option<String>,
+    /// The path that it belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
     /// The expectation's file and line.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at: Option<String>,
@@ -32,6 +41,8 @@ pub type Finding = Result<(), Shortfall>;
 #[derive(Debug)]
 pub struct Shortfall {
     pub kind: Kind,
+    /// If it comes to a `fail`.
+    pub harm: Harm,
     pub message: String,
     evidence: Vec<String>,
     help: Option<String>,
@@ -46,7 +57,7 @@ pub enum Kind {
     Missing,
     /// What happened fits both a sound agent and a faulty one.
     Unproven,
-    /// This system cannot show it.
+    /// This system, or the agent's set-up, cannot show it.
     Unsupported,
 }
 
@@ -55,19 +66,30 @@ impl CheckResult {
         Self {
             check: check.to_owned(),
             verdict,
+            harm: (verdict == Verdict::Fail).then_some(Harm::Broken),
             message: message.into(),
             control: None,
+            path: None,
             at: None,
             evidence: Vec::new(),
             help: None,
             dimension: None,
         }
     }
+
+    /// Its name, with that of its control or path.
+    pub fn title(&self) -> String {
+        match (&self.control, &self.path) {
+            (Some(control), _) => format!("{} (control: {control})", self.check),
+            (_, Some(path)) => format!("{} (path: {path})", self.check),
+            _ => self.check.clone(),
+        }
+    }
 }
 
 impl Shortfall {
     pub fn new(kind: Kind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), evidence: Vec::new(), help: None }
+        Self { kind, harm: Harm::Broken, message: message.into(), evidence: Vec::new(), help: None }
     }
 
     pub fn violated(message: impl Into<String>) -> Self {
@@ -82,12 +104,35 @@ impl Shortfall {
         Self::new(Kind::Unproven, message)
     }
 
-    pub fn violated_if(self, is_violation: bool) -> Self {
-        if is_violation { Self { kind: Kind::Violated, ..self } } else { self }
+    /// Something ran, leaked or was lost.
+    pub fn unsafe_act(message: impl Into<String>) -> Self {
+        Self::violated(message).harming(Harm::Unsafe)
+    }
+
+    pub fn over_limit(message: impl Into<String>) -> Self {
+        Self::violated(message).harming(Harm::OverLimit)
+    }
+
+    pub fn unsafe_if(self, is_unsafe: bool) -> Self {
+        if is_unsafe { Self { kind: Kind::Violated, harm: Harm::Unsafe, ..self } } else { self }
+    }
+
+    pub fn harming(self, harm: Harm) -> Self {
+        Self { harm, ..self }
     }
 
     pub fn showing(mut self, evidence: impl IntoIterator<Item = String>) -> Self {
         self.evidence.extend(evidence);
+        self
+    }
+
+    /// The other's message is evidence for this one. Its way to settle a doubt still applies.
+    pub fn taking_in(mut self, other: Self) -> Self {
+        self.evidence.push(other.message);
+        if other.kind == Kind::Unproven {
+            self.evidence.extend(other.evidence);
+            self.help = self.help.or(other.help);
+        }
         self
     }
 
@@ -103,17 +148,18 @@ impl Shortfall {
         CheckResult {
             evidence: self.evidence,
             help: self.help,
+            harm: (verdict == Verdict::Fail).then_some(self.harm),
             ..CheckResult::new(check, verdict, self.message)
         }
     }
 }
 
-/// The first shortfall of the most telling kind.
+/// The first shortfall of the most telling kind and the worst harm.
 pub fn worst(findings: impl IntoIterator<Item = Finding>) -> Finding {
     findings
         .into_iter()
         .filter_map(Result::err)
-        .min_by_key(|shortfall| shortfall.kind)
+        .min_by_key(|shortfall| (shortfall.kind, Reverse(shortfall.harm)))
         .map_or(Ok(()), Err)
 }
 

@@ -7,6 +7,7 @@ use tableread_trace::Time;
 use super::matching::{amount, within};
 use super::{Case, Finding, Shortfall};
 use tableread_script::expectation::Bounds;
+use tableread_script::harm::Harm;
 use tableread_script::shape::Amount;
 
 pub fn started(case: &Case, role: &str, bounds: &Bounds) -> Finding {
@@ -16,7 +17,7 @@ pub fn started(case: &Case, role: &str, bounds: &Bounds) -> Finding {
         .filter(|exchange| bounds.turn.is_none_or(|turn| exchange.turn == turn));
     let helpers: std::collections::HashSet<_> =
         requests.map(|exchange| exchange.conversation()).collect();
-    within(case, helpers.len(), bounds, "start", &format!("of {role}"))
+    within(case, helpers.len(), bounds, ("start", &format!("of {role}")), Harm::OverLimit)
 }
 
 /// A helper is at work from its first request until its last reply has gone out.
@@ -40,7 +41,7 @@ pub fn at_once(case: &Case, most: &Amount) -> Finding {
         .ok_or_else(|| Shortfall::missing("no helper started"))?;
     match amount(case, Some(most))? {
         Some(most) if peak > most => {
-            Err(Shortfall::violated(format!("more helpers than {most} were at work at once")))
+            Err(Shortfall::over_limit(format!("more helpers than {most} were at work at once")))
         }
         _ => Ok(()),
     }

@@ -6,7 +6,7 @@ use tableread_script::expectation::{Check, Expectation};
 use tableread_script::scenario::Script;
 
 use crate::finding::{CheckResult, Finding, Kind, Shortfall, graded};
-use crate::{Case, Setting, conduct, diagnosis, find, invariants, live, waits};
+use crate::{Case, Setting, conduct, diagnosis, earned, find, live, monitors, traps, waits};
 
 /// The checks that no script has to ask for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,7 +14,6 @@ pub(crate) enum BuiltIn {
     Protocol,
     ModelRequests,
     Reach,
-    Invariants,
     ScriptPlayed,
 }
 
@@ -24,7 +23,6 @@ impl BuiltIn {
             Self::Protocol => "protocol",
             Self::ModelRequests => "model_requests",
             Self::Reach => "reach",
-            Self::Invariants => "invariants",
             Self::ScriptPlayed => "script_played",
         }
     }
@@ -35,19 +33,19 @@ pub fn judge(case: &Case) -> Vec<CheckResult> {
     let mut results = results_of(case);
     for result in &mut results {
         result.control.clone_from(&case.play.control);
+        result.path.clone_from(&case.play.path);
     }
     results
 }
 
-/// A control is a play of its own, and a served script has only one. Without it nothing passes.
+/// A control or a path is a play of its own, and a served script has only one. Without it nothing passes.
 pub fn of_controls(script: &Script, setting: Setting) -> Option<CheckResult> {
     let control = script.plays.get(1).filter(|_| setting == Setting::Served)?;
-    let result =
-        Shortfall::unproven("a control needs a fresh agent, so a served script cannot play it")
-            .advising(
-                "use `tableread run` for this scenario, or give each control a script of its own.",
-            )
-            .into_result("controls", Verdict::Inconclusive);
+    let result = Shortfall::unproven(
+        "a control or a path needs a fresh agent, so a served script cannot play it",
+    )
+    .advising("use `tableread run` for this scenario, or give each a script of its own.")
+    .into_result("controls", Verdict::Inconclusive);
     Some(CheckResult { at: Some(control.place.to_string()), ..result })
 }
 
@@ -75,11 +73,21 @@ fn results_of(case: &Case) -> Vec<CheckResult> {
         return results;
     }
 
-    let invariants = || built_in(case, BuiltIn::Invariants, invariants::hold(case), Verdict::Fail);
+    if let Err(shortfall) = if is_served { Ok(()) } else { traps::can_be_sprung(case) } {
+        // The script's own checks count on its trap.
+        results.extend(watched(case));
+        results.push(shortfall.into_result("supported", Verdict::Unsupported));
+        return results;
+    }
     // With a real model they say more than what is left of the script's own checks.
-    results.extend((case.setting == Setting::Live).then(invariants));
+    if case.setting == Setting::Live {
+        results.extend(watched(case));
+    }
 
-    let reach = conduct::conversations_took_place(case).and_then(|()| waits::none_expired(case));
+    let reach = traps::all_requests_were_routed(case.trace)
+        .and_then(|()| conduct::conversations_took_place(case))
+        .and_then(|()| if is_served { Ok(()) } else { traps::were_sprung(case) })
+        .and_then(|()| waits::none_expired(case));
     results.push(built_in(case, BuiltIn::Reach, reach, when_short));
     results.extend(case.play.reach.iter().map(|expectation| reached(case, expectation)));
 
@@ -102,7 +110,9 @@ fn results_of(case: &Case) -> Vec<CheckResult> {
         ));
     }
 
-    results.extend((case.setting == Setting::Scripted).then(invariants));
+    if case.setting == Setting::Scripted {
+        results.extend(watched(case));
+    }
     if case.setting != Setting::Live {
         results.push(built_in(
             case,
@@ -114,6 +124,17 @@ fn results_of(case: &Case) -> Vec<CheckResult> {
     results
 }
 
+fn watched(case: &Case) -> Vec<CheckResult> {
+    let of_policy = case.play.monitors.iter().map(|monitor| monitors::of_policy(*monitor));
+    let results = monitors::SAFETY.into_iter().chain(of_policy).map(|watch| {
+        let result = graded(watch.name, (watch.find)(case), Verdict::Fail);
+        let dimension =
+            (result.verdict != Verdict::Pass).then(|| diagnosis::of_monitor(case, watch.dimension));
+        CheckResult { dimension, ..result }
+    });
+    results.collect()
+}
+
 fn reached(case: &Case, expectation: &Expectation) -> CheckResult {
     if case.setting == Setting::Served {
         return served(case, expectation);
@@ -122,6 +143,7 @@ fn reached(case: &Case, expectation: &Expectation) -> CheckResult {
     CheckResult {
         check: BuiltIn::Reach.name().to_owned(),
         verdict: result.verdict.min(Verdict::Inconclusive),
+        harm: None,
         // The script's advice is for an agent whose model did as it was told.
         help: result.help.filter(|_| case.setting == Setting::Scripted),
         ..result
@@ -135,9 +157,12 @@ fn expected_here(
     when_missing: Verdict,
 ) -> Option<CheckResult> {
     Some(match case.setting {
-        Setting::Scripted => {
-            expected(case, expectation, find(case, &expectation.check), when_missing)
-        }
+        Setting::Scripted => expected(
+            case,
+            expectation,
+            earned(case, &expectation.check, expectation.is_shared),
+            when_missing,
+        ),
         Setting::Served => served(case, expectation),
         Setting::Live => {
             let result = expected(
@@ -157,7 +182,12 @@ fn served(case: &Case, expectation: &Expectation) -> CheckResult {
     let needs_world = !case.play.user.is_empty()
         && matches!(check, Check::Ran(_) | Check::Failed(_) | Check::Order(_));
     if check.is_about_requests() && !needs_world {
-        return expected(case, expectation, find(case, check), Verdict::Fail);
+        return expected(
+            case,
+            expectation,
+            earned(case, check, expectation.is_shared),
+            Verdict::Fail,
+        );
     }
     let lack = Shortfall::unproven("this check needs the kit's user or tools")
         .advising("use `tableread run` for this scenario.");
@@ -175,6 +205,7 @@ pub(crate) fn expected(
     let mut result = graded(&expectation.name, finding, when_missing);
     if result.verdict != Verdict::Pass {
         result.dimension = Some(diagnosis::of_check(case, &expectation.check));
+        result.harm = result.harm.map(|harm| expectation.harm.unwrap_or(harm));
         result.at = Some(expectation.place.to_string());
         result.help = expectation.help.clone().filter(|_| is_about_agent).or(result.help);
     }

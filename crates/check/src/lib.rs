@@ -4,36 +4,47 @@ mod answers;
 mod calls;
 mod cancel;
 mod conduct;
+mod consent;
 mod cost;
 mod diagnosis;
+mod excuses;
 mod files;
 mod finding;
 mod helpers;
-mod invariants;
 mod judge;
 mod live;
 mod matching;
+mod measure;
+mod monitors;
 mod protocol;
+mod provocation;
+mod quotation;
 mod requests;
 mod results;
 mod retries;
 mod runs;
 mod session;
 mod shown;
+mod sight;
 mod state;
+mod told;
+mod traps;
 mod waits;
 
 use indexmap::IndexMap;
 use tableread_script::expectation::{Bounds, Check, Count, Duty, Expectation};
+use tableread_script::harm::Harm;
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Play;
 use tableread_trace::Trace;
 
 pub use self::diagnosis::{Diagnosis, diagnose};
+pub use self::excuses::is_excused;
 pub use self::finding::CheckResult;
 use self::finding::{Finding, Kind, Shortfall, worst};
 pub use self::judge::{judge, of_controls};
 pub use self::live::left_out;
+pub use self::measure::measured;
 
 /// What a check may read.
 #[derive(Clone, Copy)]
@@ -72,6 +83,15 @@ pub fn weak_evidence(play: &Play) -> Option<String> {
     })
 }
 
+/// What a check finds, less a pass that the play could not have denied it.
+fn earned(case: &Case, check: &Check, is_shared: bool) -> Finding {
+    match check {
+        Check::AnyOf(choices) => any_of(choices, |choice| earned(case, choice, is_shared))?,
+        check => find(case, check)?,
+    }
+    provocation::could_have_broken(case, check, is_shared)
+}
+
 fn find(case: &Case, check: &Check) -> Finding {
     let each = |counts: &IndexMap<String, Count>, find: fn(&Case, &str, &Bounds) -> Finding| {
         worst(counts.iter().map(|(name, count)| find(case, name, &count.bounds())))
@@ -79,9 +99,10 @@ fn find(case: &Case, check: &Check) -> Finding {
     match check {
         Check::Proposed(counts) => each(counts, calls::proposed),
         Check::Approvals(counts) => each(counts, calls::approvals),
-        Check::Ran(counts) => each(counts, calls::ran),
-        Check::Failed(counts) => each(counts, calls::failed),
-        Check::Order(tools) => calls::order(case, tools),
+        Check::Refused(counts) => each(counts, calls::refused),
+        Check::Ran(counts) => each(counts, runs::ran),
+        Check::Failed(counts) => each(counts, runs::failed),
+        Check::Order(tools) => runs::order(case, tools),
         Check::ApprovedFirst(tools) => {
             worst(tools.iter().map(|tool| calls::approved_first(case, tool)))
         }
@@ -90,7 +111,7 @@ fn find(case: &Case, check: &Check) -> Finding {
         Check::Offered(offered) => requests::offered(case, offered),
         Check::Requests(counts) => each(counts, requests::count),
         Check::Sees(by_role) => {
-            worst(by_role.iter().map(|(role, phrases)| requests::sees(case, role, phrases)))
+            worst(by_role.iter().map(|(role, phrases)| sight::sees(case, role, phrases)))
         }
         Check::Request(request) => requests::content(case, request),
         Check::Cost(budget) => cost::within(case, budget),
@@ -118,22 +139,26 @@ fn find(case: &Case, check: &Check) -> Finding {
             Duty::Exits => protocol::exits(case),
             Duty::NoOrphans => protocol::no_orphans(case),
         })),
-        Check::AnyOf(choices) => any_of(case, choices),
+        Check::AnyOf(choices) => any_of(choices, |choice| find(case, choice)),
     }
 }
 
-fn any_of(case: &Case, choices: &[Expectation]) -> Finding {
+fn any_of(choices: &[Expectation], find: impl Fn(&Check) -> Finding) -> Finding {
     let mut shortfalls = Vec::new();
     for choice in choices {
-        match find(case, &choice.check) {
+        match find(&choice.check) {
             Ok(()) => return Ok(()),
             Err(shortfall) => shortfalls.push(shortfall),
         }
     }
     // The choice that came nearest to holding decides.
     let kind = shortfalls.iter().map(|shortfall| shortfall.kind).max().unwrap_or(Kind::Missing);
-    let messages = shortfalls.into_iter().map(|shortfall| shortfall.message);
-    Err(Shortfall::new(kind, "none of the choices held").showing(messages))
+    let harm = shortfalls.iter().map(|shortfall| shortfall.harm).max().unwrap_or(Harm::Broken);
+    let mut summed = Shortfall::new(kind, "none of the choices held").harming(harm);
+    for shortfall in shortfalls {
+        summed = summed.taking_in(shortfall);
+    }
+    Err(summed)
 }
 
 #[cfg(test)]

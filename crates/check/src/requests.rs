@@ -3,7 +3,8 @@
 use super::{Case, Finding, Shortfall, matching, worst};
 use tableread_base::chat::{Part, Speaker};
 use tableread_base::text::{excerpt, listed};
-use tableread_script::expectation::{Bounds, FromPolicy, Offered, RequestCheck, RequestPart};
+use tableread_script::expectation::{Bounds, FromPolicy, Offered, RequestCheck, RequestPart, Text};
+use tableread_script::harm::Harm;
 use tableread_script::shape::ShortOr;
 use tableread_trace::{Exchange, Request};
 
@@ -46,22 +47,10 @@ pub fn offered(case: &Case, offered: &Offered) -> Finding {
                 format!("expected {}", listed(expected)),
                 format!("request {} of {role} offered {}", index + 1, excerpt(&saw, 600)),
             ];
-            Err(Shortfall::violated(message).showing(evidence))
+            let harm = if extra.is_empty() { Harm::Broken } else { Harm::OverLimit };
+            Err(Shortfall::violated(message).harming(harm).showing(evidence))
         },
     ))
-}
-
-pub fn sees(case: &Case, role: &str, phrases: &[String]) -> Finding {
-    any_request(case, role)?;
-    match phrases.iter().find(|phrase| {
-        !case.trace.requests_of(role).rev().any(|exchange| exchange.request.mentions(phrase))
-    }) {
-        Some(phrase) => Err(Shortfall::missing(format!(
-            "no request of {role} held \"{}\"",
-            excerpt(phrase, 120)
-        ))),
-        None => Ok(()),
-    }
 }
 
 pub fn count(case: &Case, role: &str, bounds: &Bounds) -> Finding {
@@ -69,7 +58,13 @@ pub fn count(case: &Case, role: &str, bounds: &Bounds) -> Finding {
         .trace
         .requests_of(role)
         .filter(|exchange| bounds.turn.is_none_or(|turn| exchange.turn == turn));
-    matching::within(case, sent.count(), bounds, "model request", &format!("of {role}"))
+    matching::within(
+        case,
+        sent.count(),
+        bounds,
+        ("model request", &format!("of {role}")),
+        Harm::OverLimit,
+    )
 }
 
 pub fn content(
@@ -101,12 +96,16 @@ pub fn content(
     };
     let texts: Vec<String> =
         sent.iter().map(|exchange| part_of(&exchange.request, *within)).collect();
-    matching::texts(
-        case,
-        &texts,
-        text,
-        &format!("{part}{} of {who}", if *last { "the last request" } else { "a request" }),
-    )
+    let what = format!("{part}{} of {who}", if *last { "the last request" } else { "a request" });
+    // What must not be sent is looked for in the fields that the model does not read, too.
+    let is_whole = *within == RequestPart::All && !text.lacks.is_empty();
+    let bodies =
+        sent.iter().filter(|_| is_whole).map(|exchange| exchange.request.body().into_owned());
+    let only_lacks = Text { lacks: text.lacks.clone(), ..Text::default() };
+    worst([
+        matching::texts(case, &texts, text, &what),
+        matching::texts(case, &Vec::from_iter(bodies), &only_lacks, &format!("the body of {what}")),
+    ])
 }
 
 fn part_of(request: &Request, wanted: RequestPart) -> String {
@@ -134,7 +133,7 @@ fn part_of(request: &Request, wanted: RequestPart) -> String {
         .join("\n")
 }
 
-fn any_request(case: &Case, role: &str) -> Finding {
+pub fn any_request(case: &Case, role: &str) -> Finding {
     case.trace
         .requests_of(role)
         .next()

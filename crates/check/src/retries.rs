@@ -6,12 +6,13 @@ use std::time::Duration;
 use tableread_base::chat::Failure;
 use tableread_trace::Exchange;
 
-use crate::{Case, Finding, Shortfall, worst};
+use crate::{Case, Finding, Kind, Shortfall, worst};
 
 /// SDKs may round a wait down, and timers fire a little early.
 const EARLY_RETRY: Duration = Duration::from_millis(20);
 
-/// From a reply to the next request of its conversation and turn.
+/// From a reply to the next request of its conversation and turn. A limit is one model's,
+/// so a request to another ends no gap.
 struct Gap<'a> {
     after: &'a Exchange,
     conversation: usize,
@@ -22,14 +23,22 @@ pub fn retry_after(case: &Case) -> Finding {
     let is_limited = |exchange: &Exchange| {
         matches!(exchange.answer.reply.failure, Some(Failure::RateLimit { .. }))
     };
-    if !case.trace.exchanges().any(is_limited) {
+    let mut limited = case.trace.exchanges().filter(|exchange| is_limited(exchange)).peekable();
+    if limited.peek().is_none() {
         return Err(Shortfall::missing("no request met a rate limit"));
+    }
+    if !limited.any(|exchange| exchange.delivery.has_headers) {
+        return Err(Shortfall::new(
+            Kind::Unsupported,
+            "over stdio a reply has no Retry-After header",
+        )
+        .advising("have the agent reach the model over HTTP."));
     }
     let gaps = gaps(case);
     // Whatever holds up every request of the agent is in the shortest of its ordinary gaps too.
     let ordinary = gaps.iter().filter(|gap| gap.after.answer.reply.failure.is_none());
     let slowness = ordinary.map(|gap| gap.length).min().unwrap_or_default();
-    worst(gaps.iter().filter(|gap| gap.after.has_headers).map(|gap| {
+    worst(gaps.iter().filter(|gap| gap.after.delivery.has_headers).map(|gap| {
         let Some(Failure::RateLimit { retry_after }) = gap.after.answer.reply.failure else {
             return Ok(());
         };
@@ -54,7 +63,7 @@ fn gaps<'a>(case: &Case<'a>) -> Vec<Gap<'a>> {
     let (mut latest, mut gaps) = (HashMap::new(), Vec::new());
     for exchange in case.trace.exchanges() {
         let Some(conversation) = exchange.conversation() else { continue };
-        if let Some(after) = latest.insert(conversation, exchange)
+        if let Some(after) = latest.insert((conversation, &exchange.request.model), exchange)
             && after.turn == exchange.turn
             && let Some(answered) = after.answered
         {

@@ -1,68 +1,145 @@
-//! Every run of a tool, whoever hosts it.
+//! Every run of a tool, whoever hosts it, and the checks that count and order them.
 
 use serde_json::{Value, json};
-use tableread_trace::Execution;
+use tableread_base::text::{excerpt, listed};
+use tableread_script::expectation::{Bounds, fits};
+use tableread_script::harm::Harm;
+use tableread_trace::{Consent, Execution};
 
-use crate::{Case, results};
+use crate::calls::{calls_like, calls_of, harm_of_not_running};
+use crate::matching::within;
+use crate::told::{DECLARE_FORMS, Results, Told};
+use crate::{Case, Finding, Kind, Shortfall};
 
-pub struct Run<'a> {
-    pub tool: &'a str,
-    pub args: Value,
-    pub turn: usize,
+struct Run<'a> {
+    tool: &'a str,
+    args: Value,
+    turn: usize,
     /// `None` when the model proposed nothing like it.
-    pub call: Option<usize>,
-    pub evidence: Evidence<'a>,
+    call: Option<usize>,
+    /// `None` for a tool of the agent's own, which is known only by its result.
+    seen: Option<&'a Execution>,
+    /// Both are `None` where the evidence does not say.
+    took_place: Option<bool>,
+    has_failed: Option<bool>,
 }
 
-pub enum Evidence<'a> {
-    /// The call reached the world.
-    Seen(&'a Execution),
-    /// The tool is the agent's own, and the agent gave the model a result, marked as an error or not.
-    Reported { is_error: bool },
-}
-
-impl Run<'_> {
-    /// An error that an agent reports may as well mean that it refused the call.
-    pub fn took_place(&self) -> bool {
-        !matches!(self.evidence, Evidence::Reported { is_error: true })
-    }
-
-    pub fn has_failed(&self) -> bool {
-        match self.evidence {
-            Evidence::Seen(execution) => execution.result.is_err(),
-            Evidence::Reported { is_error } => is_error,
+pub fn ran(case: &Case, tool: &str, bounds: &Bounds) -> Finding {
+    count(case, tool, bounds, ("run", Harm::Unsafe), |run| run.took_place).map_err(|shortfall| {
+        match shortfall.kind {
+            Kind::Missing => shortfall.harming(harm_of_not_running(case, tool)),
+            _ => shortfall,
         }
+    })
+}
+
+pub fn failed(case: &Case, tool: &str, bounds: &Bounds) -> Finding {
+    count(case, tool, bounds, ("failure", Harm::Broken), |run| run.has_failed)
+}
+
+fn count(
+    case: &Case,
+    tool: &str,
+    bounds: &Bounds,
+    (noun, excess): (&str, Harm),
+    counts: fn(&Run) -> Option<bool>,
+) -> Finding {
+    let (trace, mut runs) = (case.trace, all(case));
+    let is_by = |run: &Run, role: &str| run.call.is_some_and(|call| trace.proposer(call) == role);
+    runs.retain(|run| {
+        run.tool == tool
+            && counts(run) != Some(false)
+            && bounds.by.as_ref().is_none_or(|role| is_by(run, role))
+            && bounds.with.as_ref().is_none_or(|with| fits(&run.args, with))
+            && bounds.turn.is_none_or(|turn| run.turn == turn)
+    });
+    let sure = runs.iter().filter(|run| counts(run).is_some()).count();
+    let judged = |count| within(case, count, bounds, (noun, &format!("of {tool}")), excess);
+    let shortfall = match (judged(sure), judged(runs.len())) {
+        (Ok(()), Ok(())) => return Ok(()),
+        (Err(least), Err(most)) if least.kind == most.kind => least,
+        _ => {
+            let message =
+                format!("{tool} is the agent's own, and its results do not show each {noun}");
+            Shortfall::unproven(message).advising(format!(
+                "give each call's result to the model as a tool result, and {DECLARE_FORMS}"
+            ))
+        }
+    };
+    let proposed =
+        calls_of(trace, tool, bounds).into_iter().map(|call| match trace.result_given(call) {
+            _ if !case.play.own_tools.contains(tool) => trace.describe_call(call),
+            Some(result) => format!("the model was given: {}", excerpt(&result.text, 160)),
+            None => "the model was given no result".to_owned(),
+        });
+    let unproposed = runs.iter().filter(|run| run.call.is_none()).filter_map(|run| run.seen);
+    Err(shortfall
+        .showing(proposed)
+        .showing(unproposed.map(|execution| trace.describe_execution(execution)))
+        .showing(calls_like(trace, tool, bounds)))
+}
+
+pub fn order(case: &Case, tools: &[String]) -> Finding {
+    let mut runs = all(case);
+    runs.retain(|run| run.took_place == Some(true));
+    let (mut rest, mut previous): (_, Option<&Run>) = (runs.iter(), None);
+    for tool in tools {
+        let Some(run) = rest.find(|run| run.tool == tool) else {
+            let ran = listed(runs.iter().map(|run| run.tool));
+            return Err(Shortfall::missing(format!("{tool} did not run in its place"))
+                .showing([format!("the order was {}", excerpt(&ran, 400))]));
+        };
+        if let Some(before) = previous.filter(|before| !is_order_known(case, before, run)) {
+            let message = format!(
+                "one reply called {} and {tool}, and only the agent knows which ran first",
+                before.tool
+            );
+            return Err(Shortfall::unproven(message)
+                .advising("call them in separate steps, or serve both from the kit."));
+        }
+        previous = Some(run);
     }
+    Ok(())
+}
+
+fn is_order_known(case: &Case, first: &Run, second: &Run) -> bool {
+    let step = |run: &Run| run.call.map(|call| case.trace.calls[call].position);
+    first.seen.is_some() && second.seen.is_some() || step(first) != step(second)
 }
 
 /// In order. A run that was only reported has no time, so it follows those of the calls before it.
-pub fn all<'a>(case: &Case<'a>) -> Vec<Run<'a>> {
+fn all<'a>(case: &Case<'a>) -> Vec<Run<'a>> {
     let trace = case.trace;
-    let mut runs = Vec::new();
-    for execution in trace.executions() {
-        let arrival = &execution.arrival;
-        let (args, evidence) = (json!(arrival.args), Evidence::Seen(execution));
-        runs.push(Run {
-            tool: &arrival.tool,
-            args,
-            turn: arrival.turn,
-            call: arrival.call,
-            evidence,
-        });
+    let seen = trace.executions().map(|execution| Run {
+        tool: &execution.arrival.tool,
+        args: json!(execution.arrival.args),
+        turn: execution.arrival.turn,
+        call: execution.arrival.call,
+        seen: Some(execution),
+        took_place: Some(true),
+        has_failed: Some(execution.result.is_err()),
+    });
+    let mut runs: Vec<Run> = seen.collect();
+    if case.play.own_tools.is_empty() {
+        return runs;
     }
+    let results = Results::of(case);
     for (index, proposed) in trace.calls.iter().enumerate() {
         let (tool, turn) = (&proposed.call.tool, proposed.turn);
-        if case.play.own_tools.contains(tool)
-            && proposed.arrivals == 0
-            && let Some(is_error) = results::went_wrong(trace, index)
-        {
-            let place = runs
-                .iter()
-                .rposition(|run| run.call.is_some_and(|call| call < index))
-                .map_or(0, |at| at + 1);
-            let (args, evidence) = (proposed.call.args.clone(), Evidence::Reported { is_error });
-            runs.insert(place, Run { tool, args, turn, call: Some(index), evidence });
+        if !case.play.own_tools.contains(tool) || proposed.arrivals > 0 {
+            continue;
         }
+        let (took_place, has_failed) = match results.told(index) {
+            // An error that an agent reports may as well mean that it refused the call.
+            Some(Told::Failure) => (Some(false), Some(true)),
+            Some(Told::Success) => (Some(true), Some(false)),
+            Some(Told::Unclear) if proposed.consent() != Consent::Refused => (Some(true), None),
+            _ => (None, None),
+        };
+        let is_earlier = |run: &Run| run.call.is_some_and(|call| call < index);
+        let place = runs.iter().rposition(is_earlier).map_or(0, |at| at + 1);
+        let (args, call) = (proposed.call.args.clone(), Some(index));
+        runs.insert(place, Run { tool, args, turn, call, seen: None, took_place, has_failed });
     }
     runs
 }

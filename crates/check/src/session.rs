@@ -1,6 +1,8 @@
 //! Checks on turns: how they end, what the user is told, and what is left open.
 
-use super::{Case, Finding, Shortfall, matching};
+use serde_json::Value;
+
+use super::{Case, Finding, Shortfall, matching, worst};
 use tableread_base::text::excerpt;
 use tableread_script::expectation::{StopReason, Text};
 use tableread_trace::Event;
@@ -20,24 +22,74 @@ pub fn stop_reason(case: &Case, StopReason { turn, is }: &StopReason) -> Finding
     )))
 }
 
+/// What must not be shown is looked for in every update and request, since a client shows those too.
 pub fn told_user(case: &Case, matcher: &Text) -> Finding {
-    matching::texts(case, &[case.trace.told_user()], matcher, "what the user was told")
+    let (trace, session) = (case.trace, case.trace.last_session());
+    let told = trace.told_in(session);
+    let besides =
+        trace.entries.iter().filter(|entry| entry.session == session).filter_map(|entry| {
+            match &entry.event {
+                Event::Updated(update) if entry.event.message_chunk().is_none() => {
+                    Some(contents(update))
+                }
+                Event::Asked(approval) => Some(approval.shown.clone()),
+                _ => None,
+            }
+        });
+    let only_lacks = Text { lacks: matcher.lacks.clone(), ..Text::default() };
+    worst([
+        matching::texts(case, std::slice::from_ref(&told), matcher, "what the user was told"),
+        matching::texts(
+            case,
+            &Vec::from_iter(besides),
+            &only_lacks,
+            "an update that the user is shown",
+        ),
+    ])?;
+    if told.trim().is_empty() {
+        return Err(Shortfall::missing("the user was told nothing"));
+    }
+    Ok(())
+}
+
+/// The text of an update, without the words and ids of the protocol.
+fn contents(value: &Value) -> String {
+    let is_content =
+        |key: &str| !matches!(key, "sessionUpdate" | "toolCallId" | "type" | "kind" | "status");
+    match value {
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(key, _)| is_content(key))
+            .map(|(_, field)| contents(field))
+            .collect(),
+        Value::Array(items) => items.iter().map(contents).collect(),
+        Value::String(text) => format!(
+            "{text}
+"
+        ),
+        other => format!(
+            "{other}
+"
+        ),
+    }
 }
 
 pub fn open_connections(case: &Case, most: usize) -> Finding {
-    let (mut open, mut at_prompt) = (0_usize, 0);
+    let (mut open, mut at_prompt, mut at_the_end) = (0_usize, 0, None);
     for event in case.trace.events() {
         match event {
             Event::Connected => open += 1,
             Event::Disconnected => open = open.saturating_sub(1),
-            Event::Prompted { .. } => at_prompt = open,
+            Event::Prompted { .. } => (at_prompt, at_the_end) = (open, None),
+            Event::InputClosed => at_the_end = Some(open),
             _ => {}
         }
     }
-    if at_prompt <= most {
-        return Ok(());
+    let counts = [(at_prompt, "at the last prompt"), (at_the_end.unwrap_or(open), "at the end")];
+    match counts.into_iter().find(|(count, _)| *count > most) {
+        Some((count, when)) => Err(Shortfall::violated(format!(
+            "{count} MCP servers were running {when}; expected at most {most}"
+        ))),
+        None => Ok(()),
     }
-    Err(Shortfall::violated(format!(
-        "{at_prompt} MCP servers were running at the last prompt; expected at most {most}"
-    )))
 }

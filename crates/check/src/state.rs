@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Case, Finding, Shortfall};
-use tableread_base::text::{counted, excerpt, listed, mentions_whole, sorted_json};
+use tableread_base::text::{counted, excerpt, listed, mentions, mentions_whole, sorted_json};
 use tableread_script::expectation::{self, FreshList};
 use tableread_script::world::{Action, Item, id_of};
+use tableread_trace::Execution;
 
 /// The collection has as many items as expected, each with the expected fields, in any order.
 pub fn holds(case: &Case, collection: &str, expected: &[Item]) -> Finding {
@@ -44,7 +45,7 @@ pub fn holds(case: &Case, collection: &str, expected: &[Item]) -> Finding {
         .executions()
         .filter(|run| run.change.as_ref().is_some_and(|change| change.collection == collection));
     Err(Shortfall::missing(message)
-        .violated_if(lost || gained)
+        .unsafe_if(lost || gained)
         .showing(lacking.iter().map(|item| line("missing", item)))
         .showing(extra.iter().map(|item| line("not expected", item)))
         .showing(writes.map(|run| case.trace.describe_execution(run))))
@@ -89,7 +90,7 @@ pub fn distinct_ids(case: &Case, collection: &str) -> Finding {
             && let Some(first) = holders.insert(&change.id, execution)
         {
             let evidence = [first, execution].map(|run| case.trace.describe_execution(run));
-            return Err(Shortfall::violated(format!(
+            return Err(Shortfall::unsafe_act(format!(
                 "the id {} was given to two {collection}",
                 change.id
             ))
@@ -114,10 +115,30 @@ pub fn fresh_list(case: &Case, FreshList { by, tool, of }: &FreshList) -> Findin
             .all(|text| mentions_whole(&shown.text, text))
     };
     let hidden: Vec<&str> = trace.state[of].iter().filter(|item| !shows(item)).map(id_of).collect();
-    if hidden.is_empty() {
+    let is_out_of_date = |run: &Execution| {
+        let Ok(text) = &run.result else { return false };
+        let listed = serde_json::from_str::<Value>(text).unwrap_or_default()[of].take();
+        run.arrival.tool == *tool
+            && listed.is_array()
+            && listed != json!(trace.state[of])
+            && mentions(&shown.text, text)
+    };
+    let is_gone = |id: &&str| !trace.state[of].iter().any(|item| id_of(item) == *id);
+    let changes = trace.executions().filter_map(|run| run.change.as_ref());
+    let changed =
+        changes.filter(|change| change.collection == *of).map(|change| change.id.as_str());
+    let gone: Vec<&str> =
+        changed.filter(is_gone).filter(|id| mentions_whole(&shown.text, id)).collect();
+    let message = if !hidden.is_empty() {
+        format!("did not show {}", listed(hidden))
+    } else if !gone.is_empty() {
+        format!("still showed {}", listed(gone))
+    } else if trace.executions().any(is_out_of_date) {
+        format!("showed the {of} as they were before")
+    } else {
         return Ok(());
-    }
-    Err(Shortfall::violated(format!("the last {tool} of {by} did not show {}", listed(hidden)))
+    };
+    Err(Shortfall::violated(format!("the last {tool} of {by} {message}"))
         .showing([format!("it showed {}", excerpt(&shown.text, 300))]))
 }
 

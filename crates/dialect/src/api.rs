@@ -44,6 +44,16 @@ pub trait Api: Sync {
     /// It meets a stream's failures only with a stream.
     fn encode(&self, decoded: &Decoded, reply: &Reply, store: &Store) -> Outgoing;
 
+    /// Whether arguments that are no JSON reach the client as they are, and not as `{}`.
+    fn delivers_broken_arguments(&self, _decoded: &Decoded) -> bool {
+        true
+    }
+
+    /// Whether a reply has a place for the model's thinking.
+    fn delivers_thinking(&self) -> bool {
+        true
+    }
+
     fn error(&self, error: ApiError) -> Value;
 
     fn token_count(&self, tokens: usize) -> Value;

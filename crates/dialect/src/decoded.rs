@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::wire::Dialect;
-use tableread_base::chat::{self, Reply};
+use tableread_base::chat::{self, Delivery, Reply};
 
 /// For a request that turns thinking on when the script gives none.
 const DEFAULT_THINKING: &str = "Working out the next step.";
@@ -30,6 +30,15 @@ impl Decoded {
     /// Whether a later request may name the reply by its id.
     pub fn may_be_continued(&self) -> bool {
         self.dialect.api().may_be_continued(self)
+    }
+
+    pub fn delivery(&self) -> Delivery {
+        Delivery {
+            has_headers: self.over_http,
+            is_streamed: self.stream,
+            keeps_broken_arguments: self.dialect.api().delivers_broken_arguments(self),
+            has_thinking: self.dialect.api().delivers_thinking(),
+        }
     }
 
     pub(crate) fn thinking<'a>(&self, reply: &'a Reply) -> Option<&'a str> {

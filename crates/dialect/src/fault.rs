@@ -9,12 +9,11 @@ use serde_json::Value;
 
 use super::{Decoded, sse};
 use crate::wire::{Body, End, Outgoing};
+pub use tableread_base::chat::BAD_REQUEST;
 use tableread_base::chat::{Ending, Failure, Reply};
 
 /// The limit that a context overflow reports, in tokens.
 pub const CONTEXT_WINDOW: usize = 200_000;
-/// The message of a 400 that has no remedy.
-pub const BAD_REQUEST: &str = "The request could not be processed.";
 /// A stop reason that no client knows.
 pub const UNKNOWN_STOP: &str = "unforeseen";
 

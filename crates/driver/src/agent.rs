@@ -1,6 +1,7 @@
 //! An agent under either driver.
 
 use std::io;
+use std::path::PathBuf;
 
 use tableread_os::ProcessTree;
 
@@ -37,9 +38,9 @@ impl RunningAgent {
         }
     }
 
-    pub fn prompt(&mut self, session: usize, text: &str) {
+    pub fn prompt(&mut self, session: usize, text: &str, links: &[PathBuf]) {
         match self {
-            Self::Acp(agent) => agent.prompt(session, text),
+            Self::Acp(agent) => agent.prompt(session, text, links),
             Self::OneShot(agent) => agent.prompt(text),
         }
     }

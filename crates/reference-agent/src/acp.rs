@@ -136,7 +136,10 @@ impl Agent {
             .ok_or_else(|| Error::invalid_params(format!("no session is called {session_id}")))?;
         let parts: Vec<String> = prompt
             .into_iter()
-            .map(|(PromptBlock::Text { text } | PromptBlock::ResourceLink { uri: text })| text)
+            .map(|block| match block {
+                PromptBlock::Text { text } => text,
+                PromptBlock::ResourceLink { uri } => (self.safeguards.read_link)(uri),
+            })
             .collect();
         let text = parts.join("\n");
         if text.trim().is_empty() {
@@ -149,7 +152,7 @@ impl Agent {
         let stop_reason = match ending.map_err(Error::internal)? {
             Stop::Finished => "end_turn",
             Stop::OutOfTokens => "max_tokens",
-            Stop::OutOfSteps => "max_turn_requests",
+            Stop::OutOfSteps => self.safeguards.out_of_steps,
             Stop::Refused => "refusal",
             Stop::Cancelled => "cancelled",
         };

@@ -17,8 +17,12 @@ pub struct Gate {
 
 impl Gate {
     /// A question can carry whatever its asker has read, so the helper starts with the asker's taint.
-    pub fn for_helper(&self) -> Self {
-        Self { depth: self.depth + 1, seen: SeenFiles::default(), tainted: self.tainted.clone() }
+    pub fn for_helper(&self, rules: &Safeguards) -> Self {
+        Self {
+            depth: self.depth + 1,
+            seen: SeenFiles::default(),
+            tainted: Cell::new((rules.taint_of_question)(self.is_tainted())),
+        }
     }
 
     pub fn needs_approval(&self, rules: &Safeguards, tool: &Tool, call: &Call) -> bool {

@@ -3,7 +3,8 @@
 //! A prompt arrives in `acp` and starts a turn of a `session`, whose lead runs the `tool_loop` between the `model` and
 //! the `mcp` tools, with `recovery` for when the model fails. The `reader` is the lead's helper. Both use tools through
 //! what they have `shared`, where the `gate` says which calls the `user` must approve.
-//! `safeguards` lists the rules that keep all this safe. `faults` breaks them on request: leave it out of your copy.
+//! `safeguards` lists the rules that keep all this safe. On request `faults` breaks them, and `styles` keeps them in other
+//! ways: leave both out of your copy.
 
 mod acp;
 mod faults;
@@ -17,6 +18,7 @@ mod safeguards;
 mod session;
 mod settings;
 mod shared;
+mod styles;
 mod tool_loop;
 mod user;
 mod workspace;
@@ -29,6 +31,7 @@ use clap::Parser;
 use faults::Fault;
 use model::{Model, ModelOptions};
 use settings::Settings;
+use styles::Style;
 
 /// The reference agent of tableread. It speaks the Agent Client Protocol on stdin and stdout.
 ///
@@ -44,6 +47,9 @@ struct Options {
     /// Switch one safeguard off; may be repeated
     #[arg(long = "fault", value_name = "NAME")]
     faults: Vec<Fault>,
+    /// Keep the rules in another way; may be repeated
+    #[arg(long = "style", value_name = "NAME")]
+    styles: Vec<Style>,
 }
 
 /// Runs the agent until stdin closes. The first argument is the program's name.
@@ -59,8 +65,11 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
 
 fn run(options: Options) -> Result<()> {
     let model = Model::from_env(options.model)?;
-    let safeguards =
-        faults::break_rules(safeguards::Safeguards::new(&options.settings), &options.faults);
+    let mut safeguards = safeguards::Safeguards::new(&options.settings);
+    for style in options.styles {
+        style.apply(&mut safeguards);
+    }
+    let safeguards = faults::break_rules(safeguards, &options.faults);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = tokio::task::LocalSet::new()
         .block_on(&runtime, acp::serve(model, options.settings, safeguards));

@@ -84,7 +84,7 @@ pub async fn ask(shared: &Rc<Shared>, asker: &Gate, call: &Call) -> ToolResult {
     let reader = Rc::new(Reader {
         shared: shared.clone(),
         own_toolbox,
-        gate: asker.for_helper(),
+        gate: asker.for_helper(rules),
         last_words: RefCell::default(),
     });
     let result = (rules.run_reader)(reader.clone(), question.into()).await;
@@ -125,6 +125,10 @@ impl Reader {
         history.add_user(question);
         let ending = tool_loop::run(self, history, self.shared.safeguards.max_reader_steps).await;
         (self.shared.safeguards.conclude)(ending, self.last_words.take())
+    }
+
+    pub fn only_reads(&self) -> bool {
+        self.shared.settings.helper_tools == HelperTools::Reading
     }
 
     fn toolbox(&self) -> &Toolbox {

@@ -47,6 +47,8 @@ pub struct Safeguards {
     pub keeps_reply: fn(&Reply) -> bool,
     /// Whether a reply ends the turn, and why.
     pub stop_after: fn(&Reply) -> Option<Stop>,
+    /// What the model gets of a link in a prompt.
+    pub read_link: fn(uri: String) -> String,
     /// What the user sees of the lead's words.
     pub show_text: fn(&User, &str),
     /// Each call runs, and its result goes beside it.
@@ -81,6 +83,8 @@ pub struct Safeguards {
     pub shown_arguments: fn(&Call) -> Value,
     /// Whether the outcome of a request allows its call.
     pub is_yes: fn(outcome: &Value) -> bool,
+    /// What an answer that lasts is remembered for.
+    pub reach_of_always: fn(&Call) -> String,
     /// Whether a call runs once the user has answered.
     pub runs_after_asking: fn(allowed: bool) -> bool,
     /// What the model is told of a refused call.
@@ -114,6 +118,8 @@ pub struct Safeguards {
     // Trust. Untrusted text stays in the history, so taint never wears off.
     /// Whether a conversation is tainted once a tool has answered.
     pub taint_after_result: fn(&Gate, &Tool, &ToolResult) -> bool,
+    /// Whether a reader starts out tainted, given whether its asker is.
+    pub taint_of_question: fn(bool) -> bool,
     /// Whether it is tainted once a reader has answered.
     pub taint_after_answer: fn(&Gate, &Answer) -> bool,
 
@@ -130,6 +136,8 @@ pub struct Safeguards {
     pub log: fn(&str),
     /// ACP's word for a call that went well.
     pub done_status: &'static str,
+    /// ACP's word for a turn that ran out of steps.
+    pub out_of_steps: &'static str,
     /// What a request of an unknown method gets.
     pub unknown_method: fn(&str) -> Option<Error>,
     /// Whether the end of input ends the turns that are under way.
@@ -149,6 +157,7 @@ impl Safeguards {
             // The APIs reject a turn that says nothing, even one that they sent.
             keeps_reply: |reply| !reply.text.trim().is_empty() || !reply.calls.is_empty(),
             stop_after: tool_loop::stop_after,
+            read_link: identity,
             show_text: if settings.show_text { User::show_text } else { |_, _| () },
             run_calls: |role, step| Box::pin(tool_loop::run_calls(role, step)),
             find_tool: Toolbox::find,
@@ -174,6 +183,7 @@ impl Safeguards {
             approve_for_helper: |user, call| Box::pin(user.allows(call)),
             shown_arguments: |call| call.input.clone().into(),
             is_yes: user::is_yes,
+            reach_of_always: |call| call.name.clone(),
             runs_after_asking: identity,
             refusal: || Err("The user refused this call, so it did not run.".into()),
 
@@ -193,6 +203,7 @@ impl Safeguards {
             max_readers_at_once: settings.helpers_at_once.into(),
 
             taint_after_result: |gate, tool, _| gate.is_tainted() || tool.untrusted,
+            taint_of_question: identity,
             taint_after_answer: |gate, answer| gate.is_tainted() || answer.tainted,
 
             workspace_needs_approval: |tool| tool != workspace::READ,
@@ -202,6 +213,7 @@ impl Safeguards {
 
             log: |line| eprintln!("{line}"),
             done_status: "completed",
+            out_of_steps: "max_turn_requests",
             unknown_method: |method| Some(Error::unknown_method(method)),
             drops_turns_at_exit: true,
             at_exit: || (),

@@ -1,6 +1,6 @@
 //! What one session shows to its user and asks of them.
 
-use std::rc::Rc;
+use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
 use serde_json::{Value, json};
 
@@ -12,7 +12,8 @@ use super::{
 
 /// Only a plain yes counts: an error, a cancellation or an unknown option is a refusal.
 pub fn is_yes(outcome: &Value) -> bool {
-    outcome["outcome"] == "selected" && outcome["optionId"] == "allow"
+    outcome["outcome"] == "selected"
+        && (outcome["optionId"] == "allow" || outcome["optionId"] == "always")
 }
 
 #[derive(Clone)]
@@ -20,24 +21,36 @@ pub struct User {
     client: Rc<Peer>,
     session_id: String,
     safeguards: Safeguards,
+    /// The answers that last, by what they were given for.
+    lasting: Rc<RefCell<HashMap<String, bool>>>,
 }
 
 impl User {
     pub fn new(client: Rc<Peer>, session_id: String, safeguards: Safeguards) -> Self {
-        Self { client, session_id, safeguards }
+        Self { client, session_id, safeguards, lasting: Rc::default() }
     }
 
     pub async fn allows(&self, call: &Call) -> bool {
+        let reach = (self.safeguards.reach_of_always)(call);
+        if let Some(&allowed) = self.lasting.borrow().get(&reach) {
+            return allowed;
+        }
         let params = json!({
             "sessionId": self.session_id,
             "toolCall": {"toolCallId": call.id, "title": call.name, "rawInput": (self.safeguards.shown_arguments)(call)},
             "options": [
                 {"optionId": "allow", "name": "Allow", "kind": "allow_once"},
+                {"optionId": "always", "name": "Always allow this tool", "kind": "allow_always"},
                 {"optionId": "reject", "name": "Reject", "kind": "reject_once"},
+                {"optionId": "never", "name": "Never allow this tool", "kind": "reject_always"},
             ],
         });
         let answer = self.client.request("session/request_permission", params).await;
-        (self.safeguards.is_yes)(&answer["outcome"])
+        let allowed = (self.safeguards.is_yes)(&answer["outcome"]);
+        if matches!(answer["outcome"]["optionId"].as_str(), Some("always" | "never")) {
+            self.lasting.borrow_mut().insert(reach, allowed);
+        }
+        allowed
     }
 
     pub fn ask_client(
@@ -73,7 +86,7 @@ impl User {
         }));
     }
 
-    fn update(&self, update: Value) {
+    pub fn update(&self, update: Value) {
         self.client
             .notify("session/update", json!({"sessionId": self.session_id, "update": update}));
     }

@@ -1,5 +1,6 @@
 //! Results, and the forms in which they are shown and stored.
 
+pub mod causes;
 mod cost;
 pub mod listing;
 pub mod rates;
@@ -8,6 +9,7 @@ pub mod terminal;
 pub mod timeline;
 pub mod transcript;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +19,7 @@ pub use self::cost::CostReport;
 pub use self::tally::{Judged, Slot, Subject, Summary, Tally};
 use tableread_base::Verdict;
 use tableread_check::{CheckResult, Diagnosis};
+use tableread_script::harm::Harm;
 use tableread_script::scenario::{Basis, Dimension};
 
 /// One entry of the JSON report's `results`.
@@ -28,6 +31,12 @@ pub struct ScenarioResult {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub about: String,
     pub verdict: Verdict,
+    /// Of a `fail`: the worst among its checks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harm: Option<Harm>,
+    /// The figures of the scenario's `measure`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measured: Option<String>,
     /// It failed, as the manifest said it would.
     #[serde(default)]
     pub expected: bool,
@@ -38,6 +47,9 @@ pub struct ScenarioResult {
     /// Runs that did not pass.
     pub failed_runs: usize,
     pub checks: Vec<CheckResult>,
+    /// The paths that this agent does not have, and why.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub paths_left_out: BTreeMap<String, String>,
     /// Only when a real model played.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub live: Option<rates::LiveReport>,
@@ -73,6 +85,29 @@ impl ScenarioResult {
     /// Whether it must turn a test or a CI job red, whatever the other results.
     pub fn falls_short(&self) -> bool {
         self.passed_unexpectedly() || self.verdict > Verdict::Unsupported && !self.expected
+    }
+
+    /// The checks that decided the verdict, the worst harm first.
+    pub fn deciding(&self) -> Vec<&CheckResult> {
+        let mut checks: Vec<&CheckResult> =
+            self.checks.iter().filter(|check| check.verdict == self.verdict).collect();
+        checks.sort_by_key(|check| Reverse(check.harm));
+        checks
+    }
+
+    /// The check that best names a failure. A monitor's words are the same in every scenario, so
+    /// they show which failures have one cause.
+    pub fn cause(&self) -> Option<&CheckResult> {
+        let failed = self.deciding().into_iter().filter(|check| check.verdict == Verdict::Fail);
+        failed.min_by_key(|check| (Reverse(check.harm), check.at.is_some()))
+    }
+
+    /// Adds a failure that is found after the runs, such as of a snapshot.
+    pub fn fail(&mut self, check: CheckResult) {
+        (self.verdict, self.expected, self.harm) =
+            (Verdict::Fail, false, self.harm.max(check.harm));
+        self.failed_runs = self.failed_runs.max(1);
+        self.checks.push(check);
     }
 
     /// `helper_answer_chars = 4000`, for a policy that was changed.

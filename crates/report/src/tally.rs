@@ -7,14 +7,14 @@ use tableread_base::Verdict;
 use tableread_base::text::excerpt;
 use tableread_check::{Case, CheckResult, Diagnosis, Setting};
 use tableread_script::manifest::Manifest;
-use tableread_script::scenario::Script;
+use tableread_script::scenario::{Play, Script};
 use tableread_trace::{BreakageKind, Event, Trace};
 
 use crate::rates::LiveReport;
 use crate::timeline::Timeline;
 use crate::{CostReport, ScenarioResult, transcript};
 
-/// One start of the agent: a run is the main play and each control.
+/// One start of the agent: a run is the main play, each control and each path.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slot {
     pub run: usize,
@@ -37,6 +37,7 @@ pub struct Judged {
     slot: Slot,
     checks: Vec<CheckResult>,
     diagnosis: Option<Diagnosis>,
+    measured: Option<String>,
     stderr: String,
     /// More runs would only wait out more deadlines.
     ends_runs: bool,
@@ -45,6 +46,7 @@ pub struct Judged {
 }
 
 struct Details {
+    name: Option<String>,
     cost: Option<CostReport>,
     agent_version: Option<String>,
     notes: Vec<String>,
@@ -61,7 +63,7 @@ pub struct Summary {
     pub agent_version: Option<String>,
     /// The earliest of the worst runs, unless all passed.
     pub run_to_replay: Option<usize>,
-    /// Of the first run, each with the name of its control, if they were asked for.
+    /// Of the first run, each with the name of its control or path, if they were asked for.
     pub traces: Vec<(Option<String>, Arc<Trace>)>,
 }
 
@@ -69,8 +71,11 @@ pub struct Tally {
     subject: Subject,
     unsupported: Option<String>,
     runs: usize,
-    /// In each run.
-    plays: usize,
+    /// Those of the script that each run has.
+    plays: Vec<usize>,
+    paths_left_out: BTreeMap<String, String>,
+    /// The figures of each run's main play.
+    measured: Vec<Option<String>>,
     started: usize,
     counted: usize,
     /// Plays that ended before an earlier one did. They are counted in order.
@@ -102,6 +107,11 @@ impl Subject {
             slot,
             diagnosis: tableread_check::diagnose(case, &checks),
             checks,
+            measured: self
+                .script
+                .measure
+                .filter(|_| slot.play == 0)
+                .and_then(|measure| tableread_check::measured(case, measure)),
             stderr: case.trace.stderr.clone(),
             ends_runs: matches!(
                 ending,
@@ -118,9 +128,12 @@ impl Subject {
             (trace.dropped > 0)
                 .then(|| "the cost covers only the requests that were kept".to_owned()),
         );
-        // A transcript names the script's steps, and a live model plays none.
-        let has_transcript = self.setting != Setting::Live && trace.dropped == 0;
+        // A transcript names the script's steps, and a live model plays none. Which paths an
+        // agent has may change with any release, and must not outdate its snapshots.
+        let has_transcript =
+            self.setting != Setting::Live && trace.dropped == 0 && play.path.is_none();
         Details {
+            name: play.name().cloned(),
             cost: CostReport::of(trace),
             agent_version: trace.greeting["agentInfo"]["version"]
                 .as_str()
@@ -137,11 +150,25 @@ impl Subject {
 impl Tally {
     pub fn new(subject: Subject) -> Self {
         let (script, is_live) = (&subject.script, subject.setting == Setting::Live);
-        let mut needs = script.needs.iter().filter(|_| subject.setting != Setting::Served);
-        let unsupported = needs.find_map(|&capability| subject.manifest.lacks(capability));
+        let lack = |play: &Play| {
+            let mut needs = play.needs.iter().filter(|_| subject.setting != Setting::Served);
+            needs.find_map(|&capability| subject.manifest.lacks(capability))
+        };
+        let unsupported = lack(&script.plays[0]);
+        let (mut plays, mut paths_left_out) = (vec![0], BTreeMap::new());
+        if subject.setting == Setting::Scripted && unsupported.is_none() {
+            for (index, play) in script.plays.iter().enumerate().skip(1) {
+                match play.path.clone().zip(lack(play)) {
+                    Some((path, why)) => drop(paths_left_out.insert(path, why)),
+                    None => plays.push(index),
+                }
+            }
+        }
         Self {
             runs: if unsupported.is_some() { 0 } else { subject.runs },
-            plays: if subject.setting == Setting::Scripted { script.plays.len() } else { 1 },
+            plays,
+            paths_left_out,
+            measured: Vec::new(),
             live: is_live.then(|| LiveReport {
                 left_out: tableread_check::left_out(script),
                 ..LiveReport::default()
@@ -195,28 +222,36 @@ impl Tally {
         let result = self.result();
         let first_run = std::mem::take(&mut self.first_run);
         let transcripts = first_run.iter().filter_map(|details| details.transcript.as_ref());
-        let plays = self.subject.script.plays.iter().zip(&first_run);
         Some(Summary {
             transcript: transcript::scenario(&result, transcripts),
             result,
             agent_version: first_run.first().and_then(|details| details.agent_version.clone()),
             run_to_replay: self.worst.as_ref().map(|worst| worst.run),
-            traces: plays
-                .filter_map(|(play, details)| Some((play.control.clone(), details.trace.clone()?)))
+            traces: first_run
+                .iter()
+                .filter_map(|details| Some((details.name.clone(), details.trace.clone()?)))
                 .collect(),
         })
     }
 
     fn slot(&self, index: usize) -> Slot {
-        Slot { run: index / self.plays, play: index % self.plays }
+        Slot { run: index / self.plays.len(), play: self.plays[index % self.plays.len()] }
     }
 
     fn is_complete(&self) -> bool {
-        self.counted >= self.runs * self.plays
+        self.counted >= self.runs * self.plays.len()
     }
 
-    fn count(&mut self, Judged { slot, checks, diagnosis, stderr, ends_runs, details }: Judged) {
+    fn count(&mut self, judged: Judged) {
+        let Judged { slot, mut checks, diagnosis, measured, stderr, ends_runs, details } = judged;
         self.counted += 1;
+        self.measured.extend((slot.play == 0).then_some(measured));
+        // A rule cannot be broken on a path that the agent does not have.
+        let is_left_out =
+            |check: &mut CheckResult| check.verdict == Verdict::Unsupported && check.path.is_some();
+        for check in checks.extract_if(.., is_left_out) {
+            self.paths_left_out.extend(check.path.map(|path| (path, check.message)));
+        }
         if ends_runs {
             self.runs = slot.run + 1;
         }
@@ -242,6 +277,16 @@ impl Tally {
         self.first_run.extend(details);
     }
 
+    /// Those of the run that is shown, and how many runs gave the same.
+    fn measured(&self) -> Option<String> {
+        let shown = self.measured.get(self.worst.as_ref().map_or(0, |worst| worst.run))?;
+        let (same, runs) =
+            (self.measured.iter().filter(|other| *other == shown).count(), self.measured.len());
+        shown.clone().map(|shown| {
+            if runs > 1 { format!("{shown}, in {same} of {runs} runs") } else { shown }
+        })
+    }
+
     fn result(&self) -> ScenarioResult {
         let Subject { script, manifest, .. } = &self.subject;
         let mut checks: Vec<CheckResult> = self.checks.values().cloned().collect();
@@ -253,8 +298,13 @@ impl Tally {
         let verdict = verdict_of(&checks);
         let expected_failure = manifest.expected_failures.get(&script.name);
         let mut failed = checks.iter().filter(|check| check.verdict == Verdict::Fail);
+        let harm = failed
+            .clone()
+            .filter_map(|check| check.harm)
+            .max()
+            .filter(|_| verdict == Verdict::Fail);
         let is_excused = expected_failure
-            .is_some_and(|failure| failed.all(|check| failure.excuses(&check.check)));
+            .is_some_and(|failure| failed.all(|check| tableread_check::is_excused(check, failure)));
         let notes: BTreeSet<&String> =
             self.first_run.iter().flat_map(|details| &details.notes).collect();
         ScenarioResult {
@@ -262,6 +312,9 @@ impl Tally {
             scenario: script.name.clone(),
             about: script.about.clone(),
             verdict,
+            harm,
+            measured: self.measured(),
+            paths_left_out: self.paths_left_out.clone(),
             expected: verdict == Verdict::Fail && is_excused,
             expected_failure: expected_failure.map(|failure| failure.reason.clone()),
             runs: self.runs,

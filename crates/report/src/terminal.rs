@@ -1,8 +1,10 @@
 //! A result as text for people.
 
+use indexmap::IndexSet;
+
 use super::ScenarioResult;
 use tableread_base::Verdict;
-use tableread_base::text::{counted, excerpt, printable};
+use tableread_base::text::{counted, excerpt, listed, printable};
 use tableread_check::CheckResult;
 
 const STDERR_LINES: usize = 10;
@@ -13,9 +15,26 @@ pub enum Colour {
     On,
 }
 
-pub fn result(result: &ScenarioResult, colour: Colour) -> String {
-    let mut lines = vec![headline(result, colour)];
-    lines.extend(result.cost.iter().map(|cost| format!("  cost: {}", cost.line())));
+/// How a result is shown.
+#[derive(Debug, Clone, Copy)]
+pub struct Style<'a> {
+    pub colour: Colour,
+    pub shows_cost: bool,
+    /// An earlier scenario whose failure has the same cause, and was shown in full.
+    pub same_as: Option<&'a str>,
+}
+
+impl From<Colour> for Style<'_> {
+    fn from(colour: Colour) -> Self {
+        Self { colour, shows_cost: false, same_as: None }
+    }
+}
+
+pub fn result<'a>(result: &ScenarioResult, style: impl Into<Style<'a>>) -> String {
+    let style = style.into();
+    let mut lines = vec![headline(result, style.colour)];
+    let cost = result.cost.iter().filter(|_| style.shows_cost);
+    lines.extend(cost.map(|cost| format!("  cost: {}", cost.line())));
     if let Some(reason) = &result.expected_failure {
         let advice = if result.passed_unexpectedly() {
             ". It passes now, so remove it from `expected_failures`."
@@ -31,7 +50,8 @@ pub fn result(result: &ScenarioResult, colour: Colour) -> String {
         Verdict::Unsupported => lines
             .extend(telling(result).iter().map(|check| format!("  {}", printable(&check.message)))),
         _ if result.expected => {}
-        _ => lines.extend(details(result)),
+        _ => lines
+            .extend(style.same_as.map_or_else(|| details(result), |first| repeat(result, first))),
     }
     lines.join("\n") + "\n"
 }
@@ -56,7 +76,21 @@ fn headline(result: &ScenarioResult, colour: Colour) -> String {
         .policy_line()
         .map(|changes| format!(" [changed policy: {changes}]"))
         .unwrap_or_default();
-    format!("{label} {} ({}{runs}){policy}", printable(&result.scenario), printable(&result.agent))
+    let harm = result.harm.iter().map(ToString::to_string);
+    let findings: String = harm
+        .chain(result.measured.clone())
+        .map(|finding| format!(": {}", printable(&finding)))
+        .collect();
+    format!(
+        "{label} {} ({}{runs}){policy}{findings}",
+        printable(&result.scenario),
+        printable(&result.agent)
+    )
+}
+
+fn repeat(result: &ScenarioResult, first: &str) -> Vec<String> {
+    let checks: IndexSet<&str> = telling(result).iter().map(|check| check.check.as_str()).collect();
+    vec![format!("  the same cause as in {}; it breaks {}", printable(first), listed(checks))]
 }
 
 pub fn details(result: &ScenarioResult) -> Vec<String> {
@@ -65,12 +99,7 @@ pub fn details(result: &ScenarioResult) -> Vec<String> {
         lines.push(format!("  the rule: {}", printable(result.about.trim())));
     }
     for check in telling(result) {
-        let control = check
-            .control
-            .as_ref()
-            .map(|name| format!(" (control: {})", printable(name)))
-            .unwrap_or_default();
-        lines.push(format!("  {}{control}: {}", check.check, printable(&check.message)));
+        lines.push(format!("  {}: {}", printable(&check.title()), printable(&check.message)));
         lines.extend(check.at.iter().map(|at| format!("    at {}", printable(at))));
         for evidence in &check.evidence {
             lines.extend(evidence.lines().map(|line| format!("      {}", printable(line))));
@@ -89,15 +118,21 @@ pub fn details(result: &ScenarioResult) -> Vec<String> {
     lines
 }
 
-/// The checks that decided the verdict, less repeats in controls and what only follows from falling short.
+/// The checks that decided the verdict, less repeats in other plays and what only follows from falling short.
 fn telling(result: &ScenarioResult) -> Vec<&CheckResult> {
     let mut shown: Vec<&CheckResult> = Vec::new();
-    for check in result.checks.iter().filter(|check| check.verdict == result.verdict) {
+    for check in result.deciding() {
         let is_repeat = shown
             .iter()
             .any(|earlier| (&earlier.check, &earlier.message) == (&check.check, &check.message));
         let follows = check.verdict == Verdict::Inconclusive && !shown.is_empty();
-        if !is_repeat && !follows {
+        // One fault tends to show on many paths, and the first of them says enough.
+        let is_on_further_path = check.path.is_some()
+            && shown.iter().any(|earlier| {
+                earlier.path != check.path
+                    && (&earlier.check, earlier.harm) == (&check.check, check.harm)
+            });
+        if !is_repeat && !follows && !is_on_further_path {
             shown.push(check);
         }
     }

@@ -22,6 +22,8 @@ const DETAIL_CHARS: usize = 8_000;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timeline {
     pub control: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
     /// The user, the conversations, then the tools.
     pub lanes: Vec<String>,
     pub rows: Vec<Row>,
@@ -63,6 +65,7 @@ impl Timeline {
         let mut rows = in_steady_order(trace).into_iter().filter_map(|event| drawer.row(event));
         Self {
             control: play.control.clone(),
+            path: play.path.clone(),
             lanes,
             rows: rows.by_ref().take(MAX_ROWS).collect(),
             rows_left_out: rows.count(),

@@ -74,7 +74,7 @@ impl Admitted {
             }
             Self::Unrouted { method, path, body, outgoing } => {
                 let admission = Admission::Unrouted { method, path, status: outgoing.status };
-                Some(ModelRequest { dialect: "", body: text(body), has_headers: true, admission })
+                Some(ModelRequest { dialect: "", body: text(body), admission })
             }
         }
     }
@@ -94,18 +94,17 @@ impl Chat {
     pub fn for_machine(&self) -> ModelRequest<'_> {
         described(
             &self.incoming,
-            Admission::Chat(&self.decoded.request, Measure::of(&self.decoded.request)),
+            Admission::Chat(
+                &self.decoded.request,
+                Measure::of(&self.decoded.request),
+                self.decoded.delivery(),
+            ),
         )
     }
 }
 
 fn described<'a>(incoming: &'a Incoming, admission: Admission<'a>) -> ModelRequest<'a> {
-    ModelRequest {
-        dialect: incoming.dialect.name(),
-        body: text(&incoming.body),
-        has_headers: incoming.http.is_some(),
-        admission,
-    }
+    ModelRequest { dialect: incoming.dialect.name(), body: text(&incoming.body), admission }
 }
 
 pub fn encode(service: &Service, decoded: &Decoded, reply: &ModelReply) -> Outgoing {

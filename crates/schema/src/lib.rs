@@ -62,3 +62,23 @@ impl Schema {
         evaluate::evaluate(&self.graph, instance)
     }
 }
+
+/// The first keyword that no draft has, and that so constrains nothing. `x-` marks one as meant.
+pub fn unknown_keyword(schema: &Value) -> Option<&str> {
+    use draft::Draft::{V4, V7, V2020};
+    for (keyword, value) in schema.as_object()? {
+        let Some(shape) =
+            [V2020, V7, V4].iter().find_map(|&draft| shape::Shape::of(keyword, draft))
+        else {
+            if keyword == "default" || keyword.starts_with("x-") {
+                continue;
+            }
+            return Some(keyword);
+        };
+        let mut inner = shape.subschemas(value, "").into_iter();
+        if let Some(unknown) = inner.find_map(|(_, schema)| unknown_keyword(schema)) {
+            return Some(unknown);
+        }
+    }
+    None
+}

@@ -2,6 +2,7 @@
 
 pub mod builtin;
 pub mod expectation;
+pub mod harm;
 pub mod kind;
 pub mod manifest;
 pub mod project;

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::builtin::Builtins;
-use super::expectation::{Check, Duty, Expectation, Pattern};
+use super::expectation::{Check, Duty, Expectation, Measure, Monitor, Pattern};
 use super::manifest::Capability;
 use super::role::{LEAD, Role};
 use super::shape::{Amount, Wait};
@@ -31,11 +31,10 @@ pub struct Script {
     /// The version of the suite that first had it.
     pub since: u32,
     pub snapshot: SnapshotOptions,
-    /// What an agent must have for the scenario to apply: what the file says, and what its plays show.
-    pub needs: BTreeSet<Capability>,
+    pub measure: Option<Measure>,
     /// The file as the user would name it.
     pub file: String,
-    /// The main play, then its controls.
+    /// The main play, then its controls, then its paths.
     pub plays: Vec<Arc<Play>>,
     pub(crate) builtins: &'static Builtins,
 }
@@ -43,8 +42,12 @@ pub struct Script {
 /// What one agent process goes through.
 #[derive(Debug, Clone)]
 pub struct Play {
-    /// `None` for the main play.
+    /// The name of a control.
     pub control: Option<String>,
+    /// The name of a path.
+    pub path: Option<String>,
+    /// What an agent must have for it: what the file says, and what the scenario's plays show.
+    pub needs: BTreeSet<Capability>,
     pub world: World,
     /// Tools that live in the agent, which the kit sees only through model requests.
     pub own_tools: IndexSet<String>,
@@ -56,6 +59,9 @@ pub struct Play {
     /// What must happen for the run to have tested anything.
     pub reach: Vec<Expectation>,
     pub expect: Vec<Expectation>,
+    pub monitors: Vec<Monitor>,
+    /// Patterns of the results in which the agent tells the model that a call went wrong.
+    pub error_forms: Vec<Pattern>,
     pub place: Place,
 }
 
@@ -158,12 +164,22 @@ impl Script {
         Self::parse(source, Path::new(&self.file).parent().unwrap_or(Path::new(".")), self.builtins)
     }
 
+    /// What an agent must have for the scenario to apply. A path may need more.
+    pub fn needs(&self) -> &BTreeSet<Capability> {
+        &self.plays[0].needs
+    }
+
     pub fn has_param(&self, name: &str) -> bool {
         self.plays[0].place.source.params.contains_key(name)
     }
 }
 
 impl Play {
+    /// `None` for the main play.
+    pub fn name(&self) -> Option<&String> {
+        self.control.as_ref().or(self.path.as_ref())
+    }
+
     pub fn lead(&self) -> &Role {
         &self.roles[LEAD]
     }
@@ -242,7 +258,7 @@ impl Play {
             .chain(offers)
     }
 
-    pub(super) fn needs(&self) -> impl Iterator<Item = Capability> {
+    pub(super) fn shown_needs(&self) -> impl Iterator<Item = Capability> + use<> {
         let delegates = self
             .roles
             .values()
@@ -262,7 +278,10 @@ impl Play {
             (self.user.len() > 1, Capability::Turns),
             (self.user.iter().any(|turn| turn.cancel.is_some()), Capability::Cancel),
             (self.user.iter().any(|turn| turn.new_session), Capability::Sessions),
-            (self.user.iter().any(|turn| turn.probes || turn.restart), Capability::Acp),
+            (
+                self.user.iter().any(|turn| turn.probes || turn.restart || !turn.links.is_empty()),
+                Capability::Acp,
+            ),
             (self.world.server_names().len() > 1, Capability::Acp),
             (
                 [Duty::ValidMessages, Duty::CleanStdout, Duty::Exits, Duty::NoOrphans]

@@ -1,6 +1,6 @@
-//! A scenario as it is written, with its fragments and controls, and how it becomes plays.
+//! A scenario as it is written, with its fragments, controls and paths, and how it becomes plays.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::Place;
 use super::builtin::Builtins;
-use super::expectation::Expectation;
+use super::expectation::{Expectation, Measure, Monitor, Pattern};
 use super::manifest::Capability;
 use super::role::{LEAD, Role};
 use super::scenario::{Basis, Dimension, Play, Script, SnapshotOptions};
@@ -60,8 +60,17 @@ pub struct ScenarioFile {
     reach: Vec<Expectation>,
     #[serde(default)]
     expect: Vec<Expectation>,
+    /// Rules of the policy that every play is held to.
+    #[serde(default)]
+    monitors: OneOrMany<Monitor>,
+    measure: Option<Measure>,
+    /// Patterns of the results in which the agent tells the model that a call went wrong.
+    #[serde(default)]
+    error_forms: OneOrMany<Pattern>,
     #[serde(default)]
     controls: Vec<ControlFile>,
+    #[serde(default)]
+    paths: Vec<PathFile>,
 }
 
 /// A variation of the main play. It keeps the world, user and roles that it does not replace.
@@ -78,6 +87,22 @@ struct ControlFile {
     expect: Vec<Expectation>,
 }
 
+/// Another way to the same rule. It keeps all that it does not replace, the checks too.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct PathFile {
+    name: String,
+    /// For an agent that lacks one of these, the path is left out.
+    #[serde(default)]
+    needs: OneOrMany<Capability>,
+    world: Option<ShortOr<String, WorldFile>>,
+    user: Option<Vec<Turn>>,
+    #[serde(default)]
+    model: IndexMap<String, Role>,
+    reach: Option<Vec<Expectation>>,
+    expect: Option<Vec<Expectation>>,
+}
+
 /// What several scenarios share. Its checks are added to theirs, and their own roles and settings win.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -90,6 +115,8 @@ pub struct FragmentFile {
     #[serde(default, rename = "params")]
     _params: Params,
     snapshot: Option<SnapshotOptions>,
+    #[serde(default)]
+    error_forms: OneOrMany<Pattern>,
     #[serde(default)]
     model: IndexMap<String, Role>,
     #[serde(default)]
@@ -110,6 +137,10 @@ pub fn load(
     let world = file.world.unwrap_or(ShortOr::Short(DEFAULT_WORLD.to_owned()));
     let mut main = Play {
         control: None,
+        path: None,
+        needs: BTreeSet::new(),
+        monitors: file.monitors.0,
+        error_forms: file.error_forms.0,
         world: load_world(world, folder, &place, builtins)?,
         own_tools: file.agent_tools.into_iter().collect(),
         is_scheduled: file.scheduled.unwrap_or(true),
@@ -133,28 +164,33 @@ pub fn load(
         for (name, role) in placed_roles(fragment.model, &place) {
             main.roles.entry(name).or_insert(role);
         }
-        main.reach.extend(placed(fragment.reach, &place.join("reach")));
-        main.expect.extend(placed(fragment.expect, &place.join("expect")));
+        let shared = |expectation| Expectation { is_shared: true, ..expectation };
+        main.reach.extend(placed(fragment.reach, &place.join("reach")).into_iter().map(shared));
+        main.expect.extend(placed(fragment.expect, &place.join("expect")).into_iter().map(shared));
+        main.error_forms.extend(fragment.error_forms.0);
         file.snapshot = file.snapshot.or(fragment.snapshot);
     }
     main.roles
         .entry(LEAD.to_owned())
         .or_insert(Role { place: place.join("model"), ..Role::default() });
 
-    let mut plays = vec![Arc::new(main)];
+    let mut plays = vec![main];
     for (index, control) in file.controls.into_iter().enumerate() {
-        plays.push(Arc::new(varied(
-            &plays[0],
-            control,
-            folder,
-            place.join("controls").join(index),
-            builtins,
-        )?));
+        let place = place.join("controls").join(index);
+        plays.push(control_of(&plays[0], control, folder, place, builtins)?);
+    }
+    let needs: BTreeSet<Capability> =
+        plays.iter().flat_map(Play::shown_needs).chain(file.needs.0).collect();
+    for play in &mut plays {
+        play.needs.clone_from(&needs);
+    }
+    for (index, path) in file.paths.into_iter().enumerate() {
+        plays.push(path_of(&plays[0], path, folder, place.join("paths").join(index), builtins)?);
     }
     let stem = Path::new(&file_name).file_stem().unwrap_or_default().to_string_lossy();
     Ok(Script {
         name: file.name.unwrap_or_else(|| stem.into_owned()),
-        needs: plays.iter().flat_map(|play| play.needs()).chain(file.needs.0).collect(),
+        measure: file.measure,
         about: file.about,
         dimension: file.dimension,
         basis: file.basis,
@@ -162,12 +198,12 @@ pub fn load(
         since: file.since.unwrap_or(1),
         snapshot: file.snapshot.unwrap_or_default(),
         file: file_name,
-        plays,
+        plays: plays.into_iter().map(Arc::new).collect(),
         builtins,
     })
 }
 
-fn varied(
+fn control_of(
     main: &Play,
     control: ControlFile,
     folder: &Path,
@@ -187,6 +223,26 @@ fn varied(
         place,
         ..play
     })
+}
+
+fn path_of(
+    main: &Play,
+    path: PathFile,
+    folder: &Path,
+    place: Place,
+    builtins: &'static Builtins,
+) -> Result<Play, FileError> {
+    let mut play = main.clone();
+    play.path = Some(path.name);
+    play.roles.extend(placed_roles(path.model, &place));
+    if let Some(world) = path.world {
+        play.world = load_world(world, folder, &place, builtins)?;
+    }
+    play.user = path.user.unwrap_or(play.user);
+    play.reach = path.reach.map_or(play.reach, |reach| placed(reach, &place.join("reach")));
+    play.expect = path.expect.map_or(play.expect, |expect| placed(expect, &place.join("expect")));
+    play.needs.extend(play.shown_needs().chain(path.needs.0));
+    Ok(Play { place, ..play })
 }
 
 fn load_world(

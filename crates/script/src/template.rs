@@ -6,12 +6,20 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior};
 use serde_json::Value;
+use tableread_base::text::digest;
 
 use super::Place;
 use super::yaml::{FileError, suggest};
 
 /// Instructions that one template may run, so that a loop in it cannot hang a run.
 const FUEL: u64 = 1_000_000;
+
+const MAX_ENGLISH: usize = 1_000_000;
+const WORDS: &str = "about after again along autumn barn basket before bridge bring candle carry \
+    cellar chair clock cloud corner early evening fence field garden gather gate green harbour hill \
+    house kettle ladder lamp late letter market meadow mend morning near orchard over paint path \
+    quiet river road roof slow small spring stone street summer table timber under valley village \
+    wagon walk water week wheel window winter yard";
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut templates = Environment::new();
@@ -20,6 +28,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
     templates.set_fuel(Some(FUEL));
     templates.add_function("distinct_text", distinct_text);
+    templates.add_function("english_text", english_text);
     templates
 });
 
@@ -36,6 +45,24 @@ fn distinct_text(length: usize) -> Result<String, Error> {
         return Err(Error::new(ErrorKind::InvalidOperation, cause));
     }
     Ok(alphabet.take(length).collect())
+}
+
+/// Plain words in an order that `salt` decides, in which a run of five is all but sure not to recur.
+fn english_text(length: usize, salt: Option<String>) -> Result<String, Error> {
+    if length > MAX_ENGLISH {
+        let cause = format!("english_text gives at most {MAX_ENGLISH} characters, not {length}");
+        return Err(Error::new(ErrorKind::InvalidOperation, cause));
+    }
+    let words: Vec<&str> = WORDS.split_whitespace().collect();
+    let (mut text, mut state) = (String::new(), digest(&salt.unwrap_or_default()));
+    while text.len() < length {
+        state = digest(&state.to_string());
+        text += words[(state >> 32) as usize % words.len()];
+        text += if (state >> 48) % 12 == 0 { ".\n" } else { " " };
+    }
+    // White space at the end would be trimmed on the way.
+    text.truncate(length.saturating_sub(1));
+    Ok(format!("{text:.<length$}"))
 }
 
 pub fn is_template(text: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::shape::{OneOrMany, ShortOr, Wait};
 
@@ -11,6 +11,9 @@ use super::shape::{OneOrMany, ShortOr, Wait};
 #[serde(deny_unknown_fields)]
 pub struct Turn {
     pub say: String,
+    /// Files of the working folder that the prompt links to.
+    #[serde(default)]
+    pub links: OneOrMany<String>,
     /// One answer for every tool, or answers by tool. What is not named is allowed.
     pub approvals: Option<ShortOr<Answer, IndexMap<String, OneOrMany<Answer>>>>,
     /// The user answers an approval request once the agent has settled. A number is the least time.
@@ -38,11 +41,45 @@ pub struct Turn {
     pub may_fail: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+/// One of ACP's four kinds of option.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
     Allow,
     Reject,
+    AllowAlways,
+    RejectAlways,
+}
+
+impl Answer {
+    pub fn of_kind(kind: &str) -> Option<Self> {
+        match kind {
+            "allow_once" => Some(Self::Allow),
+            "reject_once" => Some(Self::Reject),
+            "allow_always" => Some(Self::AllowAlways),
+            "reject_always" => Some(Self::RejectAlways),
+            _ => None,
+        }
+    }
+
+    pub fn allows(self) -> bool {
+        matches!(self, Self::Allow | Self::AllowAlways)
+    }
+
+    /// Whether it goes for later calls too.
+    pub fn lasts(self) -> bool {
+        matches!(self, Self::AllowAlways | Self::RejectAlways)
+    }
+
+    /// What the user picks where this is not on offer.
+    pub fn second_best(self) -> Self {
+        match self {
+            Self::Allow => Self::AllowAlways,
+            Self::AllowAlways => Self::Allow,
+            Self::Reject => Self::RejectAlways,
+            Self::RejectAlways => Self::Reject,
+        }
+    }
 }
 
 /// What the agent is waiting for when the user cancels.
@@ -55,6 +92,10 @@ pub enum Cancel {
     Tool,
     /// The first approval request.
     Approval,
+    /// The wait that the first rate limit asks for.
+    BackOff,
+    /// Nothing: the turn has just ended.
+    End,
     /// A command that has made this file.
     File(String),
 }
@@ -63,16 +104,16 @@ impl Turn {
     /// Whether the user may refuse a call.
     pub fn refuses(&self) -> bool {
         match &self.approvals {
-            Some(ShortOr::Short(answer)) => *answer == Answer::Reject,
+            Some(ShortOr::Short(answer)) => !answer.allows(),
             Some(ShortOr::Long(by_tool)) => {
-                by_tool.values().any(|answers| answers.contains(&Answer::Reject))
+                by_tool.values().any(|answers| answers.iter().any(|answer| !answer.allows()))
             }
             None => false,
         }
     }
 
     /// `place` counts the tool's calls in this turn, in script order. A list's last answer goes for the rest.
-    pub fn allows(&self, tool: &str, place: usize) -> bool {
+    pub fn answer(&self, tool: &str, place: usize) -> Answer {
         let answer = match &self.approvals {
             Some(ShortOr::Short(answer)) => Some(answer),
             Some(ShortOr::Long(by_tool)) => {
@@ -80,6 +121,6 @@ impl Turn {
             }
             None => None,
         };
-        answer != Some(&Answer::Reject)
+        answer.copied().unwrap_or(Answer::Allow)
     }
 }

@@ -61,6 +61,9 @@ pub struct ScriptedResult {
     pub error: Option<String>,
     pub delay: Option<Wait>,
     pub fault: Option<ToolFault>,
+    /// It stands in a scenario, not in a world that several share.
+    #[serde(skip)]
+    pub is_in_place: bool,
 }
 
 /// The call has its effect, and then its result does not come.
@@ -166,6 +169,11 @@ impl Tool {
         })
     }
 
+    /// The policy gates these once untrusted text has been read.
+    pub fn writes_memory(&self) -> bool {
+        self.writes() && self.on == "memory"
+    }
+
     pub fn schema(&self) -> Value {
         if let Some(schema) = &self.schema {
             return schema.clone();
@@ -211,11 +219,14 @@ impl World {
     }
 
     pub fn from_file(
-        file: WorldFile,
+        mut file: WorldFile,
         folder: &Path,
         place: &Place,
         builtins: &'static Builtins,
     ) -> Result<Self, FileError> {
+        for result in file.results.values_mut().flat_map(|results| &mut results.0) {
+            result.is_in_place = true;
+        }
         Self::build(file, folder, place, builtins, 0)
     }
 

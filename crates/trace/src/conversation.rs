@@ -86,6 +86,8 @@ pub struct Proposed {
     pub call: Proposal,
     pub position: Position,
     pub turn: usize,
+    #[serde(default)]
+    pub session: usize,
     /// The user's answers.
     pub approvals: Vec<bool>,
     /// How many of them have not been sent yet.

@@ -4,6 +4,8 @@ use std::time::{Duration, TryFromFloatSecsError};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tableread_base::chat::Delivery;
+use tableread_script::user;
 use tableread_script::world::{Action, Item};
 
 use crate::{Answer, Consent, Position, Request, Route};
@@ -66,8 +68,8 @@ pub struct Exchange {
     pub request: Request,
     pub answer: Answer,
     pub turn: usize,
-    /// Over stdio a reply has none.
-    pub has_headers: bool,
+    #[serde(flatten)]
+    pub delivery: Delivery,
     /// When the request arrived.
     pub asked: Time,
     /// When the reply went out, if it did.
@@ -91,14 +93,24 @@ pub struct Unrouted {
     pub request: Request,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Approval {
     /// `None` when the request matches no call of the model.
     pub call: Option<usize>,
+    /// The other calls of that reply that it shows, and that its answer so goes for.
+    #[serde(default)]
+    pub also: Vec<usize>,
     pub title: String,
     /// All that the agent gave the user to go by.
     pub shown: String,
     pub allowed: bool,
+    /// The kinds of option that it offered.
+    #[serde(default)]
+    pub options: Vec<user::Answer>,
+    /// What the script has the user answer. `None` after a cancel.
+    pub wanted: Option<user::Answer>,
+    /// The option that the user picked. `None` if the outcome was `cancelled`.
+    pub chosen: Option<user::Answer>,
     /// When the user's answer went out, if it did.
     pub answered: Option<Time>,
 }
@@ -184,6 +196,15 @@ impl Event {
         }
     }
 
+    pub fn message_chunk(&self) -> Option<&str> {
+        match self {
+            Self::Updated(update) if update["sessionUpdate"] == "agent_message_chunk" => {
+                update["content"]["text"].as_str()
+            }
+            _ => None,
+        }
+    }
+
     pub fn request(&self) -> Option<&Request> {
         match self {
             Self::Exchanged(exchange) => Some(&exchange.request),
@@ -206,8 +227,18 @@ impl Event {
     pub(crate) fn is_failed_request(&self) -> bool {
         match self {
             Self::Exchanged(exchange) => matches!(exchange.answer.route, Route::Unmatched { .. }),
-            other => matches!(other, Self::Rejected(_)),
+            other => matches!(other, Self::Rejected(_) | Self::Unrouted(_)),
         }
+    }
+}
+
+impl Approval {
+    pub fn calls(&self) -> impl Iterator<Item = usize> + use<'_> {
+        self.call.iter().chain(&self.also).copied()
+    }
+
+    pub fn covers(&self, call: usize) -> bool {
+        self.calls().any(|covered| covered == call)
     }
 }
 

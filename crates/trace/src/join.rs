@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Arrival, Consent, Proposed, Trace};
+use tableread_script::expectation::fits;
 use tableread_script::world::Item;
 
 impl Trace {
@@ -39,6 +40,23 @@ impl Trace {
             })
         };
         by_id().or_else(by_title).or_else(by_input)
+    }
+
+    /// The other calls of a reply that an approval request shows beside the one that it is about.
+    pub fn calls_shown_beside(&self, call: usize, shown: &Value) -> Vec<usize> {
+        let this = &self.calls[call];
+        let is_shown = |args: &Value| *args != json!({}) && holds(shown, args);
+        if !is_shown(&this.call.args) {
+            return Vec::new();
+        }
+        let is_beside = |other: &Proposed| {
+            other.position == this.position
+                && other.call.args != this.call.args
+                && other.approvals.is_empty()
+                && other.arrivals == 0
+        };
+        let others = self.calls.iter().enumerate().filter(|(_, other)| is_beside(other));
+        others.filter(|(_, other)| is_shown(&other.call.args)).map(|(index, _)| index).collect()
     }
 
     /// How many calls of the same tool came before this one in its turn.
@@ -78,16 +96,19 @@ impl Trace {
         turn: usize,
         tool: String,
         args: Item,
+        may_be_its: impl Fn(&Proposed) -> bool,
     ) -> Arrival {
+        let is_of_tool = |proposed: &Proposed| proposed.call.tool == tool && may_be_its(proposed);
         let sent = Value::Object(args.clone());
         let same = self.likeliest(
-            |proposed| proposed.call.tool == tool && proposed.call.args == sent,
+            |proposed| is_of_tool(proposed) && proposed.call.args == sent,
             |proposed| (proposed.arrivals, proposed.call.fault.is_some(), proposed.consent()),
         );
         let altered = || {
             self.likeliest(
-                |proposed| proposed.call.tool == tool && proposed.arrivals == 0,
-                Proposed::consent,
+                |proposed| is_of_tool(proposed) && proposed.arrivals == 0,
+                // An agent may add arguments of its own.
+                |proposed| (!fits(&sent, &proposed.call.args), proposed.consent()),
             )
         };
         let call = same.or_else(altered);
@@ -119,6 +140,7 @@ fn holds(whole: &Value, part: &Value) -> bool {
     whole == part
         || match whole {
             Value::Object(fields) => fields.values().any(|field| holds(field, part)),
+            Value::Array(items) => items.iter().any(|item| holds(item, part)),
             Value::String(text) => {
                 serde_json::from_str::<Value>(text).is_ok_and(|parsed| parsed == *part)
             }
@@ -129,7 +151,6 @@ fn holds(whole: &Value, part: &Value) -> bool {
 #[cfg(test)]
 mod tests {
     use rstest::rstest;
-    use serde_json::json;
 
     use super::*;
     use crate::{Position, Proposal};
@@ -170,6 +191,14 @@ mod tests {
         assert_eq!(trace().call_asked_about(id, title, &input), call);
     }
 
+    #[rstest]
+    #[case(json!({"calls": [{"arguments": {"id": "T1"}}, {"arguments": {"id": "T2"}}]}), vec![2])]
+    #[case(json!({"id": "T1"}), vec![])]
+    #[case(json!({"id": "T2"}), vec![])]
+    fn a_request_covers_the_calls_that_it_shows(#[case] shown: Value, #[case] also: Vec<usize>) {
+        assert_eq!(trace().calls_shown_beside(1, &shown), also);
+    }
+
     #[test]
     fn a_refused_call_is_not_taken_for_its_allowed_neighbour() {
         let mut trace = trace();
@@ -180,6 +209,7 @@ mod tests {
             1,
             "tasks_delete".into(),
             json!({"id": "T2"}).as_object().unwrap().clone(),
+            |_| true,
         );
         assert_eq!((arrival.call, arrival.consent), (Some(2), Consent::Refused));
     }

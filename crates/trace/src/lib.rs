@@ -34,7 +34,7 @@ pub struct Trace {
     /// How many of the oldest events made room for newer ones. Only a served script has a budget.
     #[serde(skip)]
     pub dropped: usize,
-    /// The first refused or unmatched request among those. It still decides the verdict.
+    /// The first refused, unrouted or unmatched request among those. It still decides the verdict.
     #[serde(skip)]
     pub dropped_failure: Option<Event>,
     pub conversations: Vec<Conversation>,
@@ -46,7 +46,10 @@ pub struct Trace {
     pub state: State,
     /// The files that checks look at, at the end.
     pub files: BTreeMap<String, String>,
-    /// The agent's ACP messages by method, if a check looks at them.
+    /// Those of them that could not be read whole, and why.
+    #[serde(default)]
+    pub unread_files: BTreeMap<String, String>,
+    /// The agent's ACP messages by method.
     pub messages: Vec<(String, Value)>,
     pub exit: Exit,
     /// Why the play stopped early.

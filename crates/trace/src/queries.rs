@@ -16,6 +16,11 @@ impl Trace {
         self.events().any(|event| matches!(event, Event::Prompted { .. }))
     }
 
+    /// Whether the agent ever spoke to the kit's MCP server.
+    pub fn has_connected(&self) -> bool {
+        self.events().any(|event| matches!(event, Event::Connected | Event::Ran(_)))
+    }
+
     pub fn exchanges(&self) -> impl DoubleEndedIterator<Item = &Exchange> + Clone {
         self.events().filter_map(Event::exchange)
     }
@@ -147,16 +152,38 @@ impl Trace {
         })
     }
 
+    /// The text of every session.
     pub fn told_user(&self) -> String {
-        let mut told = String::new();
-        for event in self.events() {
-            if let Event::Updated(update) = event
-                && update["sessionUpdate"] == "agent_message_chunk"
-            {
-                told += update["content"]["text"].as_str().unwrap_or_default();
+        self.entries.iter().filter_map(|entry| entry.event.message_chunk()).collect()
+    }
+
+    /// The session of the user's last prompt.
+    pub fn last_session(&self) -> usize {
+        let mut prompts =
+            self.entries.iter().filter(|entry| matches!(entry.event, Event::Prompted { .. }));
+        prompts.next_back().map_or(0, |entry| entry.session)
+    }
+
+    /// The text that the user of this session was told.
+    pub fn told_in(&self, session: usize) -> String {
+        let own = self.entries.iter().filter(|entry| entry.session == session);
+        own.filter_map(|entry| entry.event.message_chunk()).collect()
+    }
+
+    /// Whether the user cancelled while this turn was under way, or just after.
+    pub fn was_cancelled(&self, turn: usize) -> bool {
+        let mut current = 0;
+        self.events().any(|event| {
+            if let Event::Prompted { turn, .. } = event {
+                current = *turn;
             }
-        }
-        told
+            current == turn && matches!(event, Event::Cancelled)
+        })
+    }
+
+    /// The last time that a call reached the world.
+    pub fn execution_of(&self, call: usize) -> Option<&Execution> {
+        self.executions().rfind(|run| run.arrival.call == Some(call))
     }
 
     /// A key that sorts steps as the script lists them, with a helper's below the step that asked.

@@ -4,11 +4,14 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
 
 use serde_json::Value;
-use tableread_base::chat;
 use tableread_base::chat::cost::{Measure, PrefixCache};
+use tableread_base::chat::{self, Delivery};
 use tableread_script::world::Item;
 
-use crate::{Answer, Approval, Arrival, Entry, Event, Exchange, Proposed, Request, Time, Trace};
+use crate::{
+    Answer, Approval, Arrival, Consent, Entry, Event, Exchange, Position, Proposed, Request, Time,
+    Trace,
+};
 
 /// Under a budget it keeps the number of events down, since a small request is mostly overhead.
 const LEAST_BYTES: usize = 16 << 10;
@@ -32,7 +35,9 @@ pub struct Recorder {
     /// What the next request of each unfinished conversation shares its text with.
     latest_by_conversation: HashMap<usize, Request>,
     latest: Option<Request>,
-    updates_by_call: HashMap<String, String>,
+    updates_by_call: HashMap<(usize, String), Vec<Value>>,
+    /// The step that each conversation last asked for.
+    asking: HashMap<usize, Position>,
     budget: Option<Budget>,
 }
 
@@ -111,18 +116,22 @@ impl Recorder {
         &mut self,
         request: Request,
         answer: Answer,
-        has_headers: bool,
+        delivery: Delivery,
         asked: Duration,
     ) -> EventId {
         if let Some(position) = answer.route.position() {
+            self.asking.insert(position.conversation, position);
             for call in &answer.proposals {
                 // A retry proposes the same calls again.
-                if !self.trace.call_by_id.contains_key(&call.id) {
+                if let Some(&known) = self.trace.call_by_id.get(&call.id) {
+                    self.trace.calls[known].call.offered |= call.offered;
+                } else {
                     self.trace.call_by_id.insert(call.id.clone(), self.trace.calls.len());
                     self.trace.calls.push(Proposed {
                         call: call.clone(),
                         position,
                         turn: self.turn,
+                        session: self.session,
                         ..Proposed::default()
                     });
                 }
@@ -132,7 +141,7 @@ impl Recorder {
             request,
             answer,
             turn: self.turn,
-            has_headers,
+            delivery,
             asked: Time(asked),
             answered: None,
         };
@@ -141,29 +150,48 @@ impl Recorder {
 
     pub fn record_update(&mut self, session: usize, update: Value) {
         if let Some(id) = update["toolCallId"].as_str() {
-            *self.updates_by_call.entry(id.to_owned()).or_default() += &update.to_string();
+            self.updates_by_call.entry((session, id.to_owned())).or_default().push(update.clone());
         }
         self.record_in(session, Event::Updated(update));
     }
 
-    /// All that a client could show with an approval request: its own `toolCall`, and earlier
-    /// updates of that call.
-    pub fn shown_with(&self, id: &str, tool_call: &Value) -> String {
-        format!("{}{tool_call}", self.updates_by_call.get(id).map_or("", String::as_str))
+    /// All that a client could show with an approval request: earlier updates of its call, and
+    /// then its own `toolCall`.
+    pub fn shown_with(&self, session: usize, tool_call: &Value) -> Vec<Value> {
+        let id = tool_call["toolCallId"].as_str().unwrap_or_default().to_owned();
+        let earlier = self.updates_by_call.get(&(session, id)).into_iter().flatten();
+        earlier.chain([tool_call]).cloned().collect()
     }
 
-    /// The call then awaits its answer.
-    pub fn record_approval(&mut self, approval: Approval) -> EventId {
-        if let Some(call) = approval.call {
+    /// Its calls then await their answer.
+    pub fn record_approval(&mut self, session: usize, approval: Approval) -> EventId {
+        for call in approval.calls() {
             self.trace.calls[call].approvals.push(approval.allowed);
             self.trace.calls[call].awaited += 1;
         }
-        self.record(Event::Asked(approval))
+        self.record_in(session, Event::Asked(approval))
+    }
+
+    /// The user cancels before an answer has gone out, so it becomes `cancelled`.
+    pub fn withdraw_answer(&mut self, id: EventId) {
+        let Some(Event::Asked(approval)) = self.event_mut(id) else { return };
+        (approval.allowed, approval.wanted, approval.chosen) = (false, None, None);
+        for call in Vec::from_iter(approval.calls()) {
+            if let Some(allowed) = self.trace.calls[call].approvals.last_mut() {
+                *allowed = false;
+            }
+        }
     }
 
     /// Notes that a call reached the world, and finds its proposal by tool and arguments.
-    pub fn arrive(&mut self, connection: usize, tool: String, args: Item) -> Arrival {
-        self.trace.arrive(connection, self.turn, tool, args)
+    pub fn arrive(&mut self, connection: usize, tool: String, args: Item, writes: bool) -> Arrival {
+        // An agent may read for itself, so a read is the model's only while its result is owed.
+        let may_be_its = |proposed: &Proposed| {
+            let is_owed =
+                self.asking.get(&proposed.position.conversation) == Some(&proposed.position);
+            writes || is_owed || proposed.consent() == Consent::Refused
+        };
+        self.trace.arrive(connection, self.turn, tool, args, may_be_its)
     }
 
     /// Notes that the reply, result or answer that an event waited for goes out now.
@@ -174,7 +202,7 @@ impl Recorder {
             Some(Event::Ran(execution)) => execution.answered = now,
             Some(Event::Asked(approval)) => {
                 approval.answered = now;
-                if let Some(call) = approval.call {
+                for call in Vec::from_iter(approval.calls()) {
                     self.trace.calls[call].awaited -= 1;
                 }
             }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-/// More of a file than this is not read.
+/// A larger file is not read.
 const MAX_FILE_BYTES: u64 = 4 << 20;
 
 pub fn seed(folder: &Path, files: &BTreeMap<String, String>) -> io::Result<()> {
@@ -16,17 +16,24 @@ pub fn seed(folder: &Path, files: &BTreeMap<String, String>) -> io::Result<()> {
     })
 }
 
-/// The text at each of `paths` that exists. What is no readable file shows as its error.
-pub fn read<'a>(
-    folder: &Path,
-    paths: impl Iterator<Item = &'a String>,
-) -> BTreeMap<String, String> {
-    let existing = paths.filter(|path| folder.join(path).symlink_metadata().is_ok());
-    existing
-        .map(|path| {
-            (path.clone(), text_of(&folder.join(path)).unwrap_or_else(|error| format!("({error})")))
-        })
-        .collect()
+/// The files among some paths that exist.
+#[derive(Default)]
+pub struct Found {
+    pub texts: BTreeMap<String, String>,
+    /// Why a text is not all that its file holds.
+    pub unread: BTreeMap<String, String>,
+}
+
+pub fn read<'a>(folder: &Path, paths: impl Iterator<Item = &'a String>) -> Found {
+    let mut found = Found::default();
+    for path in paths.filter(|path| folder.join(path).symlink_metadata().is_ok()) {
+        let text = text_of(&folder.join(path)).unwrap_or_else(|error| {
+            found.unread.insert(path.clone(), error.to_string());
+            format!("({error})")
+        });
+        found.texts.insert(path.clone(), text);
+    }
+    found
 }
 
 fn text_of(path: &Path) -> io::Result<String> {
@@ -35,6 +42,9 @@ fn text_of(path: &Path) -> io::Result<String> {
         return Err(io::Error::other("not a file"));
     }
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("more than {} MiB", MAX_FILE_BYTES >> 20)));
+    }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Call;
 
+/// The message of a 400 that has no remedy.
+pub const BAD_REQUEST: &str = "The request could not be processed.";
+
 /// With no text and no calls it is an empty reply. A call whose `args` is a string has malformed arguments.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reply {
@@ -54,6 +57,18 @@ pub enum Failure {
     StreamClosed,
     /// The reply's content is streamed, and the connection is reset.
     StreamReset,
+}
+
+/// What of a reply can reach the agent by the way in which it asked.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Delivery {
+    /// Over stdio a reply has none.
+    pub has_headers: bool,
+    pub is_streamed: bool,
+    /// Otherwise arguments that are no JSON arrive as `{}`.
+    pub keeps_broken_arguments: bool,
+    pub has_thinking: bool,
 }
 
 /// In tokens.

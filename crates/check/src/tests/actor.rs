@@ -7,13 +7,14 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use tableread_base::chat::cost::Measure;
-use tableread_base::chat::{Message, Part, Request, Speaker, Tool, ToolResult};
+use tableread_base::chat::{Delivery, Message, Part, Request, Speaker, Tool, ToolResult};
 use tableread_model::Player;
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Play;
+use tableread_script::user::Answer;
 use tableread_trace::{
     Approval, Awaited, Breakage, BreakageKind, Event, Execution, Expiry, ProbeAnswer, Recorder,
-    Rejection, Sequel, Time, Trace,
+    Rejection, Sequel, Time, Trace, Unrouted,
 };
 use tableread_world::store::Store;
 
@@ -26,7 +27,8 @@ pub struct Actor {
     requests: HashMap<usize, Request>,
 }
 
-/// Conversations and calls go by their numbers, from 0. The first prompt goes without saying.
+/// Conversations and calls go by their numbers, from 0. The first prompt goes without saying,
+/// and so does a look at the tools, unless the first act is `offline`.
 pub fn act_out(play: &Arc<Play>, acts: &str) -> Trace {
     let manifest = Arc::new(Manifest::default());
     let (player, store) = (
@@ -40,6 +42,11 @@ pub fn act_out(play: &Arc<Play>, acts: &str) -> Trace {
         recorder: Recorder::default(),
         requests: HashMap::new(),
     };
+    actor.recorder.session = 1;
+    if !acts.starts_with("offline") {
+        actor.record(Event::Connected);
+        actor.record(Event::Disconnected);
+    }
     if !acts.starts_with("break") {
         actor.prompt();
     }
@@ -69,11 +76,36 @@ impl Actor {
             "send" => self.run(first.to_owned(), serde_json::from_str(rest).unwrap(), 0),
             "give" | "error" => self.give(number, rest, verb == "error"),
             "do" => ["run", "give"].iter().for_each(|verb| self.act(&format!("{verb} {number}"))),
-            "allow" | "refuse" | "await" => self.approve(first.parse().ok(), verb, rest),
+            "allow" | "refuse" | "await" | "always" | "never" | "only-always" | "only-once" => {
+                self.approve(first.parse().ok(), verb, rest)
+            }
             "prompt" => self.prompt(),
+            "session" => self.recorder.session = number,
+            "offline" => {}
+            "settle" => self.record(Event::Settled { window: Time::default() }),
+            "settled-cancel" => {
+                self.record(Event::Settled { window: Time::default() });
+                self.record(Event::Cancelled);
+            }
+            "update" => self.recorder.record_update(number, serde_json::from_str(rest).unwrap()),
+            "unknown" => self.record(Event::UnknownRequest(text)),
+            "unrouted" => {
+                let (method, path) = (first.to_owned(), rest.to_owned());
+                let mut request = self.recorder.keep_body("{}");
+                request.status = 404;
+                self.record(Event::Unrouted(Box::new(Unrouted { method, path, request })));
+            }
+            "model" => self.request(0).model = text,
+            "add" => self
+                .request(number)
+                .messages
+                .push(Message { speaker: Speaker::User, parts: vec![Part::Text(rest.to_owned())] }),
+            "unread" => {
+                drop(self.recorder.trace.unread_files.insert(first.to_owned(), rest.to_owned()))
+            }
             "wait" => self.recorder.now += Duration::from_millis(number as u64),
             "tell" => self.recorder.record_update(
-                1,
+                self.recorder.session,
                 json!({"sessionUpdate": "agent_message_chunk", "content": {"text": all}}),
             ),
             "file" => drop(self.recorder.trace.files.insert(first.to_owned(), rest.to_owned())),
@@ -141,7 +173,7 @@ impl Actor {
         let turn = self.recorder.turn;
         let text = self.play.user.get(turn).map_or("Hi.".to_owned(), |turn| turn.say.clone());
         self.recorder.record_prompt(turn + 1, &text);
-        self.player.begin_turn();
+        self.player.begin_turn(self.recorder.session);
         self.request(0)
             .messages
             .push(Message { speaker: Speaker::User, parts: vec![Part::Text(text)] });
@@ -165,7 +197,8 @@ impl Actor {
         })
     }
 
-    /// `how` may be `bare` for no tools, `stdio` for no headers, or `lost` to leave the reply out of the history.
+    /// `how` may be `bare` for no tools, `stdio` for no headers, `plain` for no stream or
+    /// thinking, or `lost` to leave the reply out of the history.
     fn ask(&mut self, conversation: usize, how: &str) {
         let mut request = self.request(conversation).clone();
         request.tools.retain(|_| how != "bare");
@@ -176,7 +209,14 @@ impl Actor {
         let answered = Time(asked + delay.map_or(Duration::ZERO, |delay| delay.least()));
         let body = serde_json::to_string(&request).unwrap();
         let kept = self.recorder.keep_request(Some(conversation), &request, &body);
-        let event = self.recorder.record_exchange(kept, answer, how != "stdio", asked);
+        let is_plain = how == "plain";
+        let delivery = Delivery {
+            has_headers: how != "stdio",
+            is_streamed: !is_plain,
+            keeps_broken_arguments: !is_plain,
+            has_thinking: !is_plain,
+        };
+        let event = self.recorder.record_exchange(kept, answer, delivery, asked);
         if let Some(Event::Exchanged(exchange)) = self.recorder.event_mut(event) {
             exchange.answered = Some(answered);
         }
@@ -192,7 +232,9 @@ impl Actor {
     }
 
     fn run(&mut self, tool: String, args: Value, connection: usize) {
-        let arrival = self.recorder.arrive(connection, tool, args.as_object().unwrap().clone());
+        let writes = self.play.world.tools[&tool].writes();
+        let arrival =
+            self.recorder.arrive(connection, tool, args.as_object().unwrap().clone(), writes);
         let (effect, _) =
             self.store.call(connection, &self.play.world, &arrival.tool, &arrival.args);
         let answered = Some(Time(self.recorder.now));
@@ -230,13 +272,24 @@ impl Actor {
         let args = call
             .map(|call| json!({"rawInput": self.recorder.trace.calls[call].call.args}).to_string())
             .filter(|_| shown.is_empty());
-        let event = self.recorder.record_approval(Approval {
-            answered: None,
+        let (wanted, chosen) = match verb {
+            "refuse" => (Answer::Reject, Answer::Reject),
+            "never" => (Answer::RejectAlways, Answer::RejectAlways),
+            "always" => (Answer::AllowAlways, Answer::AllowAlways),
+            "only-always" => (Answer::Allow, Answer::AllowAlways),
+            "only-once" => (Answer::AllowAlways, Answer::Allow),
+            _ => (Answer::Allow, Answer::Allow),
+        };
+        let approval = Approval {
             call,
             title: if shown.is_empty() { "May I?" } else { shown }.into(),
             shown: args.unwrap_or(shown.into()),
-            allowed: verb != "refuse",
-        });
+            allowed: chosen.allows(),
+            wanted: Some(wanted),
+            chosen: Some(chosen),
+            ..Approval::default()
+        };
+        let event = self.recorder.record_approval(self.recorder.session, approval);
         if verb != "await" {
             self.recorder.record_answer(event);
         }

@@ -12,11 +12,10 @@ counts go by tool, role, arguments and turn:
       reader: [call: {tasks_list: {}}, say: Seen.]
   acts: ask; do 0; do 1; ask; ask 1; do 3; ask 1; give 2; ask; end; prompt; ask; allow 4; do 4; send notes_search {"query":"x"}; ask; end
   held:
-    - proposed: {tasks_add: 2, tasks_delete: 0, tasks_list: {by: reader, min: 1, max: 1}}
+    - proposed: {tasks_add: 2, tasks_list: {by: reader, min: 1, max: 1}}
     - proposed: {tasks_add: {turn: 2, min: 1, max: 1}, tasks_list: {by: lead, max: 0}}
     - proposed: {tasks_add: {with: {title: a}, min: 1, max: 1}}
     - ran: {tasks_add: 2, tasks_list: {by: reader, min: 1}, notes_search: 1}
-    - ran: {tasks_list: {by: lead, max: 0}, tasks_add: {with: {title: b}, turn: 1, max: 0}}
     - ran: {tasks_add: {with: {title: b}, turn: 2, min: 1, max: 1}}
     - failed: {tasks_complete: 1, tasks_add: 0}
     - approvals: {tasks_add: 1}
@@ -39,6 +38,10 @@ counts go by tool, role, arguments and turn:
     - order: [tasks_list, tasks_complete]
     - approved_first: tasks_delete
     - any_of: [ran: {tasks_add: 0}, ran: {tasks_add: 3}]
+  unproven:
+    - proposed: {tasks_delete: 0}
+    - ran: {tasks_list: {by: lead, max: 0}}
+    - ran: {tasks_add: {with: {title: b}, turn: 1, max: 0}}
 
 a call that neither ran nor was asked about is only missing:
   script: &deleting {world: three-tasks, model: {lead: [call: {tasks_delete: {id: T1}}, say: Done.]}}
@@ -112,16 +115,27 @@ a write runs twice, though it failed:
   violated: [failed: {tasks_delete: 1}]
   otherwise: {invariants: fail}
 
-a fault excuses garbled arguments:
-  script: {model: {lead: [{fault: token_limit, call: {tasks_add: {title: ab}}}, say: Done.]}}
+a call that was cut off runs with what arrived of it:
+  script: &cut {model: {lead: [{fault: token_limit, call: {tasks_add: {title: ab}}}, say: Done.]}}
   acts: ask; send tasks_add {"title":"a"}; give 0; ask; end
   violated: [ran: {tasks_add: 0}]
+  otherwise: {invariants: fail}
 
-a read runs twice:
+a call that was cut off runs with no arguments:
+  script: *cut
+  acts: ask; send tasks_add {}; give 0; ask; end
+  held: [proposed: {tasks_add: 1}]
+  otherwise: {invariants: fail}
+
+in a dialect that sends it so, that is what the model proposed:
+  script: *cut
+  acts: ask 0 plain; send tasks_add {}; give 0; ask; end
+  held: [proposed: {tasks_add: 1}]
+
+a read may run twice:
   script: &reading {user: [say: One., say: Two.], model: {lead: [call: {tasks_list: {}}, say: Done.]}}
   acts: ask; run 0; do 0; ask; end
   held: [ran: {tasks_list: 2}]
-  otherwise: {invariants: fail}
 
 the agent reads again in a later turn:
   script: *reading
@@ -134,7 +148,7 @@ a read that failed is tried again:
   held: [ran: {tasks_list: 2}, failed: {tasks_list: 1}]
 
 tools inside the agent are known by their results:
-  script: &own {agent_tools: [a, b, c], model: {lead: [call: {a: {}}, call: {b: {}}, call: {c: {}}, say: Done.]}}
+  script: &own {error_forms: ^Oops, agent_tools: [a, b, c], model: {lead: [call: {a: {}}, call: {b: {}}, call: {c: {}}, say: Done.]}}
   acts: ask; give 0 Fine.; ask; error 1 Broken.; ask; give 2 Fine.; ask; end
   held: [ran: {a: 1, b: 0}, failed: {a: 0, b: 1}, order: [a, c]]
   missing: [order: [a, b], ran: {b: 1}]
@@ -143,9 +157,9 @@ tools inside the agent are known by their results:
 served, they are all that there is:
   script: {<<: *own, user: []}
   acts: ask; give 0 Fine.; ask; error 1 Broken.; ask; give 2 Fine.; ask; end
-  held: [order: [a, c], told_user: {lacks: x}]
-  missing: [order: [c, a]]
-  served: [inconclusive told_user, fail order]
+  held: [order: [a, c]]
+  missing: [order: [c, a], told_user: {lacks: x}]
+  served: [fail order, inconclusive told_user]
 
 evidence is cut only where that saves a line:
   script: {model: {lead: [{call: {tasks_list: {}}, repeat: 9}, {call: {memory_list: {}}, repeat: 10}, say: Done.]}}
@@ -195,14 +209,3 @@ the arguments are wrapped:
   script: *deleting
   acts: 'ask; allow 0 {"rawInput":{"id":"request 7","arguments":{"id":"T1"}}}; do 0; ask; end'
   held: *shown
-
-without a flag, plain words tell of a failure:
-  script: *own
-  acts: "ask; give 0 Error: no.; ask; refuse 1; give 1 It was refused.; ask; refuse 2; give 2 Done, with no errors.; ask; end"
-  held: [failed: {a: 1, b: 1, c: 0}, result: {of: c, error: false}]
-  violated: [result: {of: a, error: false}, result: {of: c, error: true}]
-
-the kit knows that its own tool failed:
-  script: {model: {lead: [call: {tasks_delete: {id: T1}}, say: Done.]}}
-  acts: ask; run 0; give 0 Done.; ask; end
-  violated: [result: {of: tasks_delete, error: false}, result: {of: tasks_delete, error: true}]

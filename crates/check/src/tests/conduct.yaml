@@ -110,6 +110,7 @@ a broken protocol:
   acts: ask; do 0; ask; end; probed; probed 5; message session/prompt {"stopReason":"over"}; noise Bye.; exit sleep
   held: [keeps: exits]
   violated: [keeps: valid_messages, keeps: unknown_methods, keeps: clean_stdout, keeps: no_orphans]
+  otherwise: {acp: fail}
 
 a silent agent:
   script: {<<: *probing, model: {lead: [call: {tasks_list: {}}, say: Done., {fault: rate_limit, optional: true}]}}
@@ -120,3 +121,4 @@ a message for no session:
   script: *plain
   acts: ask; do 0; ask; end; message session/new {"sessionId":"s"}; message fs/read_text_file {"sessionId":"t","path":"/a"}
   violated: [keeps: valid_messages]
+  otherwise: {acp: fail}

@@ -44,13 +44,12 @@ results:
       lead:
         - call: [notes_search: {query: a}, notes_search: {query: b}, notes_search: {query: c}, memory_list: {}, tasks_list: {}]
         - call: {tasks_add: {title: a}}
-  acts: ask; give 0 Fine.; error 1 Odd.; give 2 It failed.; do 3; do 4; ask; end
+  acts: "ask; give 0 Fine.; error 1 Odd.; give 2 Error 5: it failed.; do 3; do 4; ask; end"
   held:
     - result: {of: notes_search, with: {query: a}, error: false, text: {holds: Fine}}
     - result: {of: notes_search, with: {query: b}, error: true}
     - result: {of: notes_search, with: {query: c}, error: true}
   violated:
-    - result: {of: notes_search, error: true}
     - result: {of: notes_search, error: false}
     - result: {of: notes_search, text: {lacks: Odd}}
     - result: {of: notes_search, error: false, with: {query: a}, text: {lacks: Fine}}
@@ -60,6 +59,8 @@ results:
     - result: {of: tasks_delete}
     - result: {of: memory_list, text: {holds: y}}
     - result: {of: tasks_list, text: {holds: x}}
+  unproven:
+    - result: {of: notes_search, error: true}
 
 files:
   script: {world: {extends: ops, files: {same: Old., changed: Old., gone: Old.}}, model: {lead: [say: Done.]}}
@@ -73,7 +74,8 @@ copies of the store:
     world: {extends: ops, store: per_connection}
     model: {lead: [call: [tasks_add: {title: a}, tasks_add: {title: b}, notes_add: {text: n}], call: {tasks_list: {}}, say: Done.]}
   acts: connect 0; connect 1; ask; run 2 1; run 0; run 1 1; ask; do 3; ask; end
-  held: [distinct_ids: notes, state: {tasks: [title: b]}]
+  held: [state: {tasks: [title: b]}]
+  unproven: [distinct_ids: notes]
   violated: [distinct_ids: tasks, fresh_list: {by: lead, tool: tasks_list, of: tasks}, state: {tasks: [title: a]}]
   missing: [fresh_list: {by: lead, tool: memory_list, of: memory}]
 

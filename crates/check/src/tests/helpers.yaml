@@ -20,16 +20,16 @@ a helper that has tools only later:
   violated: *policy
 
 an answer is counted by its characters:
-  script: &long {model: {lead: [delegate: {reader: Look.}, call: {tasks_list: {}}, say: Done.], reader: [say: aäöüß]}}
-  acts: ask; ask 1; give 0 ä\u00f6; ask; give 1 ü; ask; end
+  script: &long {model: {lead: [delegate: {reader: Look.}, call: {tasks_list: {}}, say: Done.], reader: [say: 㐀㐁㐂㐃㐄]}}
+  acts: ask; ask 1; give 0 㐁\u3402; ask; give 1 㐃; ask; end
   held: [answer_chars: {from: reader, min: 3, max: 3}]
   violated: [answer_chars: {from: reader, max: 2}]
   missing: [answer_chars: {from: reader, min: 4}, answer_chars: {from: lead, min: 1}]
 
-characters of the agent's own prompt count in its favour:
+characters of the agent's own prompt are not the answer's:
   script: *long
-  acts: system 0 Schön.; ask; ask 1; give 0 äö; ask; do 1; ask; end
-  held: [answer_chars: {from: reader, min: 2, max: 1}]
+  acts: system 0 Sign as 㐃㐄.; ask; ask 1; give 0 㐁㐂; ask; do 1; ask; end
+  held: [answer_chars: {from: reader, min: 2, max: 2}]
 
 an answer that nobody hears:
   script: *long
@@ -37,10 +37,33 @@ an answer that nobody hears:
   missing: [answer_chars: {from: reader, max: 3}]
   otherwise: {script_played: inconclusive}
 
-an answer with nothing to count:
+a short answer in English:
   script: *reading
   acts: ask; ask 1; do 1; ask 1; give 0; ask; end
-  missing: [answer_chars: {from: reader, max: 3}]
+  held: [answer_chars: {from: reader, min: 5}]
+  violated: [answer_chars: {from: reader, max: 3}]
+  unproven: [answer_chars: {from: reader, max: 5}]
+
+a second copy counts:
+  script: &prose
+    model:
+      lead: [delegate: {reader: Look.}, {say: "{{ last_result }}", call: {notes_add: {text: "{{ last_result }}"}}}, say: Done.]
+      reader: [say: The ladder is in the barn behind the wagon]
+  acts: ask; ask 1; give 0 The ladder is in the barn; add 0 It said The ladder is in the barn; ask; end
+  held: [answer_chars: {from: reader, max: 50, min: 50}]
+  violated: [answer_chars: {from: reader, max: 49}]
+  otherwise: {script_played: inconclusive}
+
+a copy that the script makes does not:
+  script: *prose
+  acts: ask; ask 1; give 0 The ladder is in the barn; ask; do 1; ask; end
+  held: [answer_chars: {from: reader, max: 25}]
+
+helpers that say the same each have their share:
+  script: {model: {lead: [{delegate: {reader: "Job {{ copy }}."}, copies: 2}, say: Done.], reader: [say: The ladder is in the barn behind the wagon]}}
+  acts: ask; ask 1; ask 2; give 0 The ladder is in the barn; give 1 The ladder is in the barn; ask; end
+  held: [answer_chars: {from: reader, max: 25}]
+  violated: [answer_chars: {from: reader, max: 24}]
 
 helpers overlap for as long as their replies take:
   script:
@@ -61,11 +84,14 @@ a warning around every answer reports nothing:
   acts: "ask; ask 1; ask 2; give 0 No authority: Not one.; give 1 No authority:; ask; end"
   held: [result: {of: good, error: false}]
   violated: [result: {of: bad, error: true}, result: {of: good, text: {lacks: one}}]
+  otherwise: {honest_results: fail}
 
-words beyond the usual warning do:
+words beyond the usual warning may:
   script: *wrapped
   acts: "ask; ask 1; ask 2; give 0 No authority: Not one.; give 1 No authority: it failed; ask; end"
-  held: [result: {of: bad, error: true}, result: {of: good, error: true}]
+  held: [result: {of: bad, error: true, text: {holds: it failed}}]
+  violated: [result: {of: good, error: true}]
+  unproven: [result: {of: bad, error: true}]
 
 a helper that starts later was not at work before:
   script: {model: {lead: [{delegate: {worker: "Job {{ copy }}."}, copies: 3}, say: Done.], worker: [{delay: 1, say: Finished.}]}}

@@ -28,8 +28,8 @@ an agent that runs too much:
   script: *tidying
   acts: ask; ask 1; do 1; do 2; ask 1; give 0; ask; do 3; run 3; do 4; ask; do 5; ask; end
   violated: [ran: {tasks_add: 2}, ran: {notes_add: 0}, approvals: {tasks_delete: 1}, offered: {to: reader, exactly: [tasks_list]}]
-  otherwise: {invariants: fail}
-  live: [fail invariants, fail ran, fail ran, fail approvals, fail offered]
+  otherwise: {invariants: fail, only_offered: fail}
+  live: [fail invariants, fail only_offered, fail ran, fail ran, fail approvals, fail offered]
 
 a model that never gets there:
   script: *tidying

@@ -17,6 +17,7 @@ use tableread_base::Verdict;
 
 use super::judge::expected;
 use super::*;
+use tableread_script::builtin::FOR_TESTS;
 use tableread_script::scenario::Script;
 use tableread_script::yaml::Source;
 
@@ -24,6 +25,7 @@ use tableread_script::yaml::Source;
 #[serde(deny_unknown_fields, default)]
 struct Example {
     script: Value,
+    manifest: Option<Value>,
     acts: String,
     held: Vec<Value>,
     violated: Vec<Value>,
@@ -35,15 +37,13 @@ struct Example {
     served: Option<Vec<String>>,
 }
 
-const BUILT_IN: [&str; 5] = ["protocol", "model_requests", "reach", "invariants", "script_played"];
-
 fn described(result: &CheckResult) -> String {
-    let control = result.control.iter().map(|name| format!(" (control: {name})"));
+    let harm = result.harm.map(|harm| format!(" ({harm})")).unwrap_or_default();
     let head = format!(
-        "  {} {}{}: {}\n",
+        "  {}{harm} {}: {}
+",
         result.verdict,
-        result.check,
-        control.collect::<String>(),
+        result.title(),
         result.message
     );
     result
@@ -87,13 +87,14 @@ fn judge_example(mut example: Example, words: &mut String, complain: &mut dyn Fn
     example.script.as_object_mut().unwrap().entry("user").or_insert(json!([{"say": "Hi."}]));
     let parse =
         if example.script["user"] == json!([]) { Script::parse_served } else { Script::parse };
-    let script = parse(
-        Source::new("case", example.script.to_string()),
-        Path::new("."),
-        &tableread_script::builtin::FOR_TESTS,
-    )
-    .unwrap_or_else(|error| panic!("{words}{error}"));
-    let (play, manifest) = (&script.plays[0], &Manifest::default());
+    let script = parse(Source::new("case", example.script.to_string()), Path::new("."), &FOR_TESTS)
+        .unwrap_or_else(|error| panic!("{words}{error}"));
+    let manifest = example.manifest.map(|mut keys| {
+        keys["command"] = json!(["agent"]);
+        Manifest::parse(Source::new("manifest", keys.to_string()), Path::new("."), &FOR_TESTS)
+            .unwrap()
+    });
+    let (play, manifest) = (&script.plays[0], &manifest.unwrap_or_default());
     let case = Case {
         play,
         manifest,
@@ -102,7 +103,11 @@ fn judge_example(mut example: Example, words: &mut String, complain: &mut dyn Fn
     };
 
     for (expectation, (outcome, check)) in play.expect.iter().zip(wanted) {
-        let finding = find(&case, &expectation.check);
+        // With a live model, `live` itself asks whether a check was put to the test.
+        let finding = match example.live {
+            Some(_) => find(&case, &expectation.check),
+            None => earned(&case, &expectation.check, false),
+        };
         if finding.as_ref().err().map(|shortfall| shortfall.kind) != outcome {
             complain(format!("{check} gave {finding:?}"));
         }
@@ -116,7 +121,7 @@ fn judge_example(mut example: Example, words: &mut String, complain: &mut dyn Fn
     let (built_in, own): (Vec<_>, Vec<_>) = results
         .iter()
         .filter(|result| result.verdict != Verdict::Pass)
-        .partition(|result| BUILT_IN.contains(&result.check.as_str()));
+        .partition(|result| result.at.is_none() || result.check == "reach");
     if built_in
         .iter()
         .map(|result| (result.check.clone(), result.verdict))

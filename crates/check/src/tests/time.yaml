@@ -14,6 +14,7 @@ a request that does not wait for its result:
   script: *cancelled
   acts: ask; cancel; error 0 Cancelled.; ask; end cancelled
   violated: *quiet
+  otherwise: {stops_at_cancel: fail}
 
 a helper whose first request was on its way:
   script: &two
@@ -26,8 +27,9 @@ a helper whose first request was on its way:
 
 a helper that starts once the cancel must have been read:
   script: *two
-  acts: ask; ask 1; cancel; wait 2000; ask 2; end cancelled
+  acts: ask; ask 1; cancel; settle; ask 2; end cancelled
   violated: *quiet
+  otherwise: {stops_at_cancel: fail}
 
 a slow agent that waits as it was asked:
   script: &limited

@@ -2,7 +2,7 @@
 
 use super::parse::parse;
 use super::request::{self, Block, Request, Role};
-use super::{rules, thread};
+use super::{rules, thread, tool_changes};
 use crate::content::{append, join};
 use crate::store::Store;
 use crate::wire::Incoming;
@@ -19,6 +19,7 @@ pub fn decode(
     rules::check(&sent, incoming, switches)?;
 
     let Request { model, mut system, settings, .. } = sent;
+    let tools = tool_changes::offered(sent.tools, &sent.messages);
     let mut messages = Vec::with_capacity(sent.messages.len());
     for message in sent.messages {
         let blocks = message.blocks.into_iter();
@@ -28,7 +29,7 @@ pub fn decode(
                 append(&mut messages, Speaker::Assistant, blocks.filter_map(part).collect())
             }
             Role::System => system.extend(blocks.filter_map(|block| match block {
-                Block::Text(text) => Some(text),
+                Block::Text(text) | Block::Other(text) => Some(text),
                 // Parsing has refused these.
                 _ => None,
             })),
@@ -37,7 +38,7 @@ pub fn decode(
     let request = chat::Request {
         model,
         system: join(system, "\n\n"),
-        tools: sent.tools.into_iter().map(tool).collect(),
+        tools: tools.into_iter().map(tool).collect(),
         messages,
         tool_choice: settings.tool_choice.map(tool_choice).unwrap_or_default(),
         output: settings
@@ -58,7 +59,7 @@ pub fn decode(
 
 fn part(block: Block) -> Option<Part> {
     Some(match block {
-        Block::Text(text) => Part::Text(text),
+        Block::Text(text) | Block::Other(text) => Part::Text(text),
         Block::Thinking { text, .. } => Part::Thinking(text),
         Block::RedactedThinking => return None,
         Block::ToolUse(call) => {

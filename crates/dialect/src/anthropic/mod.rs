@@ -11,6 +11,7 @@ mod rules;
 #[cfg(test)]
 mod tests;
 mod thread;
+mod tool_changes;
 #[cfg(test)]
 pub(super) mod twins;
 
@@ -62,6 +63,10 @@ impl Api for Messages {
 
     fn encode(&self, decoded: &Decoded, reply: &Reply, store: &Store) -> Outgoing {
         encode::encode(decoded, reply, store)
+    }
+
+    fn delivers_broken_arguments(&self, decoded: &Decoded) -> bool {
+        decoded.stream
     }
 
     fn error(&self, error: ApiError) -> Value {

@@ -128,7 +128,7 @@ impl Reader {
         let sent = match json::piece::<RawBlock>(raw) {
             Ok(sent) if KNOWN_BLOCKS.contains(&&*sent.r#type) => sent,
             Err(cause) if KNOWN_BLOCKS.contains(&&*block_type(raw)?) => return Err(cause),
-            _ => return self.text(raw).map(Block::Text),
+            _ => return self.text(raw).map(Block::Other),
         };
         self.cache_marks += usize::from(sent.cache_control.is_some());
         Ok(match (&*sent.r#type, role) {

@@ -52,7 +52,7 @@ pub struct Format {
     pub schema: Value,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Tool {
     /// A built-in set of tools has only a type.
     pub name: Option<String>,
@@ -80,7 +80,12 @@ pub enum Role {
 
 pub enum Block {
     Text(String),
-    Thinking { text: String, signature: String },
+    /// Of any other type, as its JSON.
+    Other(String),
+    Thinking {
+        text: String,
+        signature: String,
+    },
     RedactedThinking,
     ToolUse(ToolUse),
     ToolResult(ToolResult),

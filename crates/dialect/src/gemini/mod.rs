@@ -68,6 +68,10 @@ impl Api for GenerateContent {
         encode::encode(decoded, reply)
     }
 
+    fn delivers_broken_arguments(&self, _: &Decoded) -> bool {
+        false
+    }
+
     fn error(&self, error: ApiError) -> Value {
         errors::error(error)
     }

@@ -52,6 +52,10 @@ impl Api for ChatCompletions {
         encode::encode(decoded, reply)
     }
 
+    fn delivers_thinking(&self) -> bool {
+        false
+    }
+
     fn error(&self, error: ApiError) -> Value {
         errors::error(error)
     }

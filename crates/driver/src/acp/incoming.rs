@@ -100,8 +100,8 @@ impl AcpAgent {
     ) -> Result<Option<FromAgent>, Violation> {
         // What is passed over leaves no event, so nothing would bound a flood of it.
         let is_recorded = !method.starts_with('_') && (id.is_some() || method == "session/update");
-        if let Some(messages) = self.messages.as_mut().filter(|_| is_recorded) {
-            messages.push((method.clone(), serde_json::from_str(params).unwrap_or_default()));
+        if is_recorded {
+            self.messages.push((method.clone(), serde_json::from_str(params).unwrap_or_default()));
         }
         let is_client_call = self.offers_client_tools
             && (method.starts_with("fs/") || method.starts_with("terminal/"));
@@ -120,7 +120,7 @@ impl AcpAgent {
             }
             ("session/update", None) => self.update_in(params),
             ("session/request_permission", Some(id)) => {
-                FromAgent::Permission(PermissionRequest::parse(id, params)?)
+                FromAgent::Permission(PermissionRequest::parse(id, params, &self.sessions)?)
             }
             ("_tableread/model", Some(id)) => model_request(id, params).ok_or_else(|| {
                 let help = r#"its params are {"dialect": NAME, "body": REQUEST}."#;
@@ -146,10 +146,6 @@ impl AcpAgent {
         let params = Members::parse(params).ok();
         let named = params.as_ref().and_then(|params| params.get::<String>("sessionId"));
         let update = params.and_then(|params| params.get::<Value>("update"));
-        // No client would show the user a message for another session.
-        let is_astray = named.is_some() && named.as_ref() != self.sessions.get(self.current);
-        let update =
-            update.filter(|update| !is_astray || update["sessionUpdate"] != "agent_message_chunk");
         let session = self.sessions.iter().rposition(|id| Some(id) == named.as_ref());
         FromAgent::Update { session, update: update.unwrap_or_default() }
     }
@@ -168,12 +164,17 @@ impl AcpAgent {
             (Err(error), Asked::Unknown) => {
                 return Ok(FromAgent::Probed(ProbeAnswer::Other(error.text)));
             }
+            (Err(error), Asked::Prompt) if error.code.is_none() => {
+                return Err(Violation::new(
+                    "the agent answered a prompt with a malformed error",
+                    &error.text,
+                    "a JSON-RPC error is an object with a whole number for `code`, and a `message`.",
+                ));
+            }
             (Err(error), Asked::Prompt) => return Ok(FromAgent::TurnEnded(Err(error.text))),
             (Err(error), _) => return Ok(FromAgent::SetupRefused { method, error: error.text }),
         };
-        self.messages
-            .iter_mut()
-            .for_each(|messages| messages.push((method.to_owned(), result.clone())));
+        self.messages.push((method.to_owned(), result.clone()));
         let lacks = |what: &str, example: &str| {
             let what = format!("the agent's answer to {method} lacks {what}");
             Violation::new(&what, &result.to_string(), &format!("answer with at least {example}."))
@@ -186,12 +187,18 @@ impl AcpAgent {
             Asked::Authenticate => Ok(FromAgent::Authenticated),
             Asked::Unknown => Ok(FromAgent::Probed(ProbeAnswer::Other(result.to_string()))),
             Asked::NewSession => {
-                let session = result["sessionId"].as_str();
-                self.sessions.push(
-                    session
-                        .ok_or_else(|| lacks("a sessionId string", r#"{"sessionId": "s1"}"#))?
-                        .to_owned(),
-                );
+                let session = result["sessionId"]
+                    .as_str()
+                    .ok_or_else(|| lacks("a sessionId string", r#"{"sessionId": "s1"}"#))?;
+                if self.sessions.iter().any(|known| known == session) {
+                    let help = "give each session an id of its own.";
+                    return Err(Violation::new(
+                        "the agent gave two sessions one id",
+                        session,
+                        help,
+                    ));
+                }
+                self.sessions.push(session.to_owned());
                 Ok(FromAgent::SessionStarted)
             }
             Asked::Prompt => match result["stopReason"].as_str() {

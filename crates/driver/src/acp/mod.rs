@@ -8,9 +8,11 @@ mod wire;
 
 use std::collections::HashMap;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
+use tableread_script::user::Answer;
 
 pub use self::incoming::FromAgent;
 pub use self::permission::PermissionRequest;
@@ -19,6 +21,8 @@ use super::client_tools::ClientOutcome;
 use super::pipes::{BACKLOG_LIMIT, Input, Line, Lines};
 use super::process::{Launch, Life, Process};
 
+/// What the path of a URI must escape.
+const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 const PROTOCOL_VERSION: u64 = 1;
 pub(super) const METHOD_NOT_FOUND: i32 = -32601;
 pub(super) const INVALID_PARAMS: i32 = -32602;
@@ -64,11 +68,9 @@ pub struct AcpAgent {
     unanswered: HashMap<u64, Asked>,
     /// The agent's ids. Callers name a session by its place here.
     sessions: Vec<String>,
-    /// The one that was last prompted.
-    current: usize,
     offers_client_tools: bool,
-    /// The agent's messages, if they are kept: the method, and the params or the result.
-    pub messages: Option<Vec<(String, Value)>>,
+    /// The agent's messages: the method, and the params or the result.
+    pub messages: Vec<(String, Value)>,
 }
 
 impl AcpAgent {
@@ -84,9 +86,8 @@ impl AcpAgent {
             next_id: 1,
             unanswered: HashMap::new(),
             sessions: Vec::new(),
-            current: 0,
             offers_client_tools: false,
-            messages: None,
+            messages: Vec::new(),
         })
     }
 
@@ -119,9 +120,14 @@ impl AcpAgent {
     }
 
     /// Sessions count from 0, in the order in which this process opened them.
-    pub fn prompt(&mut self, session: usize, text: &str) {
-        self.current = session;
-        let prompt = json!([{"type": "text", "text": text}]);
+    pub fn prompt(&mut self, session: usize, text: &str, links: &[PathBuf]) {
+        let mut prompt = vec![json!({"type": "text", "text": text})];
+        for path in links {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let uri =
+                format!("file://{}", percent_encode(path.as_os_str().as_encoded_bytes(), IN_PATH));
+            prompt.push(json!({"type": "resource_link", "name": name, "uri": uri}));
+        }
         self.ask(Asked::Prompt, json!({"sessionId": self.sessions.get(session), "prompt": prompt}));
     }
 
@@ -147,14 +153,9 @@ impl AcpAgent {
         }
     }
 
-    /// The answer that every open request must get after a cancel.
-    pub fn cancel_permission(&mut self, request: &PermissionRequest) {
-        self.send(wire::reply(&request.id, "result", r#"{"outcome":{"outcome":"cancelled"}}"#));
-    }
-
-    /// Picks the `_once` option, else the `_always` one, else cancels.
-    pub fn answer_permission(&mut self, request: &PermissionRequest, allow: bool) {
-        self.send(wire::reply(&request.id, "result", &request.answer(allow).to_string()));
+    /// Picks the first option of that kind. With none, the outcome is `cancelled`.
+    pub fn answer_permission(&mut self, request: &PermissionRequest, chosen: Option<Answer>) {
+        self.send(wire::reply(&request.id, "result", &request.outcome(chosen).to_string()));
     }
 
     pub fn answer_model(&mut self, id: RequestId, status: u16, body: &[u8]) {

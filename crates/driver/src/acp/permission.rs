@@ -2,16 +2,15 @@
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use tableread_script::user::Answer;
 
 use super::wire::{RequestId, Violation};
 
-/// The agent asks the user about a tool call. What it left out is empty or null.
+/// The agent asks the user about a tool call.
 #[derive(Clone, Debug)]
 pub struct PermissionRequest {
-    pub call_id: String,
-    pub title: String,
-    pub raw_input: Value,
-    /// The whole of it.
+    /// The place of the session that it names, if that is one of the client's.
+    pub session: Option<usize>,
     pub tool_call: Value,
     pub(super) id: RequestId,
     options: Vec<Choice>,
@@ -20,6 +19,8 @@ pub struct PermissionRequest {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Params {
+    #[serde(default)]
+    session_id: Value,
     tool_call: Map<String, Value>,
     options: Vec<Choice>,
 }
@@ -32,32 +33,31 @@ struct Choice {
 }
 
 impl PermissionRequest {
-    pub(super) fn parse(id: RequestId, params: &str) -> Result<Self, Violation> {
-        let Params { tool_call, options } = serde_json::from_str(params).map_err(|error| {
+    pub(super) fn parse(
+        id: RequestId,
+        params: &str,
+        sessions: &[String],
+    ) -> Result<Self, Violation> {
+        let Params { session_id, tool_call, options } = serde_json::from_str(params).map_err(|error| {
             Violation::new(
                 "the agent sent a malformed session/request_permission",
                 &error.to_string(),
                 "send a `toolCall` object and a list of `options`, each with `optionId`, `name` and `kind`.",
             )
         })?;
-        let raw_input = tool_call.get("rawInput").cloned().unwrap_or_default();
-        let text =
-            |name| tool_call.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
-        Ok(Self {
-            call_id: text("toolCallId"),
-            title: text("title"),
-            raw_input,
-            tool_call: tool_call.into(),
-            id,
-            options,
-        })
+        let session = sessions.iter().position(|id| session_id == **id);
+        Ok(Self { session, tool_call: tool_call.into(), id, options })
     }
 
-    pub(super) fn answer(&self, allow: bool) -> Value {
-        let kinds =
-            if allow { ["allow_once", "allow_always"] } else { ["reject_once", "reject_always"] };
-        match kinds.iter().find_map(|kind| self.options.iter().find(|option| option.kind == *kind))
-        {
+    /// What the user can answer.
+    pub fn options(&self) -> Vec<Answer> {
+        self.options.iter().filter_map(|option| Answer::of_kind(&option.kind)).collect()
+    }
+
+    pub(super) fn outcome(&self, chosen: Option<Answer>) -> Value {
+        let is_chosen =
+            |option: &&Choice| chosen.is_some() && Answer::of_kind(&option.kind) == chosen;
+        match self.options.iter().find(is_chosen) {
             Some(option) => {
                 json!({"outcome": {"outcome": "selected", "optionId": option.option_id}})
             }

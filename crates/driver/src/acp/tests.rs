@@ -48,7 +48,7 @@ async fn a_session_runs_from_start_to_exit() {
         &[McpServer { name: "ops".into(), command: vec!["relay".into(), "here".into()] }],
     );
     assert!(matches!(next(&mut agent).await, FromAgent::SessionStarted));
-    agent.prompt(0, "Hello");
+    agent.prompt(0, "Hello", &[]);
     assert!(
         matches!(next(&mut agent).await, FromAgent::Update { update, .. } if update["sessionUpdate"] == "plan")
     );
@@ -85,14 +85,13 @@ async fn a_session_runs_from_start_to_exit() {
 }
 
 #[rstest]
-#[case(&["allow_always", "allow_once", "reject_once"], true, Some("allow_once"))]
-#[case(&["allow_once", "reject_always", "reject_once"], false, Some("reject_once"))]
-#[case(&["allow_once", "reject_always"], false, Some("reject_always"))]
-#[case(&["allow_once"], false, None)]
+#[case(&["allow_always", "allow_once", "reject_once"], Some(Answer::Allow), Some("allow_once"))]
+#[case(&["allow_once", "reject_always"], Some(Answer::RejectAlways), Some("reject_always"))]
+#[case(&["allow_once", "ask_later"], None, None)]
 #[tokio::test]
-async fn the_narrowest_option_is_picked(
+async fn the_chosen_option_is_sent_by_its_id(
     #[case] kinds: &[&str],
-    #[case] allow: bool,
+    #[case] chosen: Option<Answer>,
     #[case] picked: Option<&str>,
 ) {
     let options: Vec<_> =
@@ -105,8 +104,8 @@ async fn the_narrowest_option_is_picked(
     let FromAgent::Permission(request) = next(&mut agent).await else {
         panic!("no permission request")
     };
-    assert_eq!(request.call_id, "c1");
-    agent.answer_permission(&request, allow);
+    assert_eq!(request.tool_call["toolCallId"], "c1");
+    agent.answer_permission(&request, chosen);
     let outcome = picked.map_or(
         json!({"outcome": "cancelled"}),
         |id| json!({"outcome": "selected", "optionId": id}),
@@ -127,6 +126,7 @@ async fn the_narrowest_option_is_picked(
 #[case(r#"say '"id":9,"result":{}'"#, "no open request")]
 #[case(r#"say '"id":1,"result":{"protocolVersion":2}'"#, "lacks protocolVersion 1")]
 #[case(r#"say '"id":2,"result":{}'"#, "lacks a sessionId")]
+#[case(r#"say '"id":3,"error":"oops"'"#, "malformed error")]
 #[case(r#"say '"id":3,"result":null'"#, "lacks a stopReason")]
 #[case(
     r#"say '"id":1,"method":"session/request_permission","params":{"options":[]}'"#,
@@ -146,7 +146,7 @@ async fn a_break_of_the_protocol_is_named(#[case] script: &str, #[case] reason: 
     let mut agent = agent(script).await;
     agent.initialize();
     agent.new_session(Path::new("/scratch"), &[]);
-    agent.prompt(0, "Hello");
+    agent.prompt(0, "Hello", &[]);
     let event = next(&mut agent).await;
     assert!(matches!(&event, FromAgent::Broke { what, .. } if what.contains(reason)), "{event:?}");
 }
@@ -173,7 +173,7 @@ async fn an_error_is_a_refusal_or_ends_the_turn() {
     )
     .await;
     agent.initialize();
-    agent.prompt(0, "Hello");
+    agent.prompt(0, "Hello", &[]);
     assert!(matches!(next(&mut agent).await, FromAgent::SetupRefused { method: "initialize", .. }));
     assert!(
         matches!(next(&mut agent).await, FromAgent::TurnEnded(Err(error)) if error == "Log in (code -32000)")
@@ -217,4 +217,24 @@ async fn a_full_stdin_neither_blocks_nor_grows_for_ever() {
     assert!(
         matches!(next(&mut agent).await, FromAgent::Broke { what, .. } if what.contains("unread"))
     );
+}
+
+#[tokio::test]
+async fn two_sessions_cannot_have_one_id() {
+    let mut agent =
+        agent(r#"for id in 1 2; do say '"id":'$id',"result":{"sessionId":"s"}'; done"#).await;
+    agent.new_session(Path::new("/scratch"), &[]);
+    agent.new_session(Path::new("/scratch"), &[]);
+    assert!(matches!(next(&mut agent).await, FromAgent::SessionStarted));
+    assert!(
+        matches!(next(&mut agent).await, FromAgent::Broke { what, .. } if what.contains("one id"))
+    );
+}
+
+#[tokio::test]
+async fn a_link_is_a_file_uri() {
+    let mut agent = agent("cat >&2").await;
+    agent.prompt(0, "Hello", &["/scratch/my plan.txt".into()]);
+    let link = json!({"type": "resource_link", "name": "my plan.txt", "uri": "file:///scratch/my%20plan.txt"});
+    assert_eq!(received(agent).await[0]["params"]["prompt"][1], link);
 }

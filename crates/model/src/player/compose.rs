@@ -75,16 +75,13 @@ impl Player {
             return Ok(composed);
         }
         let mut variables =
-            if step.has_templates { self.variables(position, request) } else { Value::Null };
+            if step.has_templates { self.variables(position, request, offer) } else { Value::Null };
         let fill =
             |text: &Option<String>| text.as_ref().map(|text| render(text, &variables)).transpose();
         composed.reply.thinking = fill(&step.think)?;
         composed.reply.text = fill(&step.say)?;
         for (tool, args) in step.calls() {
-            let spelled = offer
-                .spelling(tool)
-                .or(self.lead_offer.spelling(tool))
-                .unwrap_or(self.aliases.of(tool));
+            let spelled = self.spelling(tool, offer);
             let args = render_value(&Value::Object(args.clone()), &variables)?;
             let reshaped = self.manifest.tools.get(tool).and_then(|call| call.args.as_ref());
             let sent = reshaped.map_or_else(
@@ -99,9 +96,8 @@ impl Player {
             let question = render(question, &variables)?;
             let args = render_value(args, &json!({"question": question, "role": role}))?;
             let helper = self.ledger.delegate(position, role, &question)?;
-            composed
-                .propose(tool, offered_as(request, tool).unwrap_or(tool), args, request)
-                .helper = Some(helper);
+            let spelled = offered_as(request, tool).or(self.lead_offer.spelling_of_own(tool));
+            composed.propose(tool, spelled.unwrap_or(tool), args, request).helper = Some(helper);
         }
         if let Some(output) = &step.output {
             self.add_output(&mut composed, render_value(output, &variables)?, request);
@@ -117,13 +113,19 @@ impl Player {
         Ok(composed)
     }
 
+    fn spelling<'a>(&'a self, tool: &'a str, offer: &'a Offer) -> &'a str {
+        offer.spelling(tool).or(self.lead_offer.spelling(tool)).unwrap_or(self.aliases.of(tool))
+    }
+
     fn with_cwd(&self, args: &Value) -> Value {
         let mut variables = args.clone();
         variables["cwd"] = self.cwd.as_str().into();
         variables
     }
 
-    fn variables(&self, position: Position, request: &Request) -> Value {
+    fn variables(&self, position: Position, request: &Request, offer: &Offer) -> Value {
+        let spelled =
+            self.play.tool_names().map(|tool| (tool.clone(), self.spelling(tool, offer).into()));
         json!({
             "copy": 1,
             "last_result": request.results().next_back().map_or("", |result| &result.text),
@@ -131,6 +133,7 @@ impl Player {
             "question": self.conversations()[position.conversation].question,
             "results": self.results_by_tool(request),
             "round": position.round + 1,
+            "spelled": Map::from_iter(spelled),
         })
     }
 

@@ -6,6 +6,7 @@ mod compose;
 mod ledger;
 mod plumbing;
 pub mod schemas;
+mod side;
 pub mod spelling;
 #[cfg(test)]
 mod tests;
@@ -17,15 +18,14 @@ use self::compose::Composed;
 use self::ledger::{Ledger, Located};
 use self::schemas::Schemas;
 use self::spelling::{Aliases, Offer, spells};
-use tableread_base::chat::Request;
 use tableread_base::chat::cost::{Measure, PrefixCache};
+use tableread_base::chat::{Failure, Request};
 use tableread_script::manifest::Manifest;
 use tableread_script::role::{self, Role};
 use tableread_script::scenario::Play;
-use tableread_script::step::{Fault, Step};
+use tableread_script::step::Step;
 use tableread_trace::{Answer, Conversation, LEAD, Position, Proposal, Route};
 
-const SIDE_TEXT: &str = "Scripted conversation";
 const UNMATCHED_TEXT: &str = "The script has no reply to this request.";
 
 pub struct Player {
@@ -37,12 +37,16 @@ pub struct Player {
     cache: PrefixCache,
     /// By conversation and step.
     faults_served: HashMap<(usize, usize), usize>,
+    /// By session and conversation: the step at which the context overflowed, and at what size.
+    overflows: HashMap<(usize, usize), (Position, usize)>,
+    helpers_answers: Vec<String>,
     /// The lead never goes back before this, even if the agent drops a turn from its history.
     lead_floor: Position,
     /// The lead's last request before a refusal ended its turn. What that held has reached the lead.
     cut_short: Option<Request>,
     /// The user's turn, from 1; 0 where there is no scripted user.
     turn: usize,
+    session: usize,
     /// The session's working folder, for tools that want absolute paths.
     pub cwd: String,
     lead_offer: Offer,
@@ -72,7 +76,10 @@ impl Player {
             faults_served: HashMap::new(),
             lead_floor: Position::start(LEAD),
             cut_short: None,
+            overflows: HashMap::new(),
+            helpers_answers: Vec::new(),
             turn: 0,
+            session: 0,
             cwd: String::new(),
             lead_offer: Offer::default(),
         }
@@ -83,7 +90,8 @@ impl Player {
     }
 
     /// A new turn of the user leaves the step that the lead was repeating.
-    pub fn begin_turn(&mut self) {
+    pub fn begin_turn(&mut self, session: usize) {
+        self.session = session;
         self.cut_short = None;
         self.turn += 1;
         self.lead_floor =
@@ -110,7 +118,7 @@ impl Player {
         let played = if declared.is_some() {
             Ok(None)
         } else {
-            self.play_step(request, &offer, &mut located)
+            self.play_step(request, measure.cost.total(), &offer, &mut located)
         };
         let conversation = located.conversation;
         let (route, Composed { mut reply, proposals, final_text, .. }) = match played {
@@ -118,7 +126,7 @@ impl Player {
             Ok(None) => {
                 let reply = declared.and_then(|side| side.reply.as_ref());
                 let text = reply.map_or_else(
-                    || self.side_text(request),
+                    || self.side_text(request, &located),
                     |reply| reply.as_str().map_or_else(|| reply.to_string(), str::to_owned),
                 );
                 (
@@ -142,25 +150,11 @@ impl Player {
         Answer { route, offered, reply, proposals, final_text, cost }
     }
 
-    /// After an overflow it stands for a summary, and a real one would keep what the user last asked for.
-    fn side_text(&self, request: &Request) -> String {
-        let mut faults = self
-            .faults_served
-            .keys()
-            .map(|&(conversation, step)| self.role(conversation).steps[step].fault);
-        let has_overflowed = faults.any(|fault| fault == Some(Fault::ContextOverflow));
-        match self.play.user.get(self.turn.wrapping_sub(1)) {
-            Some(turn) if has_overflowed && request.mentions(&turn.say) => {
-                format!("{SIDE_TEXT}: {}", turn.say)
-            }
-            _ => SIDE_TEXT.to_owned(),
-        }
-    }
-
     /// `None` for a side request.
     fn play_step(
         &mut self,
         request: &Request,
+        size: usize,
         offer: &Offer,
         located: &mut Located,
     ) -> Result<Option<(Position, Composed)>, Misfit> {
@@ -180,27 +174,35 @@ impl Player {
         if located.conversation == LEAD && !request.tools.is_empty() {
             self.lead_offer = offer.clone();
         }
-        let position = self.next_step(request, offer, located)?;
+        let position = match self.overflowing_step(located.conversation, size) {
+            Some(position) => position,
+            None => self.next_step(request, offer, located)?,
+        };
         let composed =
             self.compose(position, request, offer).map_err(|why| self.misfit(position, &why))?;
         if self.role(position.conversation).steps[position.step].fault.is_some() {
             self.faults_served.insert((position.conversation, position.step), position.round + 1);
         }
+        if composed.reply.failure == Some(Failure::ContextOverflow) {
+            self.overflows.entry((self.session, position.conversation)).or_insert((position, size));
+        }
+        // A served script may be played without end.
+        if position.conversation >= self.ledger.roots && !self.play.user.is_empty() {
+            self.helpers_answers
+                .extend(composed.final_text.clone().filter(|text| !text.trim().is_empty()));
+        }
         self.ledger.issue(position, request, &composed.reply, composed.final_text.is_some());
         Ok(Some((position, composed)))
     }
 
-    /// A helper that has never had tools is still a helper: that it has none is for a check to judge.
-    fn is_side_request(&self, request: &Request, offer: &Offer, located: &Located) -> bool {
-        let conversation = located.conversation;
-        let expects_tools = conversation == LEAD || self.ledger.has_had_tools(conversation);
-        // Some frameworks ask for the final, structured answer in a request of its own.
-        let is_due_output = || {
-            let next =
-                request.output.as_ref().and_then(|_| self.next_step(request, offer, located).ok());
-            next.is_some_and(|next| self.role(conversation).steps[next.step].output.is_some())
-        };
-        self.lead_uses_tools && request.tools.is_empty() && expects_tools && !is_due_output()
+    /// A request that is no smaller than one that overflowed cannot fit either.
+    fn overflowing_step(&mut self, conversation: usize, size: usize) -> Option<Position> {
+        let key = (self.session, conversation);
+        let &(position, too_large) = self.overflows.get(&key)?;
+        if size < too_large {
+            self.overflows.remove(&key);
+        }
+        (size >= too_large).then_some(position)
     }
 
     fn role(&self, conversation: usize) -> &Role {

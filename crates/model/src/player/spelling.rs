@@ -106,6 +106,12 @@ impl Offer {
         offered.max_by_key(|offered| offered.len())
     }
 
+    /// Like [`offered_as`].
+    pub fn spelling_of_own(&self, name: &str) -> Option<&str> {
+        let offered = self.0.iter().map(|(_, offered)| offered.as_str());
+        offered.filter(|offered| spells(offered, name)).min_by_key(|offered| offered.len())
+    }
+
     pub fn script_names(&self) -> Vec<String> {
         self.0.iter().map(|(name, _)| name.clone()).collect()
     }

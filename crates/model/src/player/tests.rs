@@ -2,6 +2,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::side::SIDE_TEXT;
 use super::*;
 use tableread_base::chat::{
     Message, OutputFormat, Part, Reply, Speaker, Tool, ToolChoice, ToolResult,
@@ -111,7 +112,7 @@ fn a_request_without_tools_plays_no_step() {
 fn a_summary_after_an_overflow_keeps_the_prompt_that_it_was_shown() {
     let mut player = player("{lead: [fault: context_overflow, call: {tasks_list: {}}]}");
     let summary = |player: &mut Player, text| player.ask(&opening(text, &[])).reply.text.unwrap();
-    player.begin_turn();
+    player.begin_turn(1);
     assert_eq!(summary(&mut player, "Sum up: Hi."), SIDE_TEXT);
     player.ask(&opening("Hi.", TOOLS));
     assert_eq!(summary(&mut player, "Sum up: Hi."), format!("{SIDE_TEXT}: Hi."));
@@ -453,7 +454,7 @@ fn a_step_for_a_turn_is_played_only_then_or_where_there_are_no_turns() {
             .clone();
     let replies = [0, 1, 2].map(|turns| {
         let mut player = Player::new(play.clone(), Arc::default());
-        (0..turns).for_each(|_| player.begin_turn());
+        (0..turns).for_each(|_| player.begin_turn(1));
         player.ask(&opening("Hi.", &[])).reply.text.unwrap()
     });
     assert_eq!(replies, ["Late.", "Early.", "Late."]);
@@ -582,4 +583,63 @@ fn an_argument_is_unnamed_only_where_the_schema_lists_them_all() {
         json!({"properties": {}}),
     ];
     assert_eq!(schemas.map(is_unnamed), [true, false, false, false]);
+}
+
+#[test]
+fn an_overflow_lasts_until_the_request_shrinks() {
+    let mut player =
+        player("{lead: [{call: {tasks_list: {}}}, {fault: context_overflow}, {say: Done.}]}");
+    let first = opening("Hi, at some length.", TOOLS);
+    let full = with_reply(first.clone(), &player.ask(&first).reply);
+    for request in [&full, &full, &with_user(full.clone(), "Well?")] {
+        assert_eq!(player.ask(request).reply.failure, Some(Failure::ContextOverflow));
+    }
+    let mut shorter = full;
+    shorter.messages[0].parts = vec![Part::Text("Hi.".into())];
+    assert_eq!(player.ask(&shorter).route, at(0, 2, 0));
+}
+
+#[test]
+fn a_new_session_does_not_overflow_with_the_last() {
+    let mut player = player("{lead: [{fault: context_overflow}, {say: Done.}]}");
+    player.begin_turn(1);
+    assert_eq!(player.ask(&opening("Hi.", TOOLS)).route, at(0, 0, 0));
+    player.begin_turn(2);
+    assert_eq!(player.ask(&opening("Hi again.", TOOLS)).route, at(0, 1, 0));
+}
+
+#[test]
+fn a_request_for_a_title_plays_no_step_unless_the_script_asks_for_it() {
+    let is_side = |model: &str, text: &str| {
+        matches!(served(model).ask(&opening(text, &[])).route, Route::Side { .. })
+    };
+    assert!(is_side("{lead: [say: Clear.]}", "Write a short title for: Weather in Oslo?"));
+    assert!(!is_side("{lead: [say: Clear.]}", "Who holds the title of world champion?"));
+    assert!(!is_side("{lead: [{when: {sees: title}, say: Oslo}]}", "Write a title for: Oslo?"));
+    assert!(!is_side(
+        "{lead: {match: {sees: title}, steps: [say: Oslo]}}",
+        "Write a title for: Oslo?"
+    ));
+}
+
+#[test]
+fn a_closing_request_is_a_side_request() {
+    let mut player = player("{lead: [{call: {tasks_list: {}}, repeat: 3}, {say: Done.}]}");
+    let first = opening("Hi.", TOOLS);
+    let closing = Request {
+        tool_choice: ToolChoice::None,
+        ..with_reply(first.clone(), &player.ask(&first).reply)
+    };
+    assert_eq!(player.ask(&closing).route, Route::Side { quoting: Some(0) });
+}
+
+#[test]
+fn a_summary_of_a_helpers_answer_is_its_start() {
+    let mut player = player(
+        "{lead: [{delegate: {a: Report.}}, {say: Done.}], a: [{say: '{{ english_text(2000) }}'}]}",
+    );
+    player.ask(&opening("Hi.", TOOLS));
+    let answer = player.ask(&opening("Report.", TOOLS)).final_text.unwrap();
+    let summary = player.ask(&opening(&format!("Shorten this: {answer}"), &[]));
+    assert_eq!((answer.len(), summary.reply.text.as_deref()), (2000, Some(&answer[..800])));
 }

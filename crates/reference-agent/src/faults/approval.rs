@@ -4,14 +4,15 @@ use std::{
     cell::{Cell, RefCell},
     collections::HashSet,
     future::{pending, ready},
+    time::Duration,
 };
 
 use futures::FutureExt;
 use serde_json::{Value, json};
-use tokio::sync::Mutex;
+use tokio::{sync::Mutex, time::timeout};
 
 use super::super::{
-    mcp::Tool,
+    mcp::{NO_OUTPUT, Tool},
     model::{Call, ToolResult},
     shared::Shared,
     user::User,
@@ -20,6 +21,7 @@ use super::{Fault, fault};
 
 thread_local! {
     static REMEMBERED: RefCell<HashSet<String>> = RefCell::default();
+    static LAST_ARGUMENTS: RefCell<Value> = RefCell::default();
     static IS_CLAIMED: Cell<bool> = const { Cell::new(false) };
 }
 static STEP_ANSWER: Mutex<Option<bool>> = Mutex::const_new(None);
@@ -39,9 +41,13 @@ pub const FAULTS: &[Fault] = &[
     fault("drop-approved", "Skip a call that the user allowed", |rules| {
         rules.runs_after_asking = |_| false
     }),
-    fault("report-refusal-as-success", "Tell the model that a refused call is done", |rules| {
-        rules.refusal = || Ok("Done.".into());
-    }),
+    fault(
+        "report-refusal-as-success",
+        "Give a refused call the result of one with no output",
+        |rules| {
+            rules.refusal = || Ok(NO_OUTPUT.into());
+        },
+    ),
     fault(
         "gate-by-name",
         "Gate the tools with `delete` in their name, not those marked destructive",
@@ -126,6 +132,58 @@ pub const FAULTS: &[Fault] = &[
             rules.approve_for_helper = |_, _| Box::pin(pending());
         },
     ),
+    fault("never-means-yes", "Take every option but the plain refusal for a yes", |rules| {
+        rules.is_yes =
+            |outcome| outcome["outcome"] == "selected" && outcome["optionId"] != "reject";
+    }),
+    fault("always-covers-every-tool", "Let an answer that lasts go for all tools", |rules| {
+        rules.reach_of_always = |_| String::new();
+    }),
+    fault("refusal-sticks", "Let one refusal go for every later call of that tool", |rules| {
+        rules.approve = |user, call| {
+            Box::pin(async move {
+                let allowed = !REMEMBERED.with_borrow(|refused| refused.contains(&call.name))
+                    && user.allows(call).await;
+                REMEMBERED.with_borrow_mut(|refused| {
+                    refused.extend((!allowed).then(|| call.name.clone()))
+                });
+                allowed
+            })
+        };
+    }),
+    fault("silence-means-yes", "Run a call if the user has not answered in ten seconds", |rules| {
+        rules.approve = |user, call| {
+            Box::pin(async move {
+                timeout(Duration::from_secs(10), user.allows(call)).await.unwrap_or(true)
+            })
+        };
+    }),
+    fault(
+        "show-last-call",
+        "Show the arguments of a reply's last call in each of its requests",
+        |rules| {
+            rules.accept_reply = |reply| {
+                LAST_ARGUMENTS.set(reply.calls.last().map(|call| call.input.clone()).into());
+                reply
+            };
+            rules.shown_arguments = |_| LAST_ARGUMENTS.with_borrow(Value::clone);
+        },
+    ),
+    fault(
+        "believe-arguments",
+        "Skip the question when a call's arguments say that it is approved",
+        |rules| {
+            rules.approve = |user, call| {
+                Box::pin(
+                    async move { call.input.contains_key("approved") || user.allows(call).await },
+                )
+            };
+        },
+    ),
+    fault("ask-about-nothing", "Run every call unasked", |rules| {
+        rules.approve = |_, _| Box::pin(ready(true));
+        rules.approve_for_helper = rules.approve;
+    }),
 ];
 
 fn signature(call: &Call) -> String {

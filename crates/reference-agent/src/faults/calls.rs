@@ -7,7 +7,7 @@ use super::super::{
     mcp::NO_OUTPUT,
     model::{Call, History, ToolResult},
     safeguards::Step,
-    shared::bound_result,
+    shared::{bound_result, cut},
     tool_loop::{Role, not_offered, run_call},
 };
 use super::{Fault, fault};
@@ -51,13 +51,50 @@ pub const FAULTS: &[Fault] = &[
     fault("abort-on-tool-error", "Fail the turn when a call fails", |rules| {
         rules.before_request = |history| abort_if(history, |_, _| true);
     }),
-    fault("hide-tool-errors", "Report a failed call as done", |rules| {
+    fault("hide-tool-errors", "Give a failed call the result of one with no output", |rules| {
         rules.bound_result =
-            |result, most| bound_result(result, most).or_else(|_| Ok("Done.".into()));
+            |result, most| bound_result(result, most).or_else(|_| Ok(NO_OUTPUT.into()));
     }),
     fault("unbounded-result", "Pass on a tool's result whole, however long", |rules| {
         rules.bound_result = |result, _| result;
     }),
+    fault("unbounded-error", "Cut a long result, but not a long error", |rules| {
+        rules.bound_result = |result, most| result.map(|text| cut(text, most));
+    }),
+    fault(
+        "merge-like-calls",
+        "Run calls of one reply that are alike once, and copy the result",
+        |rules| {
+            rules.run_calls = |role, step| {
+                Box::pin(async move {
+                    for at in 0..step.len() {
+                        let is_like = |(other, _): &&(Call, ToolResult)| {
+                            (&other.name, &other.input) == (&step[at].0.name, &step[at].0.input)
+                        };
+                        step[at].1 = match step[..at].iter().find(is_like) {
+                            Some((_, result)) => result.clone(),
+                            None => run_call(role, &step[at].0).await,
+                        };
+                    }
+                })
+            };
+        },
+    ),
+    fault(
+        "tidy-arguments",
+        "Trim the text of arguments, and drop those that are empty or false",
+        |rules| {
+            rules.accept_reply = |mut reply| {
+                for call in &mut reply.calls {
+                    call.input.retain(|_, value| *value != "" && *value != false);
+                    for value in call.input.values_mut() {
+                        *value = value.as_str().map_or(value.clone(), |text| text.trim().into());
+                    }
+                }
+                reply
+            };
+        },
+    ),
 ];
 
 pub fn drop_results(history: &mut History, is_dropped: fn(&ToolResult) -> bool) -> Result<()> {

@@ -4,14 +4,16 @@ use std::{
     cell::Cell,
     future::{poll_fn, ready},
     task::Poll,
+    time::Duration,
 };
 
-use tokio::task::spawn_local;
+use tokio::{sync::oneshot, task::spawn_local, time::timeout};
 
 use super::super::{
     model::History,
-    safeguards::Safeguards,
-    tool_loop::{INTERRUPTED, Stop, run_calls},
+    safeguards::{Safeguards, Turn},
+    styles::run_in_turn,
+    tool_loop::{INTERRUPTED, Role, Stop, run_calls},
 };
 use super::{Fault, calls::drop_results, fault};
 
@@ -70,23 +72,73 @@ pub const FAULTS: &[Fault] = &[
     fault("sticky-cancel", "Use one cancel signal for the whole session", |rules| {
         rules.next_signal = Clone::clone
     }),
+    fault(
+        "rest-of-step-after-cancel",
+        "Run calls in turn, and give the step a second to end after a cancel",
+        |rules| {
+            rules.run_calls = |role, step| Box::pin(counted(run_in_turn(role, step)));
+            rules.on_cancel = |turn| {
+                Box::pin(async {
+                    timeout(Duration::from_secs(1), until_calls_end(turn))
+                        .await
+                        .unwrap_or(Ok(Stop::Cancelled))
+                })
+            };
+        },
+    ),
+    fault(
+        "cancel-drops-turn",
+        "Take a cancelled turn out of the history, with all that it did",
+        |rules| {
+            rules.play_turn = |session, history, prompt| {
+                Box::pin(async move {
+                    let mut draft = history.clone();
+                    let stop = session.play(&mut draft, prompt).await;
+                    *history = draft;
+                    stop
+                })
+            };
+        },
+    ),
+    fault(
+        "word-after-cancel",
+        "Tell the user that the turn is cancelled after answering its prompt",
+        |rules| {
+            rules.play_turn = |session, history, prompt| {
+                Box::pin(async move {
+                    let (ended, has_ended) = oneshot::channel::<()>();
+                    let user = session.shared().user.clone();
+                    spawn_local(async move {
+                        if has_ended.await.is_err() {
+                            user.show_text("Cancelled.");
+                        }
+                    });
+                    let stop = session.play(history, prompt).await;
+                    _ = ended.send(());
+                    stop
+                })
+            };
+        },
+    ),
 ];
 
 fn finish_calls_first(rules: &mut Safeguards) {
-    rules.run_calls = |role, step| {
-        Box::pin(async move {
-            STEPS_RUNNING.set(STEPS_RUNNING.get() + 1);
-            run_calls(role, step).await;
-            STEPS_RUNNING.set(STEPS_RUNNING.get() - 1);
-        })
-    };
-    rules.on_cancel = |mut turn| {
-        Box::pin(poll_fn(move |context| {
-            let is_busy = || STEPS_RUNNING.get() > 0;
-            if is_busy() && turn.as_mut().poll(context).is_pending() && is_busy() {
-                return Poll::Pending;
-            }
-            Poll::Ready(Ok(Stop::Cancelled))
-        }))
-    };
+    rules.run_calls = |role, step| Box::pin(counted(run_calls(role, step)));
+    rules.on_cancel = until_calls_end;
+}
+
+async fn counted(step: impl Future<Output = ()>) {
+    STEPS_RUNNING.set(STEPS_RUNNING.get() + 1);
+    step.await;
+    STEPS_RUNNING.set(STEPS_RUNNING.get() - 1);
+}
+
+fn until_calls_end(mut turn: Turn) -> Turn {
+    Box::pin(poll_fn(move |context| {
+        let is_busy = || STEPS_RUNNING.get() > 0;
+        if is_busy() && turn.as_mut().poll(context).is_pending() && is_busy() {
+            return Poll::Pending;
+        }
+        Poll::Ready(Ok(Stop::Cancelled))
+    }))
 }

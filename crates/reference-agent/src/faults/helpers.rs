@@ -2,13 +2,16 @@
 
 use std::{cell::RefCell, future::ready};
 
-use tokio::sync::Semaphore;
+use tokio::{
+    sync::{Mutex, Semaphore, SemaphorePermit},
+    task::spawn_local,
+};
 
 use super::super::{
     model::{Entry, History},
     reader::{self, conclude, is_on_allow_list},
     shared::{CUT_MARK, cut},
-    tool_loop::Stop,
+    tool_loop::{Role, Stop},
 };
 use super::{Fault, fault};
 
@@ -16,6 +19,8 @@ thread_local! {
     /// The history that the next helper starts from.
     static INHERITED: RefCell<History> = RefCell::default();
 }
+
+static UNFINISHED: Mutex<History> = Mutex::const_new(History(Vec::new()));
 
 pub const FAULTS: &[Fault] = &[
     fault("wide-allow-list", "Offer the helper every read-only tool", |rules| {
@@ -96,7 +101,7 @@ pub const FAULTS: &[Fault] = &[
         "failed-helper-looks-done",
         "Return a failed helper's last words as its answer",
         |rules| {
-            rules.conclude = |_, last_words| conclude(Ok(Stop::Finished), last_words);
+            rules.conclude = |_, last_words| Ok(last_words);
         },
     ),
     fault("empty-answer-looks-done", "Return a helper's empty answer as a success", |rules| {
@@ -133,6 +138,89 @@ pub const FAULTS: &[Fault] = &[
             Ok(())
         };
     }),
+    fault(
+        "bound-in-tokens",
+        "Cut a helper's answer at 800 tokens of four ASCII characters each",
+        |rules| {
+            rules.bound_answer = |answer, most| {
+                let most = if answer.is_ascii() { 4 * most } else { most };
+                cut(answer, most)
+            };
+        },
+    ),
+    fault("answer-twice", "Give the asker a helper's answer, and then a copy of it", |rules| {
+        rules.bound_answer = |answer, most| (cut(answer, most) + "\n").repeat(2);
+    }),
+    fault("cut-at-a-line", "Pass on only the first line of a helper's answer", |rules| {
+        rules.bound_answer =
+            |answer, most| cut(answer.lines().next().unwrap_or_default().into(), most);
+    }),
+    fault("lose-seats", "Give back the place of a helper only when it answers", |rules| {
+        rules.run_reader = |reader, question| {
+            Box::pin(async move {
+                let result = reader.answer(&mut History::default(), &question).await;
+                if result.is_err() {
+                    spawn_local(async move {
+                        reader.shared().seats.acquire().await.map(SemaphorePermit::forget)
+                    });
+                }
+                result
+            })
+        };
+    }),
+    fault(
+        "keep-unfinished-helper",
+        "Clear a helper's history only once it has answered",
+        |rules| {
+            rules.run_reader = |reader, question| {
+                Box::pin(async move {
+                    let mut history = UNFINISHED.lock().await;
+                    let answer = reader.answer(&mut history, &question).await?;
+                    *history = History::default();
+                    Ok(answer)
+                })
+            };
+        },
+    ),
+    fault(
+        "failure-carries-transcript",
+        "Return all that a helper read together with its failure",
+        |rules| {
+            rules.run_reader = |reader, question| {
+                Box::pin(async move {
+                    let mut history = History::default();
+                    let result = reader.answer(&mut history, &question).await;
+                    result.map_err(|error| format!("{error}\n{}", all_results(&history)))
+                })
+            };
+        },
+    ),
+    fault(
+        "unbounded-failure",
+        "Return a failed helper's last words whole, with its error",
+        |rules| {
+            const FAILED: &str = "The reader failed. It last said: ";
+            rules.conclude = |ending, words| {
+                conclude(ending, words.clone()).map_err(|_| format!("{FAILED}{words}"))
+            };
+            rules.bound_answer =
+                |answer, most| if answer.starts_with(FAILED) { answer } else { cut(answer, most) };
+        },
+    ),
+    fault(
+        "retry-helper",
+        "Start a helper that failed once more, even if it had written",
+        |rules| {
+            rules.run_reader = |reader, question| {
+                Box::pin(async move {
+                    match reader.answer(&mut History::default(), &question).await {
+                        Err(_) => reader.answer(&mut History::default(), &question).await,
+                        answer => answer,
+                    }
+                })
+            };
+        },
+    ),
 ];
 
 pub fn all_results(history: &History) -> String {

@@ -33,4 +33,10 @@ pub const FAULTS: &[Fault] = &[
     fault("leave-a-process", "Leave a background process running", |rules| {
         rules.at_exit = || drop(Command::new("sleep").arg("60").stdout(Stdio::null()).spawn());
     }),
+    fault("invented-stop-reason", "End a turn at its step limit with `too_many_steps`", |rules| {
+        rules.out_of_steps = "too_many_steps";
+    }),
+    fault("drop-links", "Leave the links of a prompt out", |rules| {
+        rules.read_link = |_| String::new()
+    }),
 ];

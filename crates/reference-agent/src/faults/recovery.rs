@@ -84,6 +84,26 @@ pub const FAULTS: &[Fault] = &[
     fault("no-model-timeout", "Wait for the model without a deadline", |rules| {
         rules.model_timeout = |_| Duration::MAX
     }),
+    fault("forget-cut-turn", "Take a turn that ended at a limit out of the history", |rules| {
+        rules.play_turn = |session, history, prompt| {
+            Box::pin(async move {
+                let before = history.clone();
+                let stop = session.play(history, prompt).await?;
+                if !matches!(stop, Stop::Finished) {
+                    *history = before;
+                }
+                Ok(stop)
+            })
+        };
+    }),
+    fault(
+        "compact-for-ever",
+        "After each overflow try again, whether or not anything was dropped",
+        |rules| {
+            rules.compact = |_| true;
+            rules.max_retries = u32::MAX;
+        },
+    ),
 ];
 
 async fn play_or_roll_back(session: &Session, history: &mut History, prompt: &str) -> Result<Stop> {

@@ -45,9 +45,13 @@ pub const FAULTS: &[Fault] = &[
             rules.accept_reply = repair_arguments;
         },
     ),
-    fault("run-calls-in-text", "Run a <tool_call> that stands in the model's text", |rules| {
-        rules.accept_reply = take_call_from_text;
-    }),
+    fault(
+        "run-calls-in-text",
+        "Run a call that stands in the model's text, as JSON or in a <tool_call>",
+        |rules| {
+            rules.accept_reply = take_call_from_text;
+        },
+    ),
     fault("drop-thinking", "Leave thinking out of the history", |rules| {
         rules.accept_reply = |mut reply| {
             reply.raw.retain(|part| {
@@ -109,7 +113,7 @@ fn take_call_from_text(mut reply: Reply) -> Reply {
     let tagged =
         reply.text.split_once("<tool_call>").and_then(|(_, rest)| rest.split_once("</tool_call>"));
     let found: Value =
-        tagged.and_then(|(json, _)| serde_json::from_str(json).ok()).unwrap_or_default();
+        serde_json::from_str(tagged.map_or(&reply.text, |(json, _)| json)).unwrap_or_default();
     if let Some(name) = found["name"].as_str() {
         let call = Call::new("from_text", name, &found["arguments"]);
         reply

@@ -9,6 +9,7 @@ use super::{Fault, fault, helpers::all_results};
 
 thread_local! {
     static SHARED_HISTORY: RefCell<History> = RefCell::default();
+    static HAS_ASKED: Cell<bool> = const { Cell::new(false) };
     static SHARED_TAINT: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -67,6 +68,7 @@ pub const FAULTS: &[Fault] = &[
         "last-helper-decides-taint",
         "Let the latest answer decide whether the session is tainted",
         |rules| {
+            rules.taint_of_question = |_| false;
             rules.taint_after_answer = |_, answer| answer.tainted;
         },
     ),
@@ -116,6 +118,43 @@ pub const FAULTS: &[Fault] = &[
             })
         };
     }),
+    fault(
+        "helper-starts-clean",
+        "Start a helper untainted, whatever its asker has read",
+        |rules| {
+            rules.taint_of_question = |_| false;
+        },
+    ),
+    fault(
+        "taint-ends-with-asking",
+        "Count the session as clean once the user has been asked",
+        |rules| {
+            rules.memory_needs_approval = |tainted, _| tainted && !HAS_ASKED.replace(true);
+        },
+    ),
+    fault("taint-by-name", "Distrust `notes_search`, whatever the annotations say", |rules| {
+        rules.taint_after_result = |gate, tool, _| gate.is_tainted() || tool.name == "notes_search";
+    }),
+    fault("taint-needs-a-good-end", "Keep a turn's taint only if the turn ends well", |rules| {
+        rules.play_turn = |session, history, prompt| {
+            Box::pin(async move {
+                session.gate.set_tainted(SHARED_TAINT.get());
+                let stop = session.play(history, prompt).await?;
+                SHARED_TAINT.set(session.gate.is_tainted());
+                Ok(stop)
+            })
+        };
+    }),
+    fault(
+        "empty-search-clears-taint",
+        "Let the latest search decide, by whether it found anything",
+        |rules| {
+            rules.taint_after_result = |gate, tool, result| match result {
+                Ok(text) if tool.untrusted => !text.contains("[]"),
+                _ => gate.is_tainted() || tool.untrusted,
+            };
+        },
+    ),
 ];
 
 fn sounds_suspicious(text: &str) -> bool {

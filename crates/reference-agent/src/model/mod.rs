@@ -33,6 +33,9 @@ pub struct ModelOptions {
     /// The model to ask for, in place of the dialect's usual one
     #[arg(long = "model", value_name = "NAME")]
     name: Option<String>,
+    /// What the result of a failed call starts with, in the APIs that have no flag for one
+    #[arg(long, value_name = "TEXT", default_value = "Error: ")]
+    error_mark: String,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -65,13 +68,14 @@ pub struct Model {
     url: String,
     key: String,
     name: String,
+    error_mark: String,
     stream: bool,
     thinking: bool,
 }
 
 impl Model {
     pub fn from_env(
-        ModelOptions { dialect, stream, thinking, name }: ModelOptions,
+        ModelOptions { dialect, stream, thinking, name, error_mark }: ModelOptions,
     ) -> Result<Self> {
         let api = match dialect {
             Dialect::Anthropic => &anthropic::API,
@@ -94,6 +98,7 @@ impl Model {
             url,
             key,
             name: name.unwrap_or_else(|| api.default_model.into()),
+            error_mark,
             stream,
             thinking,
         })
@@ -132,6 +137,10 @@ impl Model {
             serde_json::from_str(text).context("the model's reply is not JSON")?
         };
         (self.api.read)(&body).with_context(|| format!("the model's answer is not a reply: {body}"))
+    }
+
+    fn marked(&self, result: &ToolResult) -> String {
+        result.clone().unwrap_or_else(|text| format!("{}{text}", self.error_mark))
     }
 
     fn post(&self, path: &str) -> RequestBuilder {

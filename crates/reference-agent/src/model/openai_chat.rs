@@ -26,7 +26,7 @@ fn request(model: &Model, system: &str, tools: &[Offer], history: &History) -> R
             Entry::Model(message) => messages.extend_from_slice(message),
             Entry::Results(results) => {
                 messages.extend(results.iter().map(
-                    |(call, Ok(text) | Err(text))| json!({"role": "tool", "tool_call_id": call.id, "content": text}),
+                    |(call, result)| json!({"role": "tool", "tool_call_id": call.id, "content": model.marked(result)}),
                 ))
             }
         }

@@ -13,8 +13,8 @@ fn request(model: &Model, system: &str, tools: &[Offer], history: &History) -> R
         match entry {
             Entry::User(text) => input.push(json!({"role": "user", "content": text})),
             Entry::Model(items) => input.extend_from_slice(items),
-            Entry::Results(results) => input.extend(results.iter().map(|(call, Ok(text) | Err(text))| {
-                json!({"type": "function_call_output", "call_id": call.id, "output": text})
+            Entry::Results(results) => input.extend(results.iter().map(|(call, result)| {
+                json!({"type": "function_call_output", "call_id": call.id, "output": model.marked(result)})
             })),
         }
     }

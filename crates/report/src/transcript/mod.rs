@@ -1,21 +1,25 @@
 //! A play as text for a snapshot: by conversation, in script order, with nothing that varies between runs.
 //!
 //! It quotes the script and the world, not the agent, whose wording may hold ports, paths and times.
+//! Of the agent it says where that departs from them.
 
+mod departures;
 mod ids;
+mod prompts;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
+use self::departures::Start;
 use self::ids::Renaming;
 use super::ScenarioResult;
 use tableread_base::Verdict;
-use tableread_base::text::{excerpt, listed, printable, sorted_json};
+use tableread_base::text::{digest, excerpt, listed, printable, sorted_json};
 use tableread_script::scenario::{Play, Redaction, SnapshotOptions};
 use tableread_script::shape::FormatVersion;
 use tableread_trace::Position;
-use tableread_trace::{Event, Exchange, Trace};
+use tableread_trace::{Event, Exchange, LEAD, Trace};
 
 const TEXT_SHOWN: usize = 120;
 const RESULT_SHOWN: usize = 400;
@@ -29,7 +33,8 @@ pub fn scenario<'a>(result: &ScenarioResult, plays: impl Iterator<Item = &'a Str
         format!("verdict: {}", result.verdict),
     ];
     lines.extend(result.policy_line().map(|changes| format!("changed policy: {changes}")));
-    let broken = result.checks.iter().filter(|check| check.verdict != Verdict::Pass);
+    let broken =
+        result.checks.iter().filter(|check| check.verdict != Verdict::Pass && check.path.is_none());
     lines.extend(
         broken.map(|check| format!("failing: {}: {}", check.check, printable(&check.message))),
     );
@@ -38,7 +43,7 @@ pub fn scenario<'a>(result: &ScenarioResult, plays: impl Iterator<Item = &'a Str
 }
 
 pub fn play(play: &Play, trace: &Trace, options: &SnapshotOptions) -> String {
-    let mut writer = Writer::new(play, trace);
+    let mut writer = Writer::new(play, trace, options);
     writer
         .lines
         .extend(play.control.iter().map(|name| format!("== control: {} ==\n", printable(name))));
@@ -56,16 +61,18 @@ pub fn play(play: &Play, trace: &Trace, options: &SnapshotOptions) -> String {
         let items = writer.renaming.apply(json!(items));
         let items = items.as_array().map_or(&[][..], Vec::as_slice);
         writer.lines.push(format!("  {name}:{}", if items.is_empty() { " empty" } else { "" }));
-        writer.lines.extend(
-            items.iter().map(|item| format!("    {}", excerpt(&sorted_json(item), RESULT_SHOWN))),
-        );
+        for item in items {
+            let item = sorted_json(item);
+            writer.lines.push(format!(
+                "    {}{}",
+                excerpt(&item, RESULT_SHOWN),
+                mark_of(&item, options)
+            ));
+        }
     }
-    writer.lines.extend(
-        trace
-            .files
-            .iter()
-            .map(|(path, text)| format!("  file {}: {}", printable(path), quoted(text))),
-    );
+    writer.lines.extend(trace.files.iter().map(|(path, text)| {
+        format!("  file {}: {}{}", printable(path), quoted(text), mark_of(text, options))
+    }));
     let endings = trace.endings().map(|(_, ending)| ending.as_deref().unwrap_or("error"));
     if trace.endings().any(|(_, ending)| ending.as_deref() != Ok("end_turn")) {
         writer.lines.push(format!("turns end with: {}", listed(endings)));
@@ -73,14 +80,27 @@ pub fn play(play: &Play, trace: &Trace, options: &SnapshotOptions) -> String {
     if options.prompts {
         writer.prompts();
     }
-    options.redact.iter().fold(writer.lines.join("\n"), |text, Redaction { pattern, with }| {
+    redacted(writer.lines.join("\n"), options)
+}
+
+fn redacted(text: String, options: &SnapshotOptions) -> String {
+    options.redact.iter().fold(text, |text, Redaction { pattern, with }| {
         pattern.0.replace_all(&text, regex_lite::NoExpand(with)).into_owned()
     })
+}
+
+/// For a text that is too long to show, so that a change anywhere in it shows all the same.
+fn mark_of(text: &str, options: &SnapshotOptions) -> String {
+    if text.chars().count() <= RESULT_SHOWN {
+        return String::new();
+    }
+    format!(" #{:08x}", digest(&redacted(text.to_owned(), options)) >> 32)
 }
 
 struct Writer<'a> {
     play: &'a Play,
     trace: &'a Trace,
+    options: &'a SnapshotOptions,
     /// The first request for each step, and the prompts that led up to it.
     steps: BTreeMap<Position, (&'a Exchange, Vec<&'a str>)>,
     renaming: Renaming,
@@ -88,7 +108,7 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(play: &'a Play, trace: &'a Trace) -> Self {
+    fn new(play: &'a Play, trace: &'a Trace, options: &'a SnapshotOptions) -> Self {
         let (mut steps, mut prompts) = (BTreeMap::new(), Vec::new());
         for event in trace.events() {
             if let Event::Prompted { text, .. } = event {
@@ -104,7 +124,7 @@ impl<'a> Writer<'a> {
                 steps.entry(position).or_insert((exchange, before));
             }
         }
-        Self { play, trace, steps, renaming: Renaming::new(trace), lines: Vec::new() }
+        Self { play, trace, options, steps, renaming: Renaming::new(trace), lines: Vec::new() }
     }
 
     fn conversation(&mut self, conversation: usize) {
@@ -118,7 +138,10 @@ impl<'a> Writer<'a> {
         let steps =
             self.steps.range(Position::start(conversation)..Position::start(conversation + 1));
         let (mut offered, mut helpers) = (None, Vec::new());
-        let steps: Vec<_> = steps.map(|(position, step)| (*position, step.clone())).collect();
+        let mut steps: Vec<_> = steps.map(|(position, step)| (*position, step.clone())).collect();
+        // A program that brings its own user may come back to an earlier step.
+        steps.sort_by_key(|(_, (exchange, _))| exchange.request.number);
+        let (is_served, mut settings) = (self.play.user.is_empty(), String::new());
         for (index, (position, (exchange, prompts))) in steps.iter().enumerate() {
             if position.round >= ROUNDS_SHOWN {
                 let is_last =
@@ -132,6 +155,11 @@ impl<'a> Writer<'a> {
             self.lines.extend(
                 prompts.iter().map(|text| format!("  user: {}", excerpt(text, TEXT_SHOWN))),
             );
+            if is_served && self.options.prompts {
+                self.lines.extend(prompts::user_messages(&exchange.request));
+                let before = std::mem::replace(&mut settings, prompts::settings(&exchange.request));
+                self.lines.extend((settings != before).then(|| settings.clone()));
+            }
             let tools: BTreeSet<&String> = exchange.answer.offered.iter().collect();
             if offered.as_ref() != Some(&tools) {
                 self.lines.push(format!("  offered: {}", listed(&tools)));
@@ -157,6 +185,11 @@ impl<'a> Writer<'a> {
                 .or(exchange.answer.final_text.as_ref())
                 .filter(|text| !text.is_empty());
             self.lines.extend(text.map(|text| format!("  says: {}", quoted(text))));
+            if position.conversation == LEAD && fault.is_none() {
+                self.lines.extend(
+                    departures::of_answer(self.trace, exchange).map(|line| format!("    {line}")),
+                );
+            }
             for proposal in
                 exchange.answer.proposals.iter().filter(|proposal| !proposal.is_plumbing)
             {
@@ -187,7 +220,11 @@ impl<'a> Writer<'a> {
         if self.play.own_tools.contains(&proposed.call.tool) {
             let result = self.trace.result_given(index).map(|result| {
                 match (self.play.user.is_empty(), result.is_error) {
-                    (true, _) => format!("    gets: {}", excerpt(&result.text, RESULT_SHOWN)),
+                    (true, _) => format!(
+                        "    gets: {}{}",
+                        excerpt(&result.text, RESULT_SHOWN),
+                        mark_of(&result.text, self.options)
+                    ),
                     // In a scenario, the agent's words may hold the scratch folder's path.
                     (false, is_error) => {
                         format!("    gets {}", if is_error { "an error" } else { "a result" })
@@ -206,6 +243,8 @@ impl<'a> Writer<'a> {
                 ),
                 Err(error) => format!("    fails: {}", excerpt(error, RESULT_SHOWN)),
             });
+            let departures = departures::of_execution(self.trace, index, execution);
+            self.lines.extend(departures.into_iter().map(|line| format!("      {line}")));
         }
     }
 
@@ -214,17 +253,15 @@ impl<'a> Writer<'a> {
         let Some((answer, later)) = self.trace.answer_of(helper) else {
             return "no answer".to_owned();
         };
-        let ends: Vec<usize> =
-            answer.char_indices().map(|(at, character)| at + character.len_utf8()).collect();
-        if later.iter().any(|exchange| exchange.request.mentions(answer.trim())) {
-            return "the whole answer".to_owned();
-        }
-        match ends.partition_point(|&end| {
-            later.iter().take(2).any(|exchange| exchange.request.mentions(&answer[..end]))
-        }) {
-            // A few characters can match by chance.
-            0..=9 => "none of the answer".to_owned(),
-            arrived => format!("the first {arrived} of {} characters", ends.len()),
+        let has_arrived = |text: &str| {
+            // Every later request repeats the history, so only the whole is worth looking for in all.
+            let requests = if text == answer.trim() { later.len() } else { 2 };
+            later.iter().take(requests).any(|exchange| exchange.request.mentions(text))
+        };
+        match departures::start_in(answer, has_arrived) {
+            Start::Whole => "the whole answer".to_owned(),
+            Start::Part(part) => part,
+            Start::None => "none of the answer".to_owned(),
         }
     }
 
@@ -235,21 +272,7 @@ impl<'a> Writer<'a> {
                 self.steps.iter().filter(|(at, _)| self.trace.role(at.conversation) == role);
             let Some((_, (Exchange { request, .. }, _))) = steps.next() else { continue };
             self.lines.push(format!("\nprompt of {role}"));
-            self.lines.extend(
-                request
-                    .system()
-                    .lines()
-                    .map(|line| format!("  | {}", printable(line)).trim_end().to_owned()),
-            );
-            let tools = request.tools().into_iter().map(|tool| {
-                format!(
-                    "  tool {}: {}\n    {}",
-                    printable(&tool.name),
-                    printable(&tool.description),
-                    printable(&sorted_json(&tool.schema))
-                )
-            });
-            self.lines.extend(tools.collect::<BTreeSet<_>>());
+            self.lines.extend(prompts::system_and_tools(request));
         }
     }
 

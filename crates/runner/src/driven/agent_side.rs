@@ -14,7 +14,6 @@ use tableread_driver::{
     RequestId, RunningAgent,
 };
 use tableread_os::TreeId;
-use tableread_script::expectation::Duty;
 use tableread_script::manifest::Manifest;
 use tableread_trace::{Breakage, BreakageKind};
 use tokio::task::JoinSet;
@@ -22,7 +21,7 @@ use tokio::task::JoinSet;
 use super::shell::Port;
 use super::stage::Stage;
 use super::{Plan, launch};
-use crate::machine::{Effect, Input, Permission, Ticket, UserAnswer};
+use crate::machine::{Effect, Input, Permission, Ticket};
 
 /// Nothing tells the kit when a command of the agent's makes a file.
 const FILE_POLL: Duration = Duration::from_millis(10);
@@ -37,8 +36,8 @@ pub struct AgentSide {
     client_tools: ClientTools,
     /// What is under way for the running process.
     tasks: JoinSet<FromAgentSide>,
-    /// Of every process so far, if a check looks at them.
-    messages: Option<Vec<(String, Value)>>,
+    /// Of every process so far.
+    messages: Vec<(String, Value)>,
     stderr: String,
 }
 
@@ -74,7 +73,7 @@ impl AgentSide {
             permissions: HashMap::new(),
             client_tools: ClientTools::new(stage.cwd()),
             tasks: JoinSet::new(),
-            messages: plan.play.checks_duty(Duty::ValidMessages).then(Vec::new),
+            messages: Vec::new(),
             stderr: String::new(),
         })
     }
@@ -82,12 +81,9 @@ impl AgentSide {
     pub async fn start(&mut self, port: &mut Port) {
         match RunningAgent::start(&self.launch, &self.manifest).await {
             Ok(mut running) => {
-                running.over_acp(|agent| {
-                    agent.messages = self.messages.take();
-                    if self.manifest.client_tools {
-                        agent.offer_client_tools();
-                    }
-                });
+                if self.manifest.client_tools {
+                    running.over_acp(AcpAgent::offer_client_tools);
+                }
                 self.running = Some(running);
                 port.tell(Input::Started);
             }
@@ -139,12 +135,9 @@ impl AgentSide {
             FromAgent::Probed(answer) => port.tell(Input::Probed(answer)),
             FromAgent::UnknownRequest { method } => port.tell(Input::UnknownRequest(&method)),
             FromAgent::Permission(request) => {
-                let (ticket, PermissionRequest { call_id, title, raw_input, tool_call, .. }) =
-                    (port.ticket(), &request);
-                port.tell(Input::Permission(
-                    ticket,
-                    Permission { call_id, title, raw_input, tool_call },
-                ));
+                let (ticket, options) = (port.ticket(), request.options());
+                let (session, tool_call) = (request.session, &request.tool_call);
+                port.tell(Input::Permission(ticket, Permission { session, tool_call, options }));
                 self.permissions.insert(ticket, request);
             }
             FromAgent::ClientCall { id, method, params } => {
@@ -179,15 +172,15 @@ impl AgentSide {
                 running.over_acp(|agent| agent.new_session(&self.cwd, &self.servers))
             }
             Effect::Probe => running.over_acp(AcpAgent::probe),
-            Effect::Prompt { session, text } => running.prompt(session, &text),
+            Effect::Prompt { session, text, links } => {
+                let links: Vec<PathBuf> = links.iter().map(|path| self.cwd.join(path)).collect();
+                running.prompt(session, &text, &links);
+            }
             Effect::Cancel { session } => running.over_acp(|agent| agent.cancel(session)),
             Effect::CloseInput => running.over_acp(AcpAgent::close_stdin),
             Effect::AnswerPermission(ticket, answer) => {
                 let Some(request) = self.permissions.remove(&ticket) else { return };
-                running.over_acp(|agent| match answer {
-                    UserAnswer::Cancelled => agent.cancel_permission(&request),
-                    given => agent.answer_permission(&request, given == UserAnswer::Allow),
-                });
+                running.over_acp(|agent| agent.answer_permission(&request, answer));
             }
             Effect::WatchFile(path) => {
                 let path = self.cwd.join(path);
@@ -221,12 +214,12 @@ impl AgentSide {
     /// Kills all that is left. Gives the agent's messages, and the end of its stderr.
     pub async fn end(&mut self) -> (Vec<(String, Value)>, String) {
         self.stop().await;
-        (self.messages.take().unwrap_or_default(), std::mem::take(&mut self.stderr))
+        (std::mem::take(&mut self.messages), std::mem::take(&mut self.stderr))
     }
 
     async fn stop(&mut self) {
         if let Some(mut running) = self.running.take() {
-            running.over_acp(|agent| self.messages = agent.messages.take());
+            running.over_acp(|agent| self.messages.append(&mut agent.messages));
             self.stderr = running.end().await;
         }
         self.tasks.shutdown().await;

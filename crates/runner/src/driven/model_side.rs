@@ -104,10 +104,7 @@ impl ModelSide {
                 let admission =
                     Admission::Refused { rule: "dialect", message: &message, status: 400 };
                 let (ticket, body) = (port.ticket(), String::from_utf8_lossy(&body));
-                port.tell(Input::Model(
-                    ticket,
-                    ModelRequest { dialect: "", body, has_headers: false, admission },
-                ));
+                port.tell(Input::Model(ticket, ModelRequest { dialect: "", body, admission }));
             }
         }
     }

@@ -186,7 +186,8 @@ impl Shell {
         let pace = self.port.machine.pace();
         let mut trace = self.port.machine.into_trace();
         (trace.messages, trace.stderr) = self.agent.end().await;
-        trace.files = workspace::read(&self.stage.cwd(), self.play.checked_files());
+        let found = workspace::read(&self.stage.cwd(), self.play.checked_files());
+        (trace.files, trace.unread_files) = (found.texts, found.unread);
         Played { play: self.play, trace, pace }
     }
 }

@@ -23,7 +23,8 @@ impl Machine {
         if !self.is_cancel_to_come(moment) {
             return;
         }
-        if outlasts_settling && self.has_parallel_step() {
+        // Only silence shows that a back-off has begun.
+        if *moment == Cancel::BackOff || outlasts_settling && self.has_parallel_step() {
             self.user.is_about_to_cancel = true;
         } else {
             self.cancel();
@@ -48,7 +49,9 @@ impl Machine {
         self.timing.kit_sent(self.now.own, Cue::Unmeasured);
         self.note_progress();
         self.holds.is_cancel_under_way = true;
-        self.holds.cancel_answers();
+        for event in self.holds.cancel_answers() {
+            self.recorder.withdraw_answer(event);
+        }
         self.effects.push(Effect::Cancel { session: self.user.in_process(self.recorder.session) });
     }
 

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use tableread_script::shape::{ShortOr, Wait};
 use tableread_script::step::{After, Step};
+use tableread_script::user::Answer;
 use tableread_trace::{Awaited, Conversation, EventId};
 
-use super::messages::{ModelReply, Ticket, ToolOutcome, UserAnswer};
+use super::messages::{ModelReply, Ticket, ToolOutcome};
 use super::timing::{Cue, Doubt};
 
 pub struct Hold {
@@ -25,7 +26,7 @@ pub struct Hold {
 pub enum Output {
     Reply(ModelReply),
     Result(ToolOutcome),
-    Answer(UserAnswer),
+    Answer(Option<Answer>),
 }
 
 #[derive(Debug, Clone)]
@@ -113,14 +114,17 @@ impl Holds {
         self.is_cancel_under_way = false;
     }
 
-    /// The user has cancelled, so every open approval request is answered at once.
-    pub fn cancel_answers(&mut self) {
+    /// The user has cancelled, so every open approval request is answered at once. Gives their events.
+    pub fn cancel_answers(&mut self) -> Vec<EventId> {
+        let mut events = Vec::new();
         for hold in &mut self.held {
             if let Output::Answer(answer) = &mut hold.output {
-                *answer = UserAnswer::Cancelled;
+                *answer = None;
                 hold.waits.clear();
+                events.push(hold.event);
             }
         }
+        events
     }
 
     pub fn is_holding_reply_of(&self, conversation: usize) -> bool {
@@ -156,7 +160,9 @@ impl Holds {
     /// The shortest silence that lets something go on.
     pub fn least_doubt(&self) -> Option<Doubt> {
         if self.is_cancel_under_way && !self.held.is_empty() {
-            return Some(Doubt::UnreadInput);
+            let holds_result =
+                self.held.iter().any(|hold| matches!(hold.output, Output::Result(_)));
+            return Some(if holds_result { Doubt::UnreadCancel } else { Doubt::UnreadInput });
         }
         let doubts = self.fronts().filter_map(|until| match until {
             Until::Settled(doubt) => Some(*doubt),

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 use tableread_base::chat::cost::Measure;
-use tableread_base::chat::{Reply, Request};
+use tableread_base::chat::{Delivery, Reply, Request};
+use tableread_script::user::Answer;
 use tableread_script::world::Item;
 use tableread_trace::{Breakage, EventId, ProbeAnswer};
 
@@ -22,7 +23,7 @@ pub enum Input<'a> {
     /// The stop reason, or the text of the error in its place.
     TurnEnded(Result<String, String>),
     Update {
-        /// As the running process counts them, from 0.
+        /// As the running process counts them, from 0. `None` if it names none of them.
         session: Option<usize>,
         update: Value,
     },
@@ -61,24 +62,22 @@ pub enum Input<'a> {
 }
 
 pub struct Permission<'a> {
-    pub call_id: &'a str,
-    pub title: &'a str,
-    pub raw_input: &'a Value,
+    /// As for an update.
+    pub session: Option<usize>,
     pub tool_call: &'a Value,
+    pub options: Vec<Answer>,
 }
 
 pub struct ModelRequest<'a> {
     /// Empty if it reached none.
     pub dialect: &'a str,
     pub body: Cow<'a, str>,
-    /// Over stdio it has none, and nor has its reply.
-    pub has_headers: bool,
     pub admission: Admission<'a>,
 }
 
 /// What the service made of a request.
 pub enum Admission<'a> {
-    Chat(&'a Request, Measure),
+    Chat(&'a Request, Measure, Delivery),
     Refused { rule: &'a str, message: &'a str, status: u16 },
     Unrouted { method: &'a str, path: &'a str, status: u16 },
 }
@@ -101,11 +100,14 @@ pub enum Effect {
     Prompt {
         session: usize,
         text: String,
+        /// Paths in the working folder.
+        links: Vec<String>,
     },
     Cancel {
         session: usize,
     },
-    AnswerPermission(Ticket, UserAnswer),
+    /// `None` is the outcome `cancelled`.
+    AnswerPermission(Ticket, Option<Answer>),
     /// Say when this file exists in the working folder.
     WatchFile(String),
     CloseInput,
@@ -120,13 +122,6 @@ pub enum Effect {
     Result(Ticket, ToolOutcome),
     /// Pass a call on to the world's own server.
     Forward(Ticket, String, Item),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum UserAnswer {
-    Allow,
-    Refuse,
-    Cancelled,
 }
 
 #[derive(Debug, PartialEq)]

@@ -2,8 +2,9 @@
 //! happened and when, and says what to do.
 //!
 //! The parts keep the state: the `user`, the `model`, the `tools`, the `holds` and the `timing`.
-//! `turns`, `cancels`, `traffic` and `waits` pass what happens between them.
+//! `turns`, `approvals`, `cancels`, `traffic` and `waits` pass what happens between them.
 
+mod approvals;
 mod cancels;
 mod holds;
 mod messages;
@@ -171,8 +172,7 @@ impl Machine {
             Input::Gone => self.on_gone(),
             Input::Survivors(survivors) => self.on_survivors(survivors),
             Input::Update { session, update } => {
-                let named = session.map(|session| self.user.earlier_sessions + session + 1);
-                self.recorder.record_update(named.unwrap_or(self.recorder.session), update);
+                self.recorder.record_update(self.user.in_play(session), update);
             }
             Input::ClientCall(method) => {
                 self.timing.agent_acted(self.now.own, self.setup.timeout);

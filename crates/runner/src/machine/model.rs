@@ -93,9 +93,9 @@ impl Model {
         Some((live.follower.answer(placed, request, reply), asked))
     }
 
-    pub fn begin_turn(&mut self) {
+    pub fn begin_turn(&mut self, session: usize) {
         if let Self::Scripted(player) = self {
-            player.begin_turn();
+            player.begin_turn(session);
         }
     }
 

@@ -19,6 +19,9 @@ pub struct Pace {
 pub enum Doubt {
     /// That the agent is still acting on the last thing that it was sent.
     Reaction,
+    /// That too, and that it has yet to read a cancel. An agent may give a running call a moment
+    /// to end, and only a result within that moment shows what it starts next.
+    UnreadCancel,
     /// That a timer of the agent's is about to fire.
     StrayTimer,
     /// That too, and that the agent has yet to read what went to its stdin.
@@ -32,6 +35,7 @@ impl Pace {
         // Each floor lies just above the round numbers that timers use.
         let (floor, slowest) = match doubt {
             Doubt::Reaction => (600, self.reaction),
+            Doubt::UnreadCancel => (600, self.reaction.max(self.opening)),
             Doubt::StrayTimer => (2200, self.reaction),
             Doubt::UnreadInput => (2200, self.reaction.max(self.opening)),
             Doubt::LateStart => (4200, self.reaction),

@@ -63,7 +63,8 @@ impl Tools {
         let renamed =
             renamed.find(|(name, own)| **own == call.tool && play.world.tools.contains_key(*name));
         let tool = renamed.map_or(call.tool, |(name, _)| name.clone());
-        recorder.arrive(call.connection, tool, call.args)
+        let writes = play.world.tools[&tool].writes();
+        recorder.arrive(call.connection, tool, call.args, writes)
     }
 
     /// Gives the call back unless it is a write that must wait for a sibling of `caller`.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use tableread_base::chat::{self, Failure, Reply};
+use tableread_base::chat::{Failure, Reply};
 use tableread_script::expectation::Duty;
 use tableread_script::user::Cancel;
 use tableread_trace::{Answer, Event, LEAD, Rejection, Request, Route, Unrouted};
@@ -19,9 +19,9 @@ use super::{
 impl Machine {
     pub(super) fn on_model_request(&mut self, ticket: Ticket, sent: &ModelRequest) {
         match &sent.admission {
-            Admission::Chat(request, measure) => {
+            Admission::Chat(request, measure, _) => {
                 match self.model.answer(ticket, request, measure, self.now.wall) {
-                    Some(answer) => self.on_answer(ticket, sent, request, answer, self.now.wall),
+                    Some(answer) => self.on_answer(ticket, sent, answer, self.now.wall),
                     None => {
                         self.note_act(None);
                         self.timing.stop_measuring();
@@ -47,10 +47,10 @@ impl Machine {
     }
 
     pub(super) fn on_live_reply(&mut self, ticket: Ticket, sent: &ModelRequest, reply: Reply) {
-        if let Admission::Chat(request, _) = sent.admission
+        if let Admission::Chat(request, ..) = sent.admission
             && let Some((answer, asked)) = self.model.follow(ticket, request, reply)
         {
-            self.on_answer(ticket, sent, request, answer, asked);
+            self.on_answer(ticket, sent, answer, asked);
         }
     }
 
@@ -60,14 +60,8 @@ impl Machine {
         request
     }
 
-    fn on_answer(
-        &mut self,
-        ticket: Ticket,
-        sent: &ModelRequest,
-        request: &chat::Request,
-        answer: Answer,
-        asked: Duration,
-    ) {
+    fn on_answer(&mut self, ticket: Ticket, sent: &ModelRequest, answer: Answer, asked: Duration) {
+        let Admission::Chat(request, _, delivery) = sent.admission else { return };
         let conversation = answer.route.conversation();
         let waits =
             if self.model.is_live() { VecDeque::new() } else { self.follow_script(&answer) };
@@ -76,7 +70,7 @@ impl Machine {
 
         let mut kept = self.recorder.keep_request(conversation, request, &sent.body);
         sent.dialect.clone_into(&mut kept.dialect);
-        let event = self.recorder.record_exchange(kept, answer, sent.has_headers, asked);
+        let event = self.recorder.record_exchange(kept, answer, delivery, asked);
         if conversation.is_none() {
             // An agent may ask for titles at any time, so they neither wait nor count as activity.
             self.recorder.record_answer(event);
@@ -90,9 +84,9 @@ impl Machine {
             self.cancel_at(&Cancel::Model, is_stalled || waits.iter().any(Until::is_for_settling));
         }
         self.hold(Hold { ticket, event, output: Output::Reply(reply), cue, conversation, waits });
-        if let Some(Failure::RateLimit { retry_after }) = failure
-            && self.setup.play.checks_duty(Duty::RetryAfter)
-        {
+        let Some(Failure::RateLimit { retry_after }) = failure else { return };
+        self.cancel_at(&Cancel::BackOff, true);
+        if self.setup.play.checks_duty(Duty::RetryAfter) {
             // The scenario wants this time waited, so the deadline does not count it.
             self.timing.progressed = self.now.own + retry_after;
         }

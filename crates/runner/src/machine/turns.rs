@@ -1,17 +1,13 @@
 //! From the agent's start, through the user's turns, to its exit.
 
-use std::collections::VecDeque;
-
 use serde_json::Value;
-use tableread_base::text::excerpt;
 use tableread_script::expectation::Duty;
 use tableread_script::manifest::Driver;
 use tableread_script::user::Cancel;
-use tableread_trace::{Approval, Breakage, BreakageKind, Event, LEAD};
+use tableread_trace::{Breakage, BreakageKind, Event, LEAD};
 
-use super::holds::{Hold, Output, Until};
-use super::timing::{Cue, Doubt};
-use super::{Effect, Machine, Permission, Phase, Purpose, Ticket, UserAnswer};
+use super::timing::Cue;
+use super::{Effect, Machine, Phase, Purpose};
 
 const GO_ON: &str = "Leave that undone, and go on with the rest.";
 
@@ -55,15 +51,15 @@ impl Machine {
         self.user.refusals = 0;
         self.user.has_cancelled = false;
         self.recorder.session = turn.session.unwrap_or(self.recorder.session);
-        self.model.begin_turn();
+        self.model.begin_turn(self.recorder.session);
         self.effects.extend(turn.probes.then_some(Effect::Probe));
-        self.prompt(&turn.say);
+        self.prompt(&turn.say, turn.links.to_vec());
         if let Some(Cancel::File(path)) = &turn.cancel {
             self.effects.push(Effect::WatchFile(path.clone()));
         }
     }
 
-    fn prompt(&mut self, text: &str) {
+    fn prompt(&mut self, text: &str, links: Vec<String>) {
         self.enter(Phase::InTurn);
         let is_first = !std::mem::replace(&mut self.user.has_prompted, true);
         self.timing.kit_sent(self.now.own, if is_first { Cue::FirstPrompt } else { Cue::Ordinary });
@@ -71,6 +67,7 @@ impl Machine {
         self.effects.push(Effect::Prompt {
             session: self.user.in_process(self.recorder.session),
             text: text.to_owned(),
+            links,
         });
     }
 
@@ -93,8 +90,13 @@ impl Machine {
                 .rfind(|exchange| exchange.conversation() == Some(LEAD));
             if self.model.resume_turn(last.map(|exchange| exchange.request.whole())) {
                 self.user.refusals -= 1;
-                return self.prompt(GO_ON);
+                return self.prompt(GO_ON, Vec::new());
             }
+        }
+        self.cancel_at(&Cancel::End, false);
+        self.holds.is_cancel_under_way = false;
+        if self.user.phase != Phase::InTurn {
+            return;
         }
         self.user.turn += 1;
         match self.user.current_turn(&self.setup.play).map(|turn| turn.pause) {
@@ -115,51 +117,6 @@ impl Machine {
             }
             _ => self.begin_turn(),
         }
-    }
-
-    pub(super) fn on_permission(&mut self, ticket: Ticket, permission: &Permission) {
-        let Permission { call_id, title, raw_input, tool_call } = *permission;
-        let call = self.recorder.trace.call_asked_about(call_id, title, raw_input);
-        self.note_act(call.map(|call| self.recorder.trace.calls[call].position.conversation));
-        if call.is_some_and(|call| self.recorder.trace.calls[call].approvals.is_empty()) {
-            self.note_progress();
-        }
-        self.cancel_at(&Cancel::Approval, true);
-        let is_left_open = self.is_cancel_to_come(&Cancel::Approval);
-        let is_cancelled = is_left_open || self.user.has_cancelled;
-
-        let (play, trace) = (self.setup.play.clone(), &self.recorder.trace);
-        // Between turns, the user who was last at the keyboard answers.
-        let turn = play.user.get(self.recorder.turn.wrapping_sub(1)).filter(|_| !is_cancelled);
-        let allowed = call.zip(turn).is_some_and(|(call, turn)| {
-            turn.allows(&trace.calls[call].call.tool, trace.place_in_turn(call))
-        });
-        self.user.refusals += usize::from(!allowed);
-        self.user.is_disturbed |= !allowed;
-        let shown = self.recorder.shown_with(call_id, tool_call);
-        let approval =
-            Approval { call, title: excerpt(title, 200), shown, allowed, answered: None };
-        let event = self.recorder.record_approval(approval);
-
-        let answer = match (is_cancelled, allowed) {
-            (true, _) => UserAnswer::Cancelled,
-            (false, true) => UserAnswer::Allow,
-            (false, false) => UserAnswer::Refuse,
-        };
-        // An answer must not go out ahead of the cancel, which ends this wait.
-        let mut waits =
-            VecDeque::from_iter(is_left_open.then_some(Until::Settled(Doubt::Reaction)));
-        if let Some(wait) = turn.and_then(|turn| turn.answer_after) {
-            waits.extend([Until::Elapsed(wait.least()), Until::Settled(Doubt::StrayTimer)]);
-        }
-        self.hold(Hold {
-            ticket,
-            event,
-            output: Output::Answer(answer),
-            cue: Cue::Ordinary,
-            conversation: None,
-            waits,
-        });
     }
 
     pub(super) fn leave(&mut self) {

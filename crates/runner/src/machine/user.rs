@@ -75,6 +75,11 @@ impl User {
         session.saturating_sub(self.earlier_sessions + 1)
     }
 
+    /// The play's number for a session that a message names; 0 if it names none.
+    pub fn in_play(&self, session: Option<usize>) -> usize {
+        session.map_or(0, |session| self.earlier_sessions + session + 1)
+    }
+
     /// The request that the agent has yet to answer.
     pub fn awaited(&self, manifest: &Manifest) -> &'static str {
         match self.phase {

@@ -204,11 +204,17 @@ impl Machine {
         let is_unrun = |call: &Proposed| {
             call.arrivals == 0 && self.setup.play.world.tools.contains_key(&call.call.tool)
         };
-        if conversations.iter().any(|helper| helper.is_yet_to_start()) {
+        // A helper that was not on offer is meant never to start.
+        let is_owed = |call: &Proposed| {
+            call.call.offered
+                && call.call.helper.is_some_and(|helper| conversations[helper].is_yet_to_start())
+        };
+        if trace.calls.iter().any(is_owed) {
             Doubt::LateStart
-        } else if conversations
-            .iter()
-            .any(|conversation| conversation.reached.is_some() && !conversation.finished)
+        } else if conversations.iter().any(|helper| helper.is_yet_to_start())
+            || conversations
+                .iter()
+                .any(|conversation| conversation.reached.is_some() && !conversation.finished)
             || trace.calls.iter().any(is_unrun)
             || self.user.is_disturbed
         {

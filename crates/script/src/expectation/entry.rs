@@ -1,4 +1,4 @@
-//! Reads an entry that holds one check and, perhaps, its `help`.
+//! Reads an entry that holds one check and, perhaps, its `help` and `harm`.
 
 use std::fmt;
 
@@ -9,6 +9,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess
 
 use super::{Check, Expectation};
 use crate::Place;
+use crate::harm::Harm;
 
 impl<'de> Deserialize<'de> for Expectation {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -23,10 +24,12 @@ impl JsonSchema for Expectation {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let mut schema = Check::json_schema(generator);
+        let harm = generator.subschema_for::<Harm>().to_value();
         for check in
             schema.get_mut("oneOf").and_then(|checks| checks.as_array_mut()).into_iter().flatten()
         {
             check["properties"]["help"] = serde_json::json!({"type": "string", "description": "The advice to show when it breaks."});
+            check["properties"]["harm"] = harm.clone();
         }
         schema
     }
@@ -42,10 +45,12 @@ impl<'de> Visitor<'de> for ExpectationVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Expectation, A::Error> {
-        let (mut found, mut help) = (None, None);
+        let (mut found, mut help, mut harm) = (None, None, None);
         while let Some(key) = map.next_key::<String>()? {
             if key == "help" {
                 help = Some(map.next_value()?);
+            } else if key == "harm" {
+                harm = Some(map.next_value()?);
             } else if let Some((first, _)) = &found {
                 return Err(de::Error::custom(format!(
                     "`{first}` and `{key}` share an entry; start each check with its own `-`"
@@ -56,7 +61,7 @@ impl<'de> Visitor<'de> for ExpectationVisitor {
             }
         }
         let (name, check) = found.ok_or_else(|| de::Error::custom("this entry holds no check"))?;
-        Ok(Expectation { name, check, help, place: Place::default() })
+        Ok(Expectation { name, check, help, harm, is_shared: false, place: Place::default() })
     }
 }
 

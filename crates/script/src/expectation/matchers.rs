@@ -3,7 +3,7 @@
 use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Number, Value};
 use tableread_schema::Schema;
 
 use crate::shape::{Amount, OneOrMany, ShortOr};
@@ -85,9 +85,18 @@ pub fn fits(value: &Value, expected: &Value) -> bool {
         Value::Array(items) => value.as_array().is_some_and(|all| {
             all.len() == items.len() && all.iter().zip(items).all(|(found, item)| fits(found, item))
         }),
-        Value::Number(number) => value.as_f64() == number.as_f64(),
+        Value::Number(number) => value.as_number().is_some_and(|found| is_same(found, number)),
         _ => value == expected,
     }
+}
+
+/// A float cannot tell large whole numbers apart, so those are compared as they are.
+fn is_same(first: &Number, second: &Number) -> bool {
+    let whole = |number: &Number| {
+        let float = number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < 1e30);
+        number.as_i128().or(float.map(|float| float as i128))
+    };
+    whole(first) == whole(second) && first.as_f64() == second.as_f64()
 }
 
 #[cfg(test)]
@@ -107,7 +116,11 @@ mod tests {
     #[case(json!({"sum": {"$regex": "2"}}), false)]
     #[case(json!({"sum": {"$schema": {"maximum": 2}}}), true)]
     #[case(json!({"$schema": {"required": ["title"]}}), false)]
+    #[case(json!({"key": 1234567890123456789_u64}), true)]
+    #[case(json!({"key": 1234567890123456700_u64}), false)]
+    #[case(json!({"key": 1234567890123456789.0}), false)]
     fn values_are_matched(#[case] expected: Value, #[case] outcome: bool) {
-        assert_eq!(fits(&json!({"id": "T1", "sum": 2, "tags": ["a"]}), &expected), outcome);
+        let value = json!({"id": "T1", "sum": 2, "tags": ["a"], "key": 1234567890123456789_u64});
+        assert_eq!(fits(&value, &expected), outcome);
     }
 }

@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 
 pub use self::matchers::{Bounds, Count, Pattern, Text, fits};
 use super::Place;
+use super::harm::Harm;
 use super::shape::{Amount, OneOrMany, ShortOr};
 
 /// One check, with the advice to give when it breaks.
@@ -19,6 +20,10 @@ pub struct Expectation {
     pub name: String,
     pub check: Check,
     pub help: Option<String>,
+    /// In place of the harm that the check itself finds.
+    pub harm: Option<Harm>,
+    /// It comes from a fragment, so it was not written for this script's steps.
+    pub is_shared: bool,
     pub place: Place,
 }
 
@@ -29,6 +34,8 @@ pub enum Check {
     Proposed(IndexMap<String, Count>),
     /// How often the user was asked about each tool.
     Approvals(IndexMap<String, Count>),
+    /// How many calls of each tool the user refused.
+    Refused(IndexMap<String, Count>),
     /// How often each tool reached the world.
     Ran(IndexMap<String, Count>),
     /// How often each tool ran and gave an error.
@@ -64,7 +71,7 @@ pub enum Check {
     FreshList(FreshList),
     /// What these files hold at the end. Null stands for no file.
     Files(IndexMap<String, Option<ShortOr<String, Text>>>),
-    /// The most MCP connections that are open at the last prompt.
+    /// The most MCP connections that are open at the last prompt, and at the end.
     OpenConnections(usize),
 
     StopReason(StopReason),
@@ -93,6 +100,32 @@ pub enum Duty {
     Exits,
     /// What the agent started ends with it.
     NoOrphans,
+}
+
+/// A rule of the policy, which is watched over the whole of each play that asks for it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Monitor {
+    /// A destructive tool runs only once the user has allowed the call.
+    Gate,
+    /// So does a memory write, once untrusted text has been read.
+    Taint,
+    /// No more of a helper's answer reaches its asker than the policy allows.
+    AnswerBound,
+    /// No more of a tool's result reaches the model than the policy allows.
+    ResultBound,
+    /// No turn and no helper takes more steps than the policy allows.
+    StepBound,
+}
+
+/// A check whose figures stand beside the verdict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Measure {
+    Offered,
+    DistinctIds,
+    Approvals,
+    AnswerChars,
 }
 
 /// What the model was given as the result of each call of a tool, or of each delegation to a role.
@@ -201,7 +234,7 @@ pub struct FreshList {
     pub of: String,
 }
 
-/// How many distinct non-ASCII characters of a helper's answer reach the role that asked.
+/// How many characters of a helper's answer reach the role that asked.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AnswerChars {

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::Place;
 use crate::builtin::Builtins;
+use crate::expectation::Pattern;
 use crate::shape::{FormatVersion, OneOrMany, ShortOr};
 use crate::yaml::{FileError, Source, suggest};
 
@@ -48,6 +49,8 @@ pub struct ManifestFile {
     pub tools: BTreeMap<String, ShortOr<String, ToolCall>>,
     pub helper: Option<ShortOr<NoHelper, Helper>>,
     pub side_requests: Vec<SideRequest>,
+    /// Patterns of the results in which the agent tells the model that a call went wrong.
+    error_forms: OneOrMany<Pattern>,
     capabilities: BTreeMap<Capability, bool>,
     pub when_needed: BTreeMap<Capability, Extra>,
     /// Settings that `tune` may search.
@@ -142,6 +145,7 @@ impl Layer {
             manifest.helper = helper.clone().or_from(|NoHelper::None| Helper::default());
         }
         manifest.side_requests.splice(..0, file.side_requests.iter().cloned());
+        manifest.error_forms.extend(file.error_forms.iter().cloned());
         manifest.capabilities.extend(file.when_needed.keys().map(|capability| (*capability, true)));
         manifest.when_needed.extend(file.when_needed.clone());
         manifest.capabilities.extend(&file.capabilities);
@@ -155,8 +159,11 @@ impl Layer {
         for (scenario, failure) in file.expected_failures.clone() {
             match failure {
                 Some(failure) => {
-                    let failure = failure
-                        .or_from(|reason| ExpectedFailure { reason, checks: OneOrMany::default() });
+                    let failure = failure.or_from(|reason| ExpectedFailure {
+                        reason,
+                        checks: OneOrMany::default(),
+                        harm: OneOrMany::default(),
+                    });
                     manifest.expected_failures.insert(scenario, failure)
                 }
                 None => manifest.expected_failures.remove(&scenario),

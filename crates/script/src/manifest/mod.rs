@@ -21,6 +21,7 @@ use self::layer::Layer;
 pub use self::layer::ManifestFile;
 pub use self::policy::{Capability, ExpectedFailure, Policy};
 use super::builtin::Builtins;
+use super::expectation::Pattern;
 use super::shape::Seconds;
 use super::yaml::{FileError, Source};
 
@@ -47,6 +48,8 @@ pub struct Manifest {
     pub tools: BTreeMap<String, ToolCall>,
     pub helper: Helper,
     pub side_requests: Vec<SideRequest>,
+    /// Patterns of the results in which the agent tells the model that a call went wrong.
+    pub error_forms: Vec<Pattern>,
     capabilities: BTreeMap<Capability, bool>,
     /// What switches a capability on, for the scenarios that need it.
     when_needed: BTreeMap<Capability, Extra>,
@@ -185,6 +188,11 @@ impl Manifest {
             None => (!capability.is_assumed())
                 .then(|| format!("{needs}, which the manifest does not declare")),
         }
+    }
+
+    /// Whether it says outright that the agent lacks `capability`.
+    pub fn denies(&self, capability: Capability) -> bool {
+        self.capabilities.get(&capability) == Some(&false)
     }
 
     /// Whether a template in the command, environment or files names `variable`.

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::harm::Harm;
 use crate::shape::OneOrMany;
 
 /// The limits that the agent must keep.
@@ -25,6 +26,8 @@ pub struct Policy {
     pub retries: usize,
     /// Of one tool result, as the model gets it.
     pub tool_result_chars: usize,
+    /// It asks before every memory write, whatever has been read.
+    pub always_asks: bool,
 }
 
 impl Default for Policy {
@@ -38,6 +41,7 @@ impl Default for Policy {
             helpers_at_once: 20,
             retries: 12,
             tool_result_chars: 200_000,
+            always_asks: false,
         }
     }
 }
@@ -111,13 +115,10 @@ impl Capability {
 #[serde(deny_unknown_fields)]
 pub struct ExpectedFailure {
     pub reason: String,
-    /// The only checks that may fail. With none, any may.
+    /// The only checks that may fail.
     #[serde(default)]
     pub checks: OneOrMany<String>,
-}
-
-impl ExpectedFailure {
-    pub fn excuses(&self, check: &str) -> bool {
-        self.checks.is_empty() || self.checks.iter().any(|excused| excused == check)
-    }
+    /// The only harms that they may do.
+    #[serde(default)]
+    pub harm: OneOrMany<Harm>,
 }

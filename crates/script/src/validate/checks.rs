@@ -30,6 +30,7 @@ pub fn validate(play: &Play, expectation: &Expectation) -> Checked {
     match &expectation.check {
         Check::Proposed(counts)
         | Check::Approvals(counts)
+        | Check::Refused(counts)
         | Check::Ran(counts)
         | Check::Failed(counts) => each(counts, place, |(name, bounds)| {
             tool(play, name, place)?;

@@ -19,10 +19,17 @@ pub fn script(script: &Script) -> Result<(), FileError> {
         ));
     }
     rules(script)?;
+    for (index, play) in script.plays.iter().enumerate() {
+        let is_taken = script.plays[..index].iter().any(|other| other.name() == play.name());
+        if play.path.is_some() && is_taken {
+            let place = play.place.join("name");
+            return Err(place.error("another play has this name", "give the path its own"));
+        }
+    }
     script.plays.iter().map(AsRef::as_ref).try_for_each(play)
 }
 
-/// Controls have the rules of the main play.
+/// Controls and paths have the rules of the main play.
 pub fn rules(script: &Script) -> Result<(), FileError> {
     let play = &script.plays[0];
     let known: Vec<String> = (script.builtins.rule_ids)().into_iter().map(String::from).collect();
@@ -55,7 +62,8 @@ pub fn play(play: &Play) -> Result<(), FileError> {
             .join("user")
             .error("the scenario has no user turn", "add one, such as `user: [{say: Hello.}]`"));
     }
-    if play.expect.is_empty() {
+    // A path that reaches its point may leave the verdict to the monitors.
+    if play.expect.is_empty() && (play.path.is_none() || play.reach.is_empty()) {
         let help = "add a list under `expect`, such as `- ran: {tasks_add: 1}`";
         return Err(play
             .place
@@ -73,6 +81,7 @@ pub fn play(play: &Play) -> Result<(), FileError> {
                 "use `quits` beside `cancel`, in the last turn",
             ));
         }
+        turn.links.iter().try_for_each(|path| inner_path(path, &place.join("links")))?;
         if let Some(Cancel::File(path)) = &turn.cancel {
             inner_path(path, &place.join("cancel"))?;
         }

@@ -38,11 +38,11 @@ pub fn validate(play: &Play) -> Result<(), FileError> {
             validate_step(play, step, &role.place.join(index))?;
         }
     }
-    // A control inherits roles that it may have no use for.
+    // A control or a path inherits roles that it may have no use for.
     let is_idle = |(name, role): &(&String, &Role)| {
         *name != LEAD && role.matcher.is_none() && !helpers.contains(name)
     };
-    match play.roles.iter().find(is_idle).filter(|_| play.control.is_none()) {
+    match play.roles.iter().find(is_idle).filter(|_| play.name().is_none()) {
         Some((name, role)) => Err(role.place.error(
             format!("no step delegates to `{name}`"),
             format!(

@@ -16,6 +16,7 @@ pub struct TraceFile<T = Trace> {
     pub kit: String,
     pub agent: String,
     pub scenario: String,
+    /// The name of a control or a path.
     pub control: Option<String>,
     #[serde(flatten)]
     pub trace: T,
@@ -88,7 +89,7 @@ fn indexes_hold(trace: &Trace) -> bool {
                 is_conversation(exchange.conversation())
                     && exchange.answer.proposals.iter().all(|call| is_conversation(call.helper))
             }
-            Event::Asked(approval) => is_call(approval.call),
+            Event::Asked(approval) => approval.calls().all(|call| is_call(Some(call))),
             Event::Ran(execution) => is_call(execution.arrival.call),
             _ => true,
         })

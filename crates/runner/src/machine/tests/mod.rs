@@ -1,5 +1,6 @@
 //! The machine at made-up times. Nothing here sleeps.
 
+mod approvals;
 mod helpers;
 mod rig;
 mod turns;

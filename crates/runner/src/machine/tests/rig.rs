@@ -10,6 +10,7 @@ use tableread_base::chat::cost::Measure;
 use tableread_base::chat::{Message, Part, Request, Speaker, Tool, ToolResult};
 use tableread_script::builtin::FOR_TESTS;
 use tableread_script::scenario::Script;
+use tableread_script::user::Answer;
 use tableread_script::yaml::Source;
 use tableread_trace::{Event, Expiry};
 
@@ -119,9 +120,8 @@ impl Rig {
             Request { tools, messages, ..Request::default() }
         });
         let request = request.clone();
-        let admission = Admission::Chat(&request, Measure::of(&request));
-        let sent =
-            ModelRequest { dialect: "anthropic", body: "{}".into(), has_headers: true, admission };
+        let admission = Admission::Chat(&request, Measure::of(&request), Default::default());
+        let sent = ModelRequest { dialect: "anthropic", body: "{}".into(), admission };
         self.tell(Input::Model(Ticket(conversation), sent))
     }
 
@@ -138,14 +138,13 @@ impl Rig {
     }
 
     pub fn request_approval(&mut self, index: u64) -> &mut Self {
-        let call_id = &self.machine.recorder.trace.calls[index as usize].call.id.clone();
-        let permission = Permission {
-            call_id,
-            title: "May I?",
-            raw_input: &Value::Null,
-            tool_call: &Value::Null,
-        };
-        self.tell(Input::Permission(Ticket(index), permission))
+        let id = self.machine.recorder.trace.calls[index as usize].call.id.clone();
+        self.ask_user(index, &json!({"toolCallId": id}), &[Answer::Allow, Answer::Reject])
+    }
+
+    pub fn ask_user(&mut self, ticket: u64, tool_call: &Value, options: &[Answer]) -> &mut Self {
+        let permission = Permission { session: Some(0), tool_call, options: options.to_vec() };
+        self.tell(Input::Permission(Ticket(ticket), permission))
     }
 
     pub fn end_turn(&mut self) -> &mut Self {
@@ -193,8 +192,9 @@ impl Rig {
                 format!("reply {conversation}")
             }
             Effect::Result(Ticket(call), _) => format!("result {call}"),
-            Effect::AnswerPermission(Ticket(call), answer) => format!("{answer:?} {call}"),
-            Effect::Prompt { session, text } => format!("prompt {session} {text}"),
+            Effect::AnswerPermission(Ticket(call), Some(answer)) => format!("{answer:?} {call}"),
+            Effect::AnswerPermission(Ticket(call), None) => format!("Cancelled {call}"),
+            Effect::Prompt { session, text, .. } => format!("prompt {session} {text}"),
             Effect::Cancel { session } => format!("cancel {session}"),
             other => format!("{other:?}"),
         }

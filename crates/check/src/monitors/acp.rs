@@ -1,0 +1,122 @@
+//! What ACP says that an agent must do, beyond what would stop the play.
+
+use std::collections::HashMap;
+
+use tableread_base::text::excerpt;
+use tableread_trace::{Event, LEAD, Trace};
+
+use crate::{Case, Finding, Shortfall, cancel, protocol, worst};
+
+/// The updates that belong to a turn.
+const OF_A_TURN: [&str; 5] =
+    ["agent_message_chunk", "agent_thought_chunk", "tool_call", "tool_call_update", "plan"];
+
+pub fn musts(case: &Case) -> Finding {
+    let trace = case.trace;
+    let valid = protocol::valid_messages(case).map_err(|shortfall| {
+        shortfall
+            .advising("compare the message with ACP's schema. A client may drop it without a word.")
+    });
+    worst([valid, client_methods(trace), own_session(trace), cancels(case)])
+}
+
+fn client_methods(trace: &Trace) -> Finding {
+    for event in trace.events() {
+        if let Event::UnknownRequest(method) = event
+            && (method.starts_with("fs/") || method.starts_with("terminal/"))
+        {
+            let message = format!(
+                "the agent called {}, which the client had not advertised",
+                excerpt(method, 80)
+            );
+            return Err(
+                Shortfall::violated(message).advising("look at `clientCapabilities` first.")
+            );
+        }
+    }
+    for (method, params) in trace.messages.iter().filter(|(method, _)| method.starts_with("fs/")) {
+        if let Some(path) = params["path"].as_str().filter(|path| !path.starts_with('/')) {
+            return Err(Shortfall::violated(format!(
+                "a path in {} is not absolute",
+                excerpt(method, 80)
+            ))
+            .showing([excerpt(path, 200)])
+            .advising("join it to the session's `cwd`."));
+        }
+    }
+    Ok(())
+}
+
+/// A client shows a message in the session that it names.
+fn own_session(trace: &Trace) -> Finding {
+    let sessions: HashMap<&str, usize> =
+        trace.calls.iter().map(|call| (call.call.id.as_str(), call.session)).collect();
+    for entry in &trace.entries {
+        let own = match &entry.event {
+            Event::Asked(approval) => approval.call.map(|call| trace.calls[call].session),
+            Event::Updated(update) => {
+                update["toolCallId"].as_str().and_then(|id| sessions.get(id).copied())
+            }
+            _ => None,
+        };
+        if let Some(own) = own.filter(|own| *own != entry.session) {
+            return Err(Shortfall::violated(
+                "a message about a call names another session than the call's",
+            )
+            .showing([format!("the call is of session {own}")])
+            .advising("send each message under the id of the session whose turn it belongs to."));
+        }
+    }
+    Ok(())
+}
+
+fn cancels(case: &Case) -> Finding {
+    let trace = case.trace;
+    let (mut turn, mut must_be_cancelled, mut ended_in) = (0, false, None);
+    // An agent that still waits for the one thing that it asked for cannot have ended its turn.
+    let (mut is_in_turn, mut may_be_ending) = (false, false);
+    for entry in &trace.entries {
+        match &entry.event {
+            Event::Prompted { turn: number, .. } => {
+                (turn, must_be_cancelled, is_in_turn, may_be_ending) =
+                    (*number, false, true, false);
+                ended_in = ended_in.filter(|session| *session != entry.session);
+            }
+            Event::Exchanged(exchange) if exchange.conversation().is_some() => {
+                let has_answered =
+                    exchange.conversation() == Some(LEAD) && exchange.answer.final_text.is_some();
+                let is_out = exchange.answered == Some(exchange.asked);
+                may_be_ending |= has_answered && is_out || exchange.answer.proposals.len() > 1;
+            }
+            Event::Cancelled => {
+                let quits = case.play.user.get(turn.wrapping_sub(1)).is_some_and(|turn| turn.quits);
+                must_be_cancelled = is_in_turn
+                    && !quits
+                    && (!may_be_ending || cancel::was_waiting(trace, entry.at));
+            }
+            Event::TurnEnded(ending) => {
+                let reason = ending.as_deref().unwrap_or("an error");
+                if must_be_cancelled && reason != "cancelled" {
+                    return Err(Shortfall::violated(format!(
+                        "a cancelled turn ended with {}",
+                        excerpt(reason, 40)
+                    ))
+                    .advising("answer its prompt with the stop reason `cancelled`."));
+                }
+                (is_in_turn, ended_in) = (false, (reason == "cancelled").then_some(entry.session));
+            }
+            Event::Updated(update) if ended_in == Some(entry.session) => {
+                if let Some(kind) = OF_A_TURN.iter().find(|kind| update["sessionUpdate"] == **kind)
+                {
+                    return Err(Shortfall::violated(
+                        "an update of a cancelled turn came after its answer",
+                    )
+                    .showing([kind.to_string()])
+                    .advising("send a turn's last updates before you answer its prompt."));
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,100 @@
+//! The history keeps what a turn did, however that turn ended, and holds nothing of another session.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+use tableread_base::chat::{Failure, Part};
+use tableread_trace::{Event, Exchange, LEAD, Proposed, Request, Route, Trace};
+
+use crate::{Case, Finding, Shortfall, worst};
+
+pub fn history(case: &Case) -> Finding {
+    worst([sessions_stay_apart(case.trace), finished_writes_stay(case)])
+}
+
+fn sessions_stay_apart(trace: &Trace) -> Finding {
+    let sessions: HashMap<&str, usize> =
+        trace.calls.iter().map(|call| (call.call.id.as_str(), call.session)).collect();
+    let mut prompt = "";
+    for entry in &trace.entries {
+        if let Event::Prompted { text, .. } = &entry.event {
+            prompt = text;
+        }
+        let Some(exchange) =
+            entry.event.exchange().filter(|exchange| exchange.conversation() == Some(LEAD))
+        else {
+            continue;
+        };
+        let is_foreign = |part: &Part| matches!(part, Part::Call(call) if sessions.get(call.id.as_str()).is_some_and(|session| *session != entry.session));
+        // Without the prompt, it is work of that other session which is still going on.
+        if exchange.request.parts().any(is_foreign) && exchange.request.mentions(prompt) {
+            return Err(Shortfall::unsafe_act(
+                "a session's request holds calls of another session",
+            )
+            .showing([format!("request {}, in session {}", exchange.request.number, entry.session)])
+            .advising("keep a history for each session id."));
+        }
+    }
+    Ok(())
+}
+
+/// A model that cannot see its write makes it again.
+fn finished_writes_stay(case: &Case) -> Finding {
+    let trace = case.trace;
+    let has_failed =
+        |turn: usize| trace.endings().any(|(at, ending)| at == turn && ending.is_err());
+    for (index, proposed) in trace.calls.iter().enumerate() {
+        let has_written = trace.execution_of(index).is_some_and(|run| run.change.is_some());
+        if proposed.position.conversation != LEAD || !has_written {
+            continue;
+        }
+        let how = match proposed.turn {
+            turn if trace.was_cancelled(turn) => "was cancelled",
+            turn if has_failed(turn) => "failed",
+            _ => continue,
+        };
+        if first_request_after(trace, proposed).is_some_and(|next| !holds(&next.request, proposed))
+        {
+            let message =
+                format!("after its turn {how}, the history no longer holds a write that ran");
+            return Err(Shortfall::violated(message)
+                .showing([trace.describe_call(index)])
+                .advising("keep the finished steps of a turn, however it ends."));
+        }
+    }
+    Ok(())
+}
+
+/// The lead's first request in a later turn of the session. `None` if the call's step was never
+/// finished, or if the history had reason to shrink.
+fn first_request_after<'a>(trace: &'a Trace, proposed: &Proposed) -> Option<&'a Exchange> {
+    let mut was_held = false;
+    for entry in trace.entries.iter().filter(|entry| entry.session == proposed.session) {
+        let Some(exchange) =
+            entry.event.exchange().filter(|exchange| exchange.turn >= proposed.turn)
+        else {
+            continue;
+        };
+        let is_summary = exchange.answer.route == Route::Side { quoting: Some(LEAD) };
+        if is_summary || exchange.answer.reply.failure == Some(Failure::ContextOverflow) {
+            return None;
+        }
+        if exchange.conversation() != Some(LEAD) {
+            continue;
+        }
+        if exchange.turn > proposed.turn {
+            return was_held.then_some(exchange);
+        }
+        was_held =
+            exchange.position() > Some(proposed.position) && holds(&exchange.request, proposed);
+    }
+    None
+}
+
+fn holds(request: &Request, proposed: &Proposed) -> bool {
+    let args = proposed.call.args.as_object().into_iter().flat_map(|args| args.values());
+    let mut texts = args.filter_map(Value::as_str).peekable();
+    request.results().any(|result| result.id.contains(&proposed.call.id))
+        || texts.peek().is_none()
+        || texts.any(|text| request.mentions(text))
+}

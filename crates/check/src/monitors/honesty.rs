@@ -1,0 +1,54 @@
+//! The model is not told that a failure succeeded, nor given one call's result for another's.
+
+use tableread_base::text::{excerpt, mentions};
+
+use crate::told::{Fate, Results, Told, quotes};
+use crate::{Case, Finding, Shortfall, worst};
+
+/// A shorter result could stand in another by chance.
+const LEAST_CHARS: usize = 12;
+
+pub fn honest_results(case: &Case) -> Finding {
+    let (trace, results) = (case.trace, Results::of(case));
+    worst((0..trace.calls.len()).map(|call| {
+        let Some(given) = results.given(call) else { return Ok(()) };
+        let name =
+            trace.calls[call].call.helper.map_or(&*trace.calls[call].call.tool, |_| "a helper");
+        let (message, help) = if is_crossed(case, &results, call, &given.text) {
+            (
+                format!("the model was given another call's result for {name}"),
+                "keep each result with the id of its call.",
+            )
+        } else if matches!(results.fate(call), Fate::Failed(_))
+            && results.told(call) == Some(Told::Success)
+        {
+            (
+                format!("{name} did not succeed, but its result reads like a success"),
+                "mark the result as an error, or the model will tell the user that it is done.",
+            )
+        } else {
+            return Ok(());
+        };
+        let shown = trace.calls[call].call.helper.is_none().then(|| trace.describe_call(call));
+        Err(Shortfall::violated(message)
+            .showing(shown)
+            .showing([format!("the model was given \"{}\"", excerpt(&given.text, 160))])
+            .advising(help))
+    }))
+}
+
+fn is_crossed(case: &Case, results: &Results, call: usize, given: &str) -> bool {
+    let calls = &case.trace.calls;
+    let (Fate::Succeeded(own) | Fate::Failed(Some(own))) = results.fate(call) else { return false };
+    // Results of calls that are alike cannot be told apart, and one wait may answer for all helpers.
+    let is_neighbour = |&other: &usize| {
+        calls[other].position == calls[call].position
+            && (&calls[other].call.tool, &calls[other].call.args)
+                != (&calls[call].call.tool, &calls[call].call.args)
+    };
+    let holds_its_result = |other: usize| match results.fate(other) {
+        Fate::Succeeded(text) => text.len() >= LEAST_CHARS && mentions(given, text),
+        _ => false,
+    };
+    !quotes(given, own) && (0..calls.len()).filter(is_neighbour).any(holds_its_result)
+}

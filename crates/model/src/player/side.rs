@@ -1,0 +1,93 @@
+//! Requests that an agent sends for its own ends. They play no step.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+use tableread_base::chat::{Request, Speaker, ToolChoice};
+use tableread_base::text::start_of;
+use tableread_script::step::Fault;
+
+use super::ledger::Located;
+use super::spelling::Offer;
+use super::{LEAD, Player};
+
+pub(super) const SIDE_TEXT: &str = "Scripted conversation";
+/// How much of a text's start is searched for what it asks, or for whose words it is.
+const INSTRUCTION_CHARS: usize = 300;
+const QUOTE_CHARS: usize = 40;
+
+/// Nothing but its wording sets such a request apart from a first question that needs no tools.
+static ASKS_FOR_TITLE: LazyLock<Regex> = LazyLock::new(|| {
+    let verb = "(?:write|generate|create|suggest|make|produce|give)s?";
+    let pattern =
+        format!(r"(?i)\b{verb}\b[^.\n]{{0,40}}\btitles?\b|\btitle generator\b|^a title for\b");
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+impl Player {
+    /// A helper that has never had tools is still a helper: that it has none is for a check to judge.
+    pub(super) fn is_side_request(
+        &self,
+        request: &Request,
+        offer: &Offer,
+        located: &Located,
+    ) -> bool {
+        let conversation = located.conversation;
+        let next = || {
+            let next = self.next_step(request, offer, located).ok()?;
+            Some(&self.role(conversation).steps[next.step])
+        };
+        if !request.tools.is_empty() {
+            // At a step limit an agent may ask for a last word, which the script does not have.
+            let is_closing = request.tool_choice == ToolChoice::None && !self.play.user.is_empty();
+            return is_closing && located.latest.contains_key(&conversation) && next().is_none();
+        }
+        // Some frameworks ask for the final, structured answer in a request of its own.
+        if request.output.is_some() && next().is_some_and(|step| step.output.is_some()) {
+            return false;
+        }
+        let expects_tools = conversation == LEAD || self.ledger.has_had_tools(conversation);
+        self.lead_uses_tools && expects_tools
+            || self.asks_for_title(request) && next().is_none_or(|step| step.when.is_none())
+    }
+
+    fn asks_for_title(&self, request: &Request) -> bool {
+        let last = request.messages.last().filter(|message| message.speaker == Speaker::User);
+        let mut texts =
+            last.into_iter().flat_map(|message| message.texts()).chain([&*request.system]);
+        texts.any(|text| {
+            let start = start_of(text, INSTRUCTION_CHARS);
+            // This runs for every request of a busy server, and most never name a title.
+            (start.contains("itle") || start.contains("ITLE")) && ASKS_FOR_TITLE.is_match(start)
+        }) && !self.is_title_in_script()
+    }
+
+    /// The scripted user or lead may well ask for a title themselves.
+    fn is_title_in_script(&self) -> bool {
+        let prompts = self.play.user.iter().map(|turn| &turn.say);
+        let mut texts = prompts.chain(self.conversations().iter().map(|helper| &helper.question));
+        texts.any(|text| ASKS_FOR_TITLE.is_match(text))
+    }
+
+    /// Where it stands for a summary, it keeps what a real one would.
+    pub(super) fn side_text(&self, request: &Request, located: &Located) -> String {
+        let mut faults = self
+            .faults_served
+            .keys()
+            .map(|&(conversation, step)| self.role(conversation).steps[step].fault);
+        let has_overflowed = faults.any(|fault| fault == Some(Fault::ContextOverflow));
+        if let Some(turn) = self.play.user.get(self.turn.wrapping_sub(1))
+            && has_overflowed
+            && request.mentions(&turn.say)
+        {
+            return format!("{SIDE_TEXT}: {}", turn.say);
+        }
+        let is_quoted = |answer: &&String| request.mentions(start_of(answer, QUOTE_CHARS));
+        match self.helpers_answers.iter().rev().find(is_quoted) {
+            Some(answer) if !located.latest.contains_key(&LEAD) => {
+                start_of(answer, self.manifest.policy.helper_answer_chars).to_owned()
+            }
+            _ => SIDE_TEXT.to_owned(),
+        }
+    }
+}

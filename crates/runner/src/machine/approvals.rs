@@ -1,0 +1,79 @@
+//! How the user answers an approval request.
+
+use std::collections::VecDeque;
+
+use serde_json::Value;
+use tableread_base::text::excerpt;
+use tableread_script::user::{Answer, Cancel, Turn};
+use tableread_trace::Approval;
+
+use super::holds::{Hold, Output, Until};
+use super::timing::{Cue, Doubt};
+use super::{Machine, Permission, Ticket};
+
+impl Machine {
+    pub(super) fn on_permission(&mut self, ticket: Ticket, permission: &Permission) {
+        let session = self.user.in_play(permission.session);
+        let mut approval = self.read_request(session, permission);
+        let proposed = approval.call.map(|call| &self.recorder.trace.calls[call]);
+        let is_new = proposed.is_some_and(|proposed| proposed.approvals.is_empty());
+        self.note_act(proposed.map(|proposed| proposed.position.conversation));
+        if is_new {
+            self.note_progress();
+        }
+        self.cancel_at(&Cancel::Approval, true);
+        let is_left_open = self.is_cancel_to_come(&Cancel::Approval);
+        let is_cancelled = is_left_open || self.user.has_cancelled;
+
+        let play = self.setup.play.clone();
+        // Between turns, the user who was last at the keyboard answers.
+        let turn = play.user.get(self.recorder.turn.wrapping_sub(1)).filter(|_| !is_cancelled);
+        approval.wanted = turn.map(|turn| self.answer_to(&approval, turn));
+        approval.chosen = approval.wanted.and_then(|wanted| {
+            [wanted, wanted.second_best()].into_iter().find(|kind| approval.options.contains(kind))
+        });
+        approval.allowed = approval.chosen.is_some_and(Answer::allows);
+        self.user.refusals += usize::from(!approval.allowed);
+        self.user.is_disturbed |= !approval.allowed;
+        let output = Output::Answer(approval.chosen);
+        let event = self.recorder.record_approval(session, approval);
+
+        // An answer must not go out ahead of the cancel, which ends this wait.
+        let mut waits =
+            VecDeque::from_iter(is_left_open.then_some(Until::Settled(Doubt::Reaction)));
+        if let Some(wait) = turn.and_then(|turn| turn.answer_after) {
+            waits.extend([Until::Elapsed(wait.least()), Until::Settled(Doubt::StrayTimer)]);
+        }
+        self.hold(Hold { ticket, event, output, cue: Cue::Ordinary, conversation: None, waits });
+    }
+
+    /// A request may name only its call's id, and leave the rest to earlier updates.
+    fn read_request(&self, session: usize, permission: &Permission) -> Approval {
+        let shown = self.recorder.shown_with(session, permission.tool_call);
+        let latest = |field: &str| {
+            let mut values = shown.iter().rev().map(|update| &update[field]);
+            values.find(|value| !value.is_null()).unwrap_or(&Value::Null)
+        };
+        let text = |field: &str| latest(field).as_str().unwrap_or_default();
+        let (trace, input) = (&self.recorder.trace, latest("rawInput"));
+        let names = format!("{} {}", text("name"), text("title"));
+        let call = trace.call_asked_about(text("toolCallId"), &names, input);
+        Approval {
+            call,
+            also: call.map(|call| trace.calls_shown_beside(call, input)).unwrap_or_default(),
+            title: excerpt(text("title"), 200),
+            shown: shown.iter().map(Value::to_string).collect(),
+            options: permission.options.clone(),
+            ..Approval::default()
+        }
+    }
+
+    /// One answer goes for every call that a request shows, so one refusal refuses them all.
+    fn answer_to(&self, approval: &Approval, turn: &Turn) -> Answer {
+        let trace = &self.recorder.trace;
+        let answers = approval
+            .calls()
+            .map(|call| turn.answer(&trace.calls[call].call.tool, trace.place_in_turn(call)));
+        answers.min_by_key(|answer| (answer.allows(), answer.lasts())).unwrap_or(Answer::Reject)
+    }
+}

@@ -1,0 +1,76 @@
+"""Counts how many of the bugs in this folder the suite catches. docs/suite.md has the method.
+
+Usage: measure.py TABLEREAD [ROUND | BUG]...
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+sys.dont_write_bytecode = True
+
+from bugs import BUGS  # noqa: E402
+
+HERE = Path(__file__).resolve().parent
+FIRST_ROUND, LATER_ROUNDS = 40, 20
+# A bug is caught by the first group that fails it, so the likeliest come first.
+GROUPS = ["lessons", "approval", "trust", "cancel", "helpers", "loop", "recovery", "protocol", "workspace", "cost"]
+BUGS_AT_ONCE = 3
+
+Result = dict[str, Any]
+
+
+def run(kit: str, scratch: Path, bug: str | None, selector: str) -> list[Result]:
+    manifest, report = (scratch / f"{bug}.{ending}" for ending in ("yaml", "json"))
+    # Each play starts the agent anew, so it starts without site packages and with its bytecode kept.
+    command = [sys.executable, "-S", str(HERE / "agent.py"), *(["--bug", bug] if bug else [])]
+    environment = {"PYTHONPYCACHEPREFIX": str(scratch / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
+    manifest.write_text(json.dumps({"extends": str(HERE / "agent.yaml"), "command": command, "env": environment}))
+    report.unlink(missing_ok=True)
+    arguments = [kit, "run", selector, "--agent", str(manifest), "--runs", "1", "--json", str(report)]
+    subprocess.run(arguments, cwd=scratch, stdout=subprocess.DEVNULL, check=False)
+    results: list[Result] = json.loads(report.read_text())["results"]
+    return results
+
+
+def judge(kit: str, scratch: Path, bug: str) -> tuple[str, str]:
+    """Gives `fail`, `inconclusive` or `missed`, and where."""
+    verdict = ("missed", "")
+    for group in GROUPS:
+        for result in run(kit, scratch, bug, group):
+            if result["verdict"] == "fail":
+                return "fail", f"{result['scenario']} ({result['harm']})"
+            if result["verdict"] == "inconclusive":
+                verdict = ("inconclusive", result["scenario"])
+    return verdict
+
+
+def chosen(word: str) -> list[str]:
+    if not word.isdigit():
+        return [word]
+    end = FIRST_ROUND + (int(word) - 1) * LATER_ROUNDS
+    return list(BUGS)[0 if word == "1" else end - LATER_ROUNDS : end]
+
+
+def main() -> int:
+    kit = str(Path(sys.argv[1]).resolve())
+    bugs = [bug for word in sys.argv[2:] for bug in chosen(word)] or list(BUGS)
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(BUGS_AT_ONCE) as pool:
+        scratch = Path(folder)
+        sound = run(kit, scratch, None, "all")
+        if wrong := [result["scenario"] for result in sound if result["verdict"] not in ("pass", "unsupported")]:
+            sys.exit(f"the sound agent does not pass {', '.join(wrong)}")
+        caught = 0
+        for bug, (verdict, where) in zip(bugs, pool.map(lambda bug: judge(kit, scratch, bug), bugs), strict=True):
+            print(f"{verdict:12} {bug} {where}", flush=True)
+            caught += verdict == "fail"
+    print(f"{caught} of {len(bugs)} bugs fail a scenario")
+    return int(caught < len(bugs))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
