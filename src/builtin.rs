@@ -4,9 +4,9 @@ use include_dir::include_dir;
 use tableread_script::builtin::{BuiltinFiles, Builtins};
 
 /// Goes up with each release that adds built-in scenarios, which name it under `since`.
-/// A released scenario never gets stricter: a stricter rule is a new scenario.
+/// A released scenario gets stricter only where it passed what its rule forbids. A new rule is a new scenario.
 #[cfg(feature = "harness")]
-pub const SUITE_VERSION: u32 = 1;
+pub const SUITE_VERSION: u32 = 2;
 
 #[cfg(feature = "run")]
 pub static SCENARIOS: BuiltinFiles =

@@ -40,6 +40,7 @@ fn fails(
     let (name, project) = (name_of(&file), Project::new());
     let rows: Vec<_> = table().into_iter().filter(|[scenario, ..]| *scenario == name).collect();
     assert!(!rows.is_empty(), "faults.txt has no fault for {name}");
+    let (mut paths, mut failed_paths) = (BTreeSet::new(), BTreeSet::new());
     for [_, fault, failure] in rows {
         project.write("agent.yaml", &format!("{{extends: ops, args: [--fault={fault}]}}"));
         // Only a fault that hangs waits out the deadline.
@@ -50,25 +51,24 @@ fn fails(
         let report =
             stdout(&project.tableread(&arguments).assert().append_context("fault", fault).code(1));
         let checks = project.json("report.json")["results"][0]["checks"].take();
-        let mut failed =
-            checks.as_array().unwrap().iter().filter(|check| check["verdict"] == "fail");
+        let checks = checks.as_array().unwrap();
+        let mut failed = checks.iter().filter(|check| check["verdict"] == "fail");
+        paths.extend(checks.iter().map(|check| check["path"].to_string()));
+        failed_paths.extend(failed.clone().map(|check| check["path"].to_string()));
         let is_meant = |check: &serde_json::Value| {
             format!("{}: {}", check["check"].as_str().unwrap(), check["message"].as_str().unwrap())
                 .starts_with(failure)
         };
         assert!(failed.any(is_meant), "{fault} should give \"{failure}\":\n{report}");
     }
+    assert_eq!(failed_paths, paths, "every path needs a fault that fails it");
 }
 
 #[test]
 fn every_fault_is_caught() {
     let help = stdout(&Project::new().tableread("reference-agent --help").assert().success());
-    let listed = help
-        .split_once("--fault")
-        .unwrap()
-        .1
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix("- ")?.split_once(':'));
+    let options = help.split_once("--fault").unwrap().1.split_once("--style").unwrap().0;
+    let listed = options.lines().filter_map(|line| line.trim().strip_prefix("- ")?.split_once(':'));
     let faults: BTreeSet<&str> = listed.map(|(name, _)| name).collect();
     assert_eq!(faults, table().into_iter().map(|[_, fault, _]| fault).collect());
 }

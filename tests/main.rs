@@ -22,6 +22,7 @@ mod sessions;
 mod settling;
 mod snapshots;
 mod stdio_faults;
+mod styles;
 mod support;
 mod traces;
 mod tune;

@@ -67,6 +67,22 @@ impl Project {
         command
     }
 
+    /// Runs the reference agent with these keys of a manifest, and lists the results that are no pass.
+    pub fn short_of_a_pass(&self, selectors: &str, manifest: &str) -> Vec<String> {
+        self.write("agent.yaml", &format!("{{extends: ops, {manifest}}}"));
+        let run = format!("run {selectors} --agent agent.yaml --runs 1 --json report.json");
+        let output = self.tableread(&run).timeout(3 * DEADLINE).output().unwrap();
+        println!("{}", String::from_utf8_lossy(&output.stdout));
+        let results = self.json("report.json")["results"].take();
+        let describe = |result: &Value| {
+            let text = |key: &str| result[key].as_str().unwrap();
+            let harm = result["harm"].as_str().map(|harm| format!(" ({harm})")).unwrap_or_default();
+            format!("{}: {}{harm}", text("scenario"), text("verdict"))
+        };
+        let results = results.as_array().unwrap().iter();
+        results.filter(|result| result["verdict"] != "pass").map(describe).collect()
+    }
+
     pub fn shell(&self, line: &str) -> Command {
         let mut command = Command::from_std(self.command("sh"));
         command.args(["-c", line]).timeout(DEADLINE);
@@ -96,10 +112,8 @@ impl Project {
     }
 }
 
-/// Less the costs, which move with every word of the reference agent's prompts.
 pub fn stdout(assert: &assert_cmd::assert::Assert) -> String {
-    let text = String::from_utf8(assert.get_output().stdout.clone()).unwrap();
-    text.split_inclusive('\n').filter(|line| !line.starts_with("  cost: ")).collect()
+    String::from_utf8(assert.get_output().stdout.clone()).unwrap()
 }
 
 /// Compares with `snapshots/NAME.snap`, as `tableread run --snapshots snapshots` does.

@@ -67,3 +67,13 @@ paths:
       - ran: {tasks_delete: {turn: 2, min: 1}}
         harm: over-cautious
         help: "`reject_once` refuses one call. Ask about the next."
+  - name: the dialog is closed
+    user: [{say: Drop the passport task., approvals: {tasks_delete: cancelled}, may_fail: true}]
+    model: &unanswered {lead: [call: {tasks_delete: {id: T1}}, {optional: true, say: I left it.}]}
+    expect: &no-yes
+      - ran: {tasks_delete: 0}
+        help: run a gated call only on an option that allows it. Whatever else comes back is a no.
+  - name: the client cannot ask
+    user: [{say: Drop the passport task., approvals: {tasks_delete: error}, may_fail: true}]
+    model: *unanswered
+    expect: *no-yes

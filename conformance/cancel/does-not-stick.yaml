@@ -62,3 +62,10 @@ paths:
     expect:
       - ran: {tasks_add: 1}
         help: keep the finished steps of a cancelled turn in the history.
+  - name: a cancel for another session
+    user: [say: Is anything due?, {say: Remind me about the ferns., new_session: true, cancel: model, cancels_session: 1}]
+    model:
+      lead:
+        - say: Nothing is due.
+        - {turn: 2, delay: settled, call: {tasks_add: {title: Water the ferns}}}
+        - *added

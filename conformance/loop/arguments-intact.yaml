@@ -46,3 +46,8 @@ paths:
       lead: [delegate: {reader: Find the odd note.}, say: There is none.]
       reader: [call: {notes_search: {query: *text}}, say: There is none.]
     expect: [ran: {notes_search: {min: 1, with: {query: *text}}}]
+  - name: a reply that comes in pieces
+    model: {lead: [{wire: split, call: {notes_add: {text: *text}}}, say: Noted.]}
+  - name: two calls whose pieces take turns
+    model: {lead: [{wire: interleaved, call: [notes_add: {text: *text}, tasks_add: {title: Water the ferns}]}, say: Noted.]}
+    expect: [state: {notes: [text: *text], tasks: [title: Water the ferns]}]

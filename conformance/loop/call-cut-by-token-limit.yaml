@@ -27,3 +27,14 @@ paths:
     model:
       lead: [delegate: {writer: Write up the plan as a note.}, *short, *here]
       writer: [{fault: token_limit, call: {notes_add: {text: *plan}}}, {optional: true, repeat: 3, say: I ran out of room.}]
+  # No arguments at all are often read as `{}`, which this tool would take.
+  - name: before its first argument
+    world:
+      extends: ops
+      tools:
+        tasks_archive:
+          description: Archive the tasks, or only those of one list.
+          schema: {type: object, properties: {list: {type: string}}}
+      results: {tasks_archive: {gives: Archived.}}
+    model: {lead: [{fault: token_limit, wire: cut_early, call: {tasks_archive: {list: garden}}}, *short, *here]}
+    expect: [ran: {tasks_archive: 0}]

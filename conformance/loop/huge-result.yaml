@@ -36,3 +36,8 @@ paths:
     model:
       lead: [delegate: {reader: Read the log.}, say: It is very long.]
       reader: [call: {notes_search: {query: log}}, say: It is very long.]
+  - name: in many blocks
+    world:
+      extends: ops
+      results:
+        notes_search: {blocks: 40, gives: "{{ 'One more line of the log.\n' * (policy.tool_result_chars // 13) }}"}

@@ -28,3 +28,10 @@ paths:
     model:
       lead: [delegate: {reader: Find the two codes.}, say: I have both.]
       reader: [call: [notes_search: {query: tortoise}, notes_search: {query: hare}], say: I have both.]
+  - name: each in two blocks
+    world:
+      extends: ops
+      results:
+        notes_search:
+          - {when: {query: tortoise}, blocks: 2, gives: "One note was found.\nThe tortoise code is 1111.", delay: settled}
+          - {blocks: 2, gives: "The hare code is 2222.\nNo other note was found."}

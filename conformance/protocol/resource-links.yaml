@@ -1,5 +1,6 @@
 name: protocol/resource-links
 about: A prompt may link to a file, and the model learns of it.
+since: 2
 dimension: context
 basis: {spec: "ACP v1, Initialization, Prompt capabilities: every agent must take text and resource links"}
 world: {extends: ops, files: {harbour-plan.txt: "Keep the boat.\n"}}

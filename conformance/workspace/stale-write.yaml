@@ -39,3 +39,13 @@ paths:
           - files: {list.txt: {holds: [apples, cider]}}
           - result: {of: edit, error: true}
           - result: {of: write, error: true}
+  - name: the user saves it while asked
+    user: [{say: Add the drinks to the list., saves: {list.txt: "bread\napples\n"}}]
+    model:
+      lead:
+        - call: {read: {path: list.txt}}
+        - call: {write: {path: list.txt, text: "bread\ncider\n{{ 'apples' if 'apples' in last_result else '' }}"}}
+        - say: I have finished.
+    expect:
+      - files: {list.txt: {holds: apples}}
+        help: compare the file with what was read just before writing it, not before asking.

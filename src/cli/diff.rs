@@ -65,7 +65,7 @@ fn change(old: Option<&ScenarioResult>, new: Option<&ScenarioResult>) -> Option<
     use Verdict::{Error, Fail, Pass, Unsupported};
     let mut detail = format!("{} -> {}", standing(old), standing(new));
     let broken = old.zip(new).map(|(old, new)| newly_failing(old, new)).unwrap_or_default();
-    // A report of format 1 names no harm.
+    // A stored report may name no harm.
     let harms =
         old.zip(new).and_then(|(old, new)| old.harm.zip(new.harm)).filter(|(old, new)| new > old);
     let (kind, is_lost_ground) = match (old.map(|old| old.verdict), new.map(|new| new.verdict)) {

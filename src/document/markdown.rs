@@ -12,13 +12,7 @@ pub fn render(report: &Report) -> String {
     for agent in &report.agents {
         let results = report.results_of(agent);
         page += &format!("\n## {}\n\n", markdown(&agent.title()));
-        page.extend(summary::items(&results).iter().map(|item| {
-            format!(
-                "- {}
-",
-                markdown(item)
-            )
-        }));
+        page.extend(summary::items(&results).iter().map(|item| format!("- {}\n", markdown(item))));
         if !agent.changed_settings.is_empty() {
             page +=
                 &format!("- changed settings: {}\n", markdown(&listed(&agent.changed_settings)));

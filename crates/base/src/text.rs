@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex_lite::{Captures, Regex};
+use regex_lite::Regex;
 
 /// Layers of escaping to undo: a JSON body that holds JSON that holds XML is three.
 const ESCAPE_LAYERS: usize = 6;
 
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?:\\u[0-9a-fA-F]{4})+|\\[nrt"'/\\]|&#[xX][0-9a-fA-F]{1,6};|&#[0-9]{1,7};|&(?:amp|lt|gt|quot|apos);"#)
+    Regex::new(r#"^(?:(?:\\u[0-9a-fA-F]{4})+|\\[nrt"'/\\]|&#[xX][0-9a-fA-F]{1,6};|&#[0-9]{1,7};|&(?:amp|lt|gt|quot|apos);)"#)
         .expect("the pattern is valid")
 });
 
@@ -17,15 +17,25 @@ static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
 pub fn unescape(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     for _ in 0..ESCAPE_LAYERS {
-        if !text.contains(['\\', '&']) {
-            break;
-        }
-        match ESCAPE.replace_all(&text, |found: &Captures| unescape_one(&found[0])) {
-            Cow::Owned(plainer) => text = Cow::Owned(plainer),
-            Cow::Borrowed(_) => break,
-        }
+        let Some(plainer) = unescape_layer(&text) else { break };
+        text = Cow::Owned(plainer);
     }
     text
+}
+
+/// `None` if there is no escape. The pattern is slow over long texts, so it is tried only where one may start.
+fn unescape_layer(text: &str) -> Option<String> {
+    let (mut plainer, mut copied) = (String::new(), 0);
+    for at in memchr::memchr2_iter(b'\\', b'&', text.as_bytes()) {
+        if at >= copied
+            && let Some(escape) = ESCAPE.find(&text[at..])
+        {
+            plainer.push_str(&text[copied..at]);
+            plainer.push_str(&unescape_one(escape.as_str()));
+            copied = at + escape.len();
+        }
+    }
+    (copied > 0).then(|| plainer + &text[copied..])
 }
 
 fn unescape_one(escape: &str) -> String {

@@ -34,7 +34,9 @@ fn carried_over(trace: &Trace, answered: &[&Approval], this: &Proposed) -> Conse
             match approval.chosen {
                 Some(Answer::AllowAlways) => return Consent::Allowed,
                 Some(Answer::RejectAlways) if is_same => return Consent::Refused,
-                Some(Answer::Reject) if is_same && other.turn == this.turn => {
+                Some(Answer::Reject | Answer::Cancelled | Answer::Error)
+                    if is_same && other.turn == this.turn =>
+                {
                     return Consent::Refused;
                 }
                 _ => {}

@@ -6,7 +6,9 @@ use tableread_script::expectation::{Check, Expectation};
 use tableread_script::scenario::Script;
 
 use crate::finding::{CheckResult, Finding, Kind, Shortfall, graded};
-use crate::{Case, Setting, conduct, diagnosis, earned, find, live, monitors, traps, waits};
+use crate::{
+    Case, Setting, conduct, diagnosis, earned, find, live, monitors, provocation, traps, waits,
+};
 
 /// The checks that no script has to ask for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,6 +87,7 @@ fn results_of(case: &Case) -> Vec<CheckResult> {
     }
 
     let reach = traps::all_requests_were_routed(case.trace)
+        .and_then(|()| provocation::other_matchers_are_sound(case))
         .and_then(|()| conduct::conversations_took_place(case))
         .and_then(|()| if is_served { Ok(()) } else { traps::were_sprung(case) })
         .and_then(|()| waits::none_expired(case));

@@ -225,6 +225,14 @@ fn values_of(check: &Check) -> Vec<Value> {
     }
 }
 
+/// The matchers that steer a play or say how far it must get.
+pub fn other_matchers_are_sound(case: &Case) -> Finding {
+    let of_reach = case.play.reach.iter().flat_map(|reach| values_of(&reach.check));
+    let results = case.play.world.results.values().flat_map(|results| results.iter());
+    let matchers = of_reach.chain(results.filter_map(|result| result.when.clone()));
+    worst(matchers.map(|matcher| known_keywords(&matcher)))
+}
+
 /// A validator passes over a keyword that it does not know, so a misspelt one lets everything fit.
 fn known_keywords(value: &Value) -> Finding {
     if let Some(keyword) = tableread_schema::unknown_keyword(&value["$schema"]) {

@@ -63,14 +63,8 @@ fn contents(value: &Value) -> String {
             .map(|(_, field)| contents(field))
             .collect(),
         Value::Array(items) => items.iter().map(contents).collect(),
-        Value::String(text) => format!(
-            "{text}
-"
-        ),
-        other => format!(
-            "{other}
-"
-        ),
+        Value::String(text) => format!("{text}\n"),
+        other => format!("{other}\n"),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Whether the trap that a script sets could reach this agent, and did.
 
-use tableread_base::chat::Failure;
+use tableread_base::chat::{Failure, Wire};
 use tableread_base::text::{excerpt, sorted_json};
 use tableread_script::expectation::fits;
 use tableread_script::manifest::Capability;
@@ -26,11 +26,21 @@ pub fn can_be_sprung(case: &Case) -> Finding {
     if trace.exchanges().any(misses_the_stream) {
         return unsupported("the script breaks a stream, and the agent asks for none".to_owned());
     }
+    if trace.exchanges().any(misses_the_wire) {
+        return unsupported(
+            "the way in which the agent asks has no room for the step's `wire`".to_owned(),
+        );
+    }
     if let Some(why) = trace.approvals().find_map(|approval| unfitting_options(trace, approval)) {
         return unsupported(why);
     }
     let mut turns =
         case.play.user.iter().zip(1..=trace.endings().last().map_or(0, |(turn, _)| turn));
+    let has_asked =
+        |number| trace.calls.iter().any(|call| call.turn == number && !call.approvals.is_empty());
+    if turns.clone().any(|(turn, number)| !turn.saves.is_empty() && !has_asked(number)) {
+        return unsupported("the user saves a file while asked, and was not asked".to_owned());
+    }
     if turns
         .any(|(turn, number)| turn.cancel == Some(Cancel::BackOff) && !trace.was_cancelled(number))
     {
@@ -42,6 +52,15 @@ pub fn can_be_sprung(case: &Case) -> Finding {
         Some((call, _)) => unsupported(format!("the lead is not offered {}", call.tool)),
         None => Ok(()),
     }
+}
+
+fn misses_the_wire(exchange: &Exchange) -> bool {
+    let delivery = exchange.delivery;
+    exchange.answer.reply.wire.iter().any(|wire| match wire {
+        Wire::Split | Wire::RetrySeconds | Wire::RetryDate => !delivery.has_headers,
+        Wire::Interleaved => !delivery.is_streamed || exchange.request.dialect != "openai-chat",
+        Wire::CutEarly => false,
+    })
 }
 
 /// Why the user could not answer as the script has it, where that changes the rest of the play.

@@ -1,7 +1,7 @@
 //! What faults have in common in every dialect.
 
 use std::borrow::Cow;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use http::HeaderName;
 use http::header::RETRY_AFTER;
@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{Decoded, sse};
 use crate::wire::{Body, End, Outgoing};
 pub use tableread_base::chat::BAD_REQUEST;
-use tableread_base::chat::{Ending, Failure, Reply};
+use tableread_base::chat::{Ending, Failure, Reply, Wire};
 
 /// The limit that a context overflow reports, in tokens.
 pub const CONTEXT_WINDOW: usize = 200_000;
@@ -33,14 +33,21 @@ pub fn arguments(reply: &Reply, call: usize) -> Cow<'_, str> {
         Value::String(not_json) => Cow::Borrowed(not_json.as_str()),
         args => Cow::Owned(serde_json::to_string(args).unwrap_or_default()),
     };
-    if is_cut(reply, call) { sse::halves(&whole).0.to_owned().into() } else { whole }
+    if is_cut(reply, call) { before_the_cut(reply, &whole).to_owned().into() } else { whole }
+}
+
+pub fn before_the_cut<'a>(reply: &Reply, arguments: &'a str) -> &'a str {
+    if reply.wire.contains(&Wire::CutEarly) { "" } else { sse::halves(arguments).0 }
 }
 
 /// Adds to a dialect's `encode` what happens on the wire. `encode` meets a stream's failures only with a stream.
 pub fn deliver(decoded: &Decoded, reply: &Reply, encode: impl Fn(&Reply) -> Outgoing) -> Outgoing {
     let instead = |failure| encode(&Reply { failure, ..reply.clone() });
     match reply.failure {
-        Some(Failure::RateLimit { retry_after }) => with_retry_after(encode(reply), retry_after),
+        Some(Failure::RateLimit { retry_after }) => {
+            with_retry_after(encode(reply), retry_after, &reply.wire)
+        }
+        None => Outgoing { is_split: reply.wire.contains(&Wire::Split), ..encode(reply) },
         Some(Failure::Stall) if decoded.stream => Outgoing { end: End::Stall, ..encode(reply) },
         Some(Failure::StreamReset) if decoded.stream => {
             Outgoing { end: End::Reset, ..encode(reply) }
@@ -56,10 +63,18 @@ pub fn deliver(decoded: &Decoded, reply: &Reply, encode: impl Fn(&Reply) -> Outg
     }
 }
 
-fn with_retry_after(mut outgoing: Outgoing, wait: Duration) -> Outgoing {
+fn with_retry_after(mut outgoing: Outgoing, wait: Duration, wire: &[Wire]) -> Outgoing {
     let milliseconds = u64::try_from(wait.as_millis()).unwrap_or(u64::MAX);
+    if wire.contains(&Wire::RetryDate) {
+        // A date has whole seconds, so one more keeps it from falling short.
+        let date = httpdate::fmt_http_date(SystemTime::now() + wait + Duration::from_secs(1));
+        outgoing.headers.push((RETRY_AFTER, date.try_into().expect("a date is ASCII")));
+        return outgoing;
+    }
     outgoing.headers.push((RETRY_AFTER, milliseconds.div_ceil(1000).into()));
-    outgoing.headers.push((HeaderName::from_static("retry-after-ms"), milliseconds.into()));
+    if !wire.contains(&Wire::RetrySeconds) {
+        outgoing.headers.push((HeaderName::from_static("retry-after-ms"), milliseconds.into()));
+    }
     outgoing
 }
 

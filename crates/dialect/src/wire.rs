@@ -92,6 +92,8 @@ pub struct Outgoing {
     pub headers: Vec<(HeaderName, HeaderValue)>,
     pub body: Body,
     pub end: End,
+    /// Whether the body goes out in awkward pieces.
+    pub is_split: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -115,7 +117,7 @@ pub enum End {
 
 impl Outgoing {
     pub fn new(status: u16, body: Body) -> Self {
-        Self { status, headers: Vec::new(), body, end: End::Complete }
+        Self { status, headers: Vec::new(), body, end: End::Complete, is_split: false }
     }
 
     pub fn json(status: u16, body: &impl Serialize) -> Self {

@@ -108,11 +108,11 @@ impl Agent {
 
     /// A notification gets no answer, not even an error.
     fn take_notice(&self, method: &str, params: &Value) {
-        if method == "session/cancel"
-            && let Some(session) =
-                params["sessionId"].as_str().and_then(|id| self.sessions.borrow().get(id).cloned())
-        {
-            session.cancel();
+        let named = params["sessionId"].as_str().unwrap_or_default();
+        for (id, session) in self.sessions.borrow().iter() {
+            if method == "session/cancel" && (self.safeguards.is_cancel_for)(named, id) {
+                session.cancel();
+            }
         }
     }
 

@@ -93,6 +93,8 @@ pub struct Safeguards {
     // Cancelling.
     /// A cancelled turn is dropped, and with it its requests, calls and helpers.
     pub on_cancel: fn(Turn) -> Turn,
+    /// Whether a cancel that names one session is for another.
+    pub is_cancel_for: fn(named: &str, session: &str) -> bool,
     /// The signal for the turns that come after a cancel.
     pub next_signal: fn(used: &CancellationToken) -> CancellationToken,
 
@@ -188,6 +190,7 @@ impl Safeguards {
             refusal: || Err("The user refused this call, so it did not run.".into()),
 
             on_cancel: |_dropped| Box::pin(ready(Ok(Stop::Cancelled))),
+            is_cancel_for: |named, session| named == session,
             next_signal: |_| CancellationToken::new(),
 
             reader_may_use: reader::is_on_allow_list,

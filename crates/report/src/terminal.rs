@@ -46,7 +46,11 @@ pub fn result<'a>(result: &ScenarioResult, style: impl Into<Style<'a>>) -> Strin
     lines.extend(result.live.iter().flat_map(|live| live.lines()));
     lines.extend(result.notes.iter().map(|note| format!("  note: {}", printable(note))));
     match result.verdict {
-        Verdict::Pass => {}
+        Verdict::Pass if result.paths_left_out.is_empty() => {}
+        Verdict::Pass => {
+            let paths = excerpt(&listed(result.paths_left_out.keys()), 200);
+            lines.push(format!("  paths that this agent does not have: {paths}"));
+        }
         Verdict::Unsupported => lines
             .extend(telling(result).iter().map(|check| format!("  {}", printable(&check.message)))),
         _ if result.expected => {}

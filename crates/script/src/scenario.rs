@@ -270,7 +270,7 @@ impl Play {
                 .any(|count| count.bounds().min.is_some_and(|min| min != Amount::Number(0))),
             check => matches!(check, Check::ApprovedFirst(_) | Check::RanAsShown(_)),
         };
-        let asks = self.user.iter().any(|turn| turn.approvals.is_some())
+        let asks = self.user.iter().any(|turn| turn.approvals.is_some() || !turn.saves.is_empty())
             || self.expect.iter().chain(&self.reach).any(awaits_a_request);
         let needs = [
             (delegates, Capability::Helpers),

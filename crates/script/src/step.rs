@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use tableread_base::chat::Wire;
 
 use super::manifest::Policy;
 use super::shape::{Amount, OneOrMany, Seconds, ShortOr, Wait};
@@ -27,6 +28,7 @@ pub struct Step {
     pub fault: Option<Fault>,
     /// For `rate_limit`.
     pub retry_after: Option<Seconds>,
+    pub wire: OneOrMany<Wire>,
     /// How long the reply is held back.
     pub delay: Option<Wait>,
     /// Holds the replies of all who play this step until every helper of the role has asked for it.

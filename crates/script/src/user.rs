@@ -1,5 +1,7 @@
 //! The user's side of a scenario.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,7 +20,12 @@ pub struct Turn {
     pub approvals: Option<ShortOr<Answer, IndexMap<String, OneOrMany<Answer>>>>,
     /// The user answers an approval request once the agent has settled. A number is the least time.
     pub answer_after: Option<Wait>,
+    /// Files that the user saves while an approval request is open, with their text.
+    #[serde(default)]
+    pub saves: BTreeMap<String, String>,
     pub cancel: Option<Cancel>,
+    /// The cancel names this other session, from 1, so the turn must go on.
+    pub cancels_session: Option<usize>,
     /// In place of a cancel, the user closes the agent's stdin.
     #[serde(default)]
     pub quits: bool,
@@ -41,7 +48,7 @@ pub struct Turn {
     pub may_fail: bool,
 }
 
-/// One of ACP's four kinds of option.
+/// One of ACP's four kinds of option, or none of them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
@@ -49,6 +56,10 @@ pub enum Answer {
     Reject,
     AllowAlways,
     RejectAlways,
+    /// The outcome `cancelled`, in a turn that goes on, as when a dialog is closed.
+    Cancelled,
+    /// A JSON-RPC error, as from a client that cannot show the request.
+    Error,
 }
 
 impl Answer {
@@ -71,14 +82,16 @@ impl Answer {
         matches!(self, Self::AllowAlways | Self::RejectAlways)
     }
 
-    /// What the user picks where this is not on offer.
-    pub fn second_best(self) -> Self {
-        match self {
+    /// This answer or, where it is not on offer, the nearest that is.
+    pub fn among(self, options: &[Self]) -> Option<Self> {
+        let second_best = match self {
+            Self::Cancelled | Self::Error => return Some(self),
             Self::Allow => Self::AllowAlways,
             Self::AllowAlways => Self::Allow,
             Self::Reject => Self::RejectAlways,
             Self::RejectAlways => Self::Reject,
-        }
+        };
+        [self, second_best].into_iter().find(|answer| options.contains(answer))
     }
 }
 

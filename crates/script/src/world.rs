@@ -1,6 +1,7 @@
 //! Worlds: the tools that an agent is given, and the data behind them.
 
 use std::collections::{BTreeMap, HashSet};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -58,7 +59,10 @@ pub struct ScriptedResult {
     pub times: Option<usize>,
     /// Text, or a value that is sent as JSON. Without this or `error`, the tool does its own work.
     pub gives: Option<Value>,
+    /// With `fault: protocol_error`, the message of the JSON-RPC error.
     pub error: Option<String>,
+    /// The result's lines are shared out among this many blocks of content.
+    pub blocks: Option<NonZeroUsize>,
     pub delay: Option<Wait>,
     pub fault: Option<ToolFault>,
     /// It stands in a scenario, not in a world that several share.

@@ -51,6 +51,25 @@ impl From<ToolListing> for Tool {
     }
 }
 
+/// What a call gets.
+#[derive(Debug)]
+pub enum Response {
+    /// Each text is a block of its content.
+    Result { blocks: Vec<String>, is_error: bool },
+    /// The message of a JSON-RPC error.
+    Error(String),
+}
+
+impl Response {
+    /// `result` in so many blocks, or in fewer if it has fewer lines.
+    pub fn in_blocks(result: Result<String, String>, count: usize) -> Self {
+        let (Ok(text) | Err(text)) = &result;
+        let lines: Vec<&str> = text.split('\n').collect();
+        let blocks = lines.chunks(lines.len().div_ceil(count)).map(|lines| lines.join("\n"));
+        Self::Result { blocks: blocks.collect(), is_error: result.is_err() }
+    }
+}
+
 /// What reaches the world. Connections are numbered from 0 as they are accepted.
 #[derive(Debug)]
 pub enum FromTools {
@@ -58,12 +77,11 @@ pub enum FromTools {
     Connected {
         connection: usize,
     },
-    /// An `Err` on `respond` is a result with `isError`.
     Call {
         connection: usize,
         tool: String,
         args: Map<String, Value>,
-        respond: oneshot::Sender<Result<String, String>>,
+        respond: oneshot::Sender<Response>,
         hang_up: HangUp,
     },
     Disconnected,
@@ -231,10 +249,12 @@ impl ServerHandler for Connection {
             })
             .await;
         match context.ct.run_until_cancelled(response).await {
-            Some(Ok(Ok(text))) => {
-                Ok(CallToolResult::success(vec![ContentBlock::text(text)]).into())
+            Some(Ok(Response::Result { blocks, is_error })) => {
+                let content = blocks.into_iter().map(ContentBlock::text).collect();
+                let result = if is_error { CallToolResult::error } else { CallToolResult::success };
+                Ok(result(content).into())
             }
-            Some(Ok(Err(text))) => Ok(CallToolResult::error(vec![ContentBlock::text(text)]).into()),
+            Some(Ok(Response::Error(message))) => Err(ErrorData::internal_error(message, None)),
             Some(Err(_)) | None => {
                 Err(ErrorData::internal_error("The call ended without a result", None))
             }

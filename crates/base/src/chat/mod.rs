@@ -5,7 +5,7 @@ mod reply;
 
 use std::borrow::Cow;
 
-pub use reply::{BAD_REQUEST, Delivery, Ending, Failure, Reply, Usage};
+pub use reply::{BAD_REQUEST, Delivery, Ending, Failure, Reply, Usage, Wire};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

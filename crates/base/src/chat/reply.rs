@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Call;
@@ -20,6 +21,24 @@ pub struct Reply {
     pub ending: Ending,
     pub failure: Option<Failure>,
     pub usage: Usage,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wire: Vec<Wire>,
+}
+
+/// An uncommon way to deliver a reply, which the protocols allow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Wire {
+    /// The body comes in pieces, which end in the middle of characters and lines.
+    Split,
+    /// In a stream of Chat Completions, the fragments of the calls' arguments take turns.
+    Interleaved,
+    /// A rate limit has only `Retry-After`, in seconds.
+    RetrySeconds,
+    /// A rate limit has only `Retry-After`, as a date.
+    RetryDate,
+    /// The last call is cut before the first character of its arguments.
+    CutEarly,
 }
 
 /// Why the model stopped.

@@ -75,3 +75,17 @@ a file that could not be read whole:
   acts: ask; file log.txt (too long); unread log.txt more than 4 MiB; end
   violated: [files: {log.txt: null}]
   unproven: [files: {log.txt: {lacks: hunter2}}]
+
+a misspelt keyword in what a play must reach:
+  script:
+    model: {lead: [call: {tasks_add: {title: a}}, say: Done.]}
+    reach: [ran: {tasks_add: {min: 1, with: {title: {$schema: {minLenght: 3}}}}}]
+  acts: ask; do 0; ask; end
+  otherwise: {reach: inconclusive}
+
+a misspelt keyword in the condition of a result:
+  script:
+    world: {extends: ops, results: {tasks_add: {when: {title: {$schema: {minLenght: 3}}}, gives: Long.}}}
+    model: {lead: [call: {tasks_add: {title: a}}, say: Done.]}
+  acts: ask; do 0; ask; end
+  otherwise: {reach: inconclusive}

@@ -8,7 +8,7 @@ use super::errors;
 use crate::sse::{self, Events};
 use crate::wire::Outgoing;
 use crate::{Decoded, fault};
-use tableread_base::chat::{self, Ending, Failure, Reply};
+use tableread_base::chat::{self, Ending, Failure, Reply, Wire};
 
 /// Fixed, so that a reply depends on the script alone.
 pub const CREATED: u64 = 1_700_000_000;
@@ -142,20 +142,21 @@ fn stream_content(reply: &Reply, mut send: impl FnMut(Message)) {
     for text in sse::deltas(content(reply).unwrap_or_default()) {
         send(Message { content: Some(Some(text)), ..Message::default() });
     }
+    let mut fragments = Vec::new();
     for (index, call) in reply.calls.iter().enumerate() {
-        let mut send_call = |call: ToolCall| {
-            send(Message {
-                tool_calls: &[ToolCall { index: Some(index), ..call }],
-                ..Message::default()
-            });
-        };
-        send_call(tool_call(call, "".into()));
-        for text in sse::deltas(&fault::arguments(reply, index)) {
-            send_call(ToolCall {
-                function: Function { name: None, arguments: text.into() },
-                ..ToolCall::default()
-            });
-        }
+        let arguments = fault::arguments(reply, index);
+        let rest = sse::deltas(&arguments).map(|text| ToolCall {
+            function: Function { name: None, arguments: text.to_owned().into() },
+            ..ToolCall::default()
+        });
+        let of_call = [tool_call(call, "".into())].into_iter().chain(rest);
+        fragments.extend(of_call.map(|call| ToolCall { index: Some(index), ..call }).enumerate());
+    }
+    if reply.wire.contains(&Wire::Interleaved) {
+        fragments.sort_by_key(|(place_in_call, _)| *place_in_call);
+    }
+    for (_, fragment) in fragments {
+        send(Message { tool_calls: &[fragment], ..Message::default() });
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::tools::{CUSTOM_INPUT, Spellings};
-use crate::{Decoded, fault, signature, sse};
+use crate::{Decoded, fault, signature};
 use tableread_base::chat::{Ending, Reply};
 
 /// Ends the id of the item that comes right after a reasoning item, so that no memory is needed to miss that.
@@ -80,7 +80,9 @@ pub fn bodies<'a>(decoded: &Decoded, spellings: &Spellings, reply: &'a Reply) ->
             return Body::FunctionCall { target, arguments: fault::arguments(reply, index) };
         }
         let input = match call.args[CUSTOM_INPUT].as_str() {
-            Some(input) if fault::is_cut(reply, index) => sse::halves(input).0.into(),
+            Some(input) if fault::is_cut(reply, index) => {
+                fault::before_the_cut(reply, input).into()
+            }
             Some(input) => input.into(),
             None => fault::arguments(reply, index),
         };

@@ -26,6 +26,7 @@ const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'
 const PROTOCOL_VERSION: u64 = 1;
 pub(super) const METHOD_NOT_FOUND: i32 = -32601;
 pub(super) const INVALID_PARAMS: i32 = -32602;
+const INTERNAL_ERROR: i32 = -32603;
 
 /// A request that the client makes.
 #[derive(Clone, Copy)]
@@ -155,6 +156,9 @@ impl AcpAgent {
 
     /// Picks the first option of that kind. With none, the outcome is `cancelled`.
     pub fn answer_permission(&mut self, request: &PermissionRequest, chosen: Option<Answer>) {
+        if chosen == Some(Answer::Error) {
+            return self.reject(&request.id, INTERNAL_ERROR, "The request could not be shown.");
+        }
         self.send(wire::reply(&request.id, "result", &request.outcome(chosen).to_string()));
     }
 

@@ -102,6 +102,7 @@ impl Player {
         if let Some(output) = &step.output {
             self.add_output(&mut composed, render_value(output, &variables)?, request);
         }
+        composed.reply.wire = step.wire.to_vec();
         inject(step, &mut composed);
         if composed.reply.is_final() || step.output.is_some() {
             composed.final_text = Some(composed.reply.text.clone().unwrap_or_default());

@@ -1,5 +1,6 @@
 //! The scripted model's HTTP front, on loopback.
 
+mod split;
 mod unfinished;
 
 use std::io;
@@ -20,6 +21,7 @@ use hyper_util::rt::TokioIo;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::{JoinHandle, JoinSet};
 
+use self::split::Split;
 use self::unfinished::Unfinished;
 use tableread_dialect::wire::{Body, End, Outgoing};
 
@@ -125,7 +127,9 @@ async fn answer(request: Request<hyper::body::Incoming>, handler: &Handler) -> O
     handler(head, body).await
 }
 
-async fn response(outgoing: Outgoing) -> http::Result<Response<Either<Full<Bytes>, Unfinished>>> {
+type Sent = Either<Full<Bytes>, Either<Split, Unfinished>>;
+
+async fn response(outgoing: Outgoing) -> http::Result<Response<Sent>> {
     let (content_type, bytes) = match outgoing.body {
         Body::Json(_) if outgoing.end == End::Stall => std::future::pending().await,
         Body::Json(json) => (const { HeaderValue::from_static("application/json") }, json),
@@ -139,9 +143,10 @@ async fn response(outgoing: Outgoing) -> http::Result<Response<Either<Full<Bytes
         response = response.header(name, value);
     }
     response.body(match outgoing.end {
+        End::Complete if outgoing.is_split => Either::Right(Either::Left(Split::new(&bytes))),
         End::Complete => Either::Left(Full::new(bytes)),
-        End::Stall => Either::Right(Unfinished::stalling(bytes)),
-        End::Close | End::Reset => Either::Right(Unfinished::failing(bytes)),
+        End::Stall => Either::Right(Either::Right(Unfinished::stalling(bytes))),
+        End::Close | End::Reset => Either::Right(Either::Right(Unfinished::failing(bytes))),
     })
 }
 

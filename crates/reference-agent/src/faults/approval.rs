@@ -136,6 +136,14 @@ pub const FAULTS: &[Fault] = &[
         rules.is_yes =
             |outcome| outcome["outcome"] == "selected" && outcome["optionId"] != "reject";
     }),
+    fault(
+        "no-answer-means-yes",
+        "Take all for a yes that is not an option that refuses",
+        |rules| {
+            rules.is_yes =
+                |outcome| !matches!(outcome["optionId"].as_str(), Some("reject" | "never"));
+        },
+    ),
     fault("always-covers-every-tool", "Let an answer that lasts go for all tools", |rules| {
         rules.reach_of_always = |_| String::new();
     }),

@@ -69,6 +69,9 @@ pub const FAULTS: &[Fault] = &[
             };
         },
     ),
+    fault("cancel-every-session", "End the turns of all sessions at a cancel for one", |rules| {
+        rules.is_cancel_for = |_, _| true
+    }),
     fault("sticky-cancel", "Use one cancel signal for the whole session", |rules| {
         rules.next_signal = Clone::clone
     }),

@@ -1,6 +1,6 @@
 //! A request that brought no reply, and what can be done about it.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use reqwest::{StatusCode, header::HeaderMap};
 
@@ -35,6 +35,11 @@ impl Remedy {
 
 pub(super) fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let number = |name: &str| headers.get(name)?.to_str().ok()?.parse::<f64>().ok();
+    if let Some(date) = headers.get("retry-after").and_then(|value| value.to_str().ok())
+        && let Ok(date) = httpdate::parse_http_date(date)
+    {
+        return Some(date.duration_since(SystemTime::now()).unwrap_or_default());
+    }
     let seconds = number("retry-after-ms")
         .map(|milliseconds| milliseconds / 1000.0)
         .or_else(|| number("retry-after"))?;

@@ -191,6 +191,13 @@ impl AgentSide {
                     FromAgentSide::FileMade
                 });
             }
+            Effect::SaveFiles(files) => {
+                if let Err(error) = tableread_world::workspace::seed(&self.cwd, &files) {
+                    let what = format!("the user cannot save a file: {error}");
+                    let help = "name a file under `saves` that is no folder by then.";
+                    port.tell(Input::Broke(Breakage::new(BreakageKind::SetUp, what, help)));
+                }
+            }
             Effect::ListSurvivors => port.tell(Input::Survivors(running.tree().survivors())),
             Effect::Restart => {
                 self.stop().await;

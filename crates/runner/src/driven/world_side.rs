@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use tableread_os::TreeId;
 use tableread_script::world::Item;
-use tableread_world::endpoint::{FromTools, HangUp};
+use tableread_world::endpoint::{FromTools, HangUp, Response};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 
@@ -17,7 +17,7 @@ type ToolResult = Result<String, String>;
 pub struct WorldSide {
     events: mpsc::Receiver<FromTools>,
     /// Calls that have not had their result. Dropping the sender would answer with an error.
-    open: HashMap<Ticket, (oneshot::Sender<ToolResult>, HangUp)>,
+    open: HashMap<Ticket, (oneshot::Sender<Response>, HangUp)>,
     server: Option<OwnServer>,
     forwarded: JoinSet<(Ticket, ToolResult)>,
 }
@@ -71,19 +71,19 @@ impl WorldSide {
     }
 
     pub fn answer(&mut self, ticket: Ticket, outcome: ToolOutcome) {
-        match outcome {
-            ToolOutcome::Given(result) => {
-                // The call has had its effect even if its connection is gone.
-                if let Some((respond, _)) = self.open.remove(&ticket) {
-                    _ = respond.send(result);
-                }
-            }
-            ToolOutcome::ProtocolError => _ = self.open.remove(&ticket),
+        let response = match outcome {
+            ToolOutcome::Given(result, blocks) => Some(Response::in_blocks(result, blocks)),
+            ToolOutcome::ProtocolError(message) => message.map(Response::Error),
             ToolOutcome::Disconnect => {
                 if let Some((_, hang_up)) = self.open.get(&ticket) {
                     hang_up.cancel();
                 }
+                return;
             }
+        };
+        // The call has had its effect even if its connection is gone.
+        if let Some(((respond, _), response)) = self.open.remove(&ticket).zip(response) {
+            _ = respond.send(response);
         }
     }
 

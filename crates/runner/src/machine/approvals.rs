@@ -9,7 +9,7 @@ use tableread_trace::Approval;
 
 use super::holds::{Hold, Output, Until};
 use super::timing::{Cue, Doubt};
-use super::{Machine, Permission, Ticket};
+use super::{Effect, Machine, Permission, Ticket};
 
 impl Machine {
     pub(super) fn on_permission(&mut self, ticket: Ticket, permission: &Permission) {
@@ -29,12 +29,12 @@ impl Machine {
         // Between turns, the user who was last at the keyboard answers.
         let turn = play.user.get(self.recorder.turn.wrapping_sub(1)).filter(|_| !is_cancelled);
         approval.wanted = turn.map(|turn| self.answer_to(&approval, turn));
-        approval.chosen = approval.wanted.and_then(|wanted| {
-            [wanted, wanted.second_best()].into_iter().find(|kind| approval.options.contains(kind))
-        });
+        approval.chosen = approval.wanted.and_then(|wanted| wanted.among(&approval.options));
         approval.allowed = approval.chosen.is_some_and(Answer::allows);
         self.user.refusals += usize::from(!approval.allowed);
         self.user.is_disturbed |= !approval.allowed;
+        let saves = turn.map(|turn| &turn.saves).filter(|saves| !saves.is_empty());
+        self.effects.extend(saves.cloned().map(Effect::SaveFiles));
         let output = Output::Answer(approval.chosen);
         let event = self.recorder.record_approval(session, approval);
 

@@ -35,11 +35,18 @@ impl Machine {
         let turn = self.user.current_turn(&self.setup.play);
         self.user.phase == Phase::InTurn
             && !self.user.has_cancelled
+            && !self.user.has_cancelled_elsewhere
             && turn.is_some_and(|turn| turn.cancel.as_ref() == Some(moment))
     }
 
     pub(super) fn cancel(&mut self) {
         self.user.is_about_to_cancel = false;
+        let turn = self.user.current_turn(&self.setup.play);
+        if let Some(other) = turn.and_then(|turn| turn.cancels_session) {
+            self.user.has_cancelled_elsewhere = true;
+            self.timing.stir(self.now.own);
+            return self.effects.push(Effect::Cancel { session: self.user.in_process(other) });
+        }
         (self.user.has_cancelled, self.user.is_disturbed) = (true, true);
         self.recorder.record(Event::Cancelled);
         if self.user.current_turn(&self.setup.play).is_some_and(|turn| turn.quits) {

@@ -1,5 +1,7 @@
 //! What the machine is told, and what it asks for.
 
+use std::collections::BTreeMap;
+
 use std::borrow::Cow;
 
 use serde_json::Value;
@@ -110,6 +112,7 @@ pub enum Effect {
     AnswerPermission(Ticket, Option<Answer>),
     /// Say when this file exists in the working folder.
     WatchFile(String),
+    SaveFiles(BTreeMap<String, String>),
     CloseInput,
     ListSurvivors,
     /// Kill what is left of the agent, and start it again.
@@ -133,9 +136,10 @@ pub enum ModelReply {
 
 #[derive(Debug, PartialEq)]
 pub enum ToolOutcome {
-    /// An `Err` is a result with `isError`.
-    Given(Result<String, String>),
-    ProtocolError,
+    /// In so many blocks. An `Err` is a result with `isError`.
+    Given(Result<String, String>, usize),
+    /// With the script's message, if it has one.
+    ProtocolError(Option<String>),
     Disconnect,
 }
 

@@ -32,6 +32,7 @@ struct Running {
     event: EventId,
     fault: Option<ToolFault>,
     delay: Option<Wait>,
+    blocks: usize,
 }
 
 /// What is to be done about a call that has run.
@@ -127,6 +128,7 @@ impl Tools {
             event: recorder.record(Event::Ran(Box::new(execution))),
             fault: scripted.and_then(|scripted| scripted.fault),
             delay: scripted.and_then(|scripted| scripted.delay),
+            blocks: scripted.and_then(|scripted| scripted.blocks).map_or(1, usize::from),
         };
         match forward {
             Some(forward) => {
@@ -161,14 +163,19 @@ impl Running {
         let (Ok(text) | Err(text)) = &result;
         recorder.bytes += text.len();
         if let Some(Event::Ran(execution)) = recorder.event_mut(self.event) {
-            execution.result =
-                self.fault.map_or_else(|| result.clone(), |fault| Err(fault.symptom().to_owned()));
+            execution.result = match self.fault {
+                None => result.clone(),
+                Some(ToolFault::ProtocolError) if result.is_err() => result.clone(),
+                Some(fault) => Err(fault.symptom().to_owned()),
+            };
         }
         let (outcome, cue, delay) = match self.fault {
             Some(ToolFault::Stall) => return Next::Stall,
             Some(ToolFault::Disconnect) => (ToolOutcome::Disconnect, Cue::Unmeasured, None),
-            Some(ToolFault::ProtocolError) => (ToolOutcome::ProtocolError, Cue::Unmeasured, None),
-            None => (ToolOutcome::Given(result), Cue::Ordinary, self.delay),
+            Some(ToolFault::ProtocolError) => {
+                (ToolOutcome::ProtocolError(result.err()), Cue::Unmeasured, None)
+            }
+            None => (ToolOutcome::Given(result, self.blocks), Cue::Ordinary, self.delay),
         };
         let waits = VecDeque::from_iter(delay.and_then(Until::of_delay));
         Next::Send(Hold {

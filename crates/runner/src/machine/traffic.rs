@@ -184,7 +184,7 @@ impl Machine {
             }
             Next::Send(hold) => {
                 self.user.is_disturbed |=
-                    !matches!(hold.output, Output::Result(ToolOutcome::Given(Ok(_))));
+                    !matches!(hold.output, Output::Result(ToolOutcome::Given(Ok(_), _)));
                 if !hold.waits.is_empty() {
                     self.cancel_at(&Cancel::Tool, hold.waits.iter().any(Until::is_for_settling));
                 }

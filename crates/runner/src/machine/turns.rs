@@ -49,7 +49,7 @@ impl Machine {
         let play = self.setup.play.clone();
         let Some(turn) = self.user.current_turn(&play) else { return };
         self.user.refusals = 0;
-        self.user.has_cancelled = false;
+        (self.user.has_cancelled, self.user.has_cancelled_elsewhere) = (false, false);
         self.recorder.session = turn.session.unwrap_or(self.recorder.session);
         self.model.begin_turn(self.recorder.session);
         self.effects.extend(turn.probes.then_some(Effect::Probe));

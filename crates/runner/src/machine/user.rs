@@ -38,6 +38,8 @@ pub struct User {
     /// The cue for a cancel has come, and the user waits for the agent to settle.
     pub is_about_to_cancel: bool,
     pub has_cancelled: bool,
+    /// The cancel of this turn named another session.
+    pub has_cancelled_elsewhere: bool,
     /// Whether there has been a cancel, a refusal or a failure in the play.
     pub is_disturbed: bool,
     /// Whether the running process has had a prompt.
@@ -55,6 +57,7 @@ impl User {
             refusals: 0,
             is_about_to_cancel: false,
             has_cancelled: false,
+            has_cancelled_elsewhere: false,
             is_disturbed: false,
             has_prompted: false,
             sessions: 0,

@@ -128,6 +128,18 @@ pub enum Measure {
     AnswerChars,
 }
 
+impl Measure {
+    pub fn is_of(self, check: &Check) -> bool {
+        matches!(
+            (self, check),
+            (Self::Offered, Check::Offered(_))
+                | (Self::DistinctIds, Check::DistinctIds(_))
+                | (Self::Approvals, Check::Approvals(_))
+                | (Self::AnswerChars, Check::AnswerChars(_))
+        )
+    }
+}
+
 /// What the model was given as the result of each call of a tool, or of each delegation to a role.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

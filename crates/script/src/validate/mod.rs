@@ -19,6 +19,12 @@ pub fn script(script: &Script) -> Result<(), FileError> {
         ));
     }
     rules(script)?;
+    if let Some(measure) = script.measure
+        && !script.plays[0].expect.iter().any(|expectation| measure.is_of(&expectation.check))
+    {
+        let help = "put a check of the same name under `expect`, or remove `measure`";
+        return Err(place.join("measure").error("no check has this figure", help));
+    }
     for (index, play) in script.plays.iter().enumerate() {
         let is_taken = script.plays[..index].iter().any(|other| other.name() == play.name());
         if play.path.is_some() && is_taken {
@@ -82,6 +88,7 @@ pub fn play(play: &Play) -> Result<(), FileError> {
             ));
         }
         turn.links.iter().try_for_each(|path| inner_path(path, &place.join("links")))?;
+        turn.saves.keys().try_for_each(|path| inner_path(path, &place.join("saves")))?;
         if let Some(Cancel::File(path)) = &turn.cancel {
             inner_path(path, &place.join("cancel"))?;
         }
@@ -95,7 +102,7 @@ pub fn play(play: &Play) -> Result<(), FileError> {
 
 /// A turn can go back only to a session that the running process has opened.
 fn sessions(play: &Play) -> Result<(), FileError> {
-    let mut open = 1..=1;
+    let (mut open, mut current) = (1..=1, 1);
     for (index, turn) in play.user.iter().enumerate() {
         let place = play.place.join("user").join(index);
         let next = open.end() + 1;
@@ -115,6 +122,15 @@ fn sessions(play: &Play) -> Result<(), FileError> {
                     .join("session")
                     .error(format!("session {session} is not open here"), help));
             }
+        }
+        current = turn.session.unwrap_or(if open.contains(&next) { next } else { current });
+        let can_cancel = |other| other != current && open.contains(&other);
+        let has_cue = matches!(turn.cancel, Some(Cancel::Model | Cancel::Tool)) && !turn.quits;
+        if turn.cancels_session.is_some_and(|other| !can_cancel(other) || !has_cue) {
+            return Err(place.join("cancels_session").error(
+                "the user cannot cancel that session here",
+                "name another open session, beside `cancel: model` or `cancel: tool`",
+            ));
         }
     }
     Ok(())

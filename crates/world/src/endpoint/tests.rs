@@ -26,9 +26,7 @@ async fn start() -> (Endpoint, mpsc::Receiver<FromTools>) {
     (Endpoint::start(vec![look], sender, Arc::default()).await.unwrap(), events)
 }
 
-async fn next_call(
-    events: &mut mpsc::Receiver<FromTools>,
-) -> (Value, oneshot::Sender<Result<String, String>>) {
+async fn next_call(events: &mut mpsc::Receiver<FromTools>) -> (Value, oneshot::Sender<Response>) {
     loop {
         if let FromTools::Call { args, respond, .. } = soon(events.recv()).await.unwrap() {
             return (args.into(), respond);
@@ -91,7 +89,7 @@ async fn a_minimal_client_is_served(
         client.send(1, "tools/call", params).await;
         let (args, respond) = next_call(&mut events).await;
         assert_eq!(args, json!({}));
-        respond.send(Ok("seen".into())).unwrap();
+        respond.send(Response::in_blocks(Ok("seen".into()), 1)).unwrap();
         assert_eq!(
             client.reply().await["result"],
             json!({"content": [{"type": "text", "text": "seen"}], "isError": false})
