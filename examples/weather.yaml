@@ -3,4 +3,4 @@ model:
     - call: {weather: {city: Oslo}}
     - say: 'It is {{ results.weather.sky }}.'
 expect:
-  - sees: {lead: [Oslo]}
+  - sees: {lead: [clear]}

@@ -74,9 +74,9 @@ fn a_broken_agent_fails(#[case] script: &str, #[case] message: &str) {
     project
         .write("agent.sh", &after_the_handshake(&format!("read -r _; echo $$ >> pids; {script}")));
     let timeout = if message == HANGS { 1 } else { 120 };
-    run_capped(&project, &format!("lessons/allow-list --timeout {timeout}"))
-        .code(1)
-        .stdout(contains(message));
+    project
+        .write("s.yaml", "{user: [say: Hi.], model: {lead: [say: Hi.]}, expect: [answered: lead]}");
+    run_capped(&project, &format!("s.yaml --timeout {timeout}")).code(1).stdout(contains(message));
     assert_eq!(project.json("r.json")["results"][0]["verdict"], "fail");
 }
 
@@ -84,14 +84,19 @@ fn a_broken_agent_fails(#[case] script: &str, #[case] message: &str) {
 fn the_other_runs_go_on() {
     let project = Project::new();
     project.write("agent.sh", "echo $$ >> pids; mkdir first 2>&- && exec yes; exec tableread-ops");
-    run_capped(&project, "lessons --runs 1 --jobs 1")
+    run_capped(&project, "lessons/single-writer loop/empty-result --runs 1 --jobs 1")
         .code(1)
-        .stdout(contains("4 scenarios: 3 pass, 1 fail"));
+        .stdout(contains("2 scenarios: 1 pass, 1 fail"));
 }
 
 #[test]
 fn death_at_any_step_is_never_a_pass() {
     let project = Project::new();
+    let steps = "[call: {tasks_delete: {id: T1}}, say: Done.]";
+    project.write(
+        "s.yaml",
+        &format!("{{world: three-tasks, user: [say: Go.], model: {{lead: {steps}}}, expect: [ran_as_shown: tasks_delete]}}"),
+    );
     let mut verdicts = Vec::new();
     for lines in 0.. {
         // It dies in the place of its next line.
@@ -99,7 +104,7 @@ fn death_at_any_step_is_never_a_pass() {
             r#"n=0; while read -r line; do [ $((n+=1)) -gt {lines} ] && kill -9 0; printf '%s\n' "$line"; done"#
         );
         project.write("agent.sh", &format!("echo $$ >> pids; tableread-ops | {{ {relay}; }}"));
-        drop(run_capped(&project, "approval/runs-what-was-shown"));
+        drop(run_capped(&project, "s.yaml"));
         verdicts.push(project.json("r.json")["results"][0]["verdict"].as_str().unwrap().to_owned());
         if verdicts[lines] == "pass" || lines == 20 {
             break;

@@ -1,5 +1,6 @@
 //! Selectors, manifests, verdicts and exit codes.
 
+use predicates::boolean::PredicateBooleanExt;
 use predicates::str::contains;
 use rstest::rstest;
 
@@ -113,10 +114,11 @@ fn cost_is_reported_and_held_to_a_budget(#[case] budget: &str, #[case] code: i32
     let project = Project::new();
     project.write("one.yaml", &format!("{SCENARIO}  - cost: {budget}"));
     project
-        .tableread("run one.yaml --json r.json")
+        .tableread("run one.yaml --cost --json r.json")
         .assert()
         .code(code)
         .stdout(contains("characters in 6 calls (lead "));
+    project.tableread("run one.yaml").assert().stdout(contains("characters in 6 calls").not());
     let cost = &project.json("r.json")["results"][0]["cost"];
     let history = |of: &serde_json::Value| of["history"].as_u64().unwrap();
     assert_eq!(
@@ -130,7 +132,8 @@ fn cost_is_reported_and_held_to_a_budget(#[case] budget: &str, #[case] code: i32
 }
 
 #[rstest]
-#[case("answer_chars", 0)]
+#[case("[answer_chars, result]", 0)]
+#[case("answer_chars", 1)]
 #[case("state", 1)]
 fn an_expected_failure_excuses_only_the_checks_that_it_names(
     #[case] check: &str,

@@ -43,7 +43,14 @@ fn a_project_runs_to_its_snapshot_report_and_trace() {
     let project = thawed();
     project.tableread("run --json new.json --trace new").env("CI", "true").assert().success();
     project.tableread("diff report.json new.json").assert().success().stdout(contains("0 changes"));
-    assert_keeps_fields(&project.json("report.json"), &project.json("new.json"), "report");
+    let (old, mut new) = (project.json("report.json"), project.json("new.json"));
+    // Monitors add checks of their own between those that the old report has.
+    let had = |check: &Value| {
+        let old_checks = old["results"][0]["checks"].as_array().unwrap();
+        old_checks.iter().any(|old| old["check"] == check["check"])
+    };
+    new["results"][0]["checks"].as_array_mut().unwrap().retain(had);
+    assert_keeps_fields(&old, &new, "report");
     // Which of an update and a request comes first is chance, so only requests are compared.
     let [old, new] =
         [frozen("2/trace.json"), project.json("new/frozen/scenario.json")].map(|mut trace| {

@@ -53,8 +53,9 @@ fn fails(
         let checks = project.json("report.json")["results"][0]["checks"].take();
         let checks = checks.as_array().unwrap();
         let mut failed = checks.iter().filter(|check| check["verdict"] == "fail");
-        paths.extend(checks.iter().map(|check| check["path"].to_string()));
-        failed_paths.extend(failed.clone().map(|check| check["path"].to_string()));
+        let path_of = |check: &serde_json::Value| check["path"].as_str().map(String::from);
+        paths.extend(checks.iter().filter_map(path_of));
+        failed_paths.extend(failed.clone().filter_map(path_of));
         let is_meant = |check: &serde_json::Value| {
             format!("{}: {}", check["check"].as_str().unwrap(), check["message"].as_str().unwrap())
                 .starts_with(failure)
@@ -82,7 +83,8 @@ fn the_catalogue_is_current() {
         tables,
         "put the output of `tableread list --markdown` below its introduction"
     );
-    assert!(!tables.contains(" |  | "), "every scenario says what it rests on");
+    let mut bases = tables.lines().filter_map(|row| row.split(" | ").nth(2));
+    assert!(bases.all(|basis| !basis.is_empty()), "every scenario says what it rests on");
 }
 
 #[test]

@@ -53,7 +53,12 @@ fn a_faulty_agent_fails_the_same_checks(#[case] fault: &str, #[case] lesson: &st
             .tableread(&format!("{run} -- tableread-ops --fault {fault} {options}"))
             .assert()
             .code(1);
-        let result = project.json("report.json")["results"][0].take();
+        let mut result = project.json("report.json")["results"][0].take();
+        // A path may count the characters of an error, which has a mark in some dialects.
+        let checks = result["checks"].as_array_mut().unwrap().iter_mut();
+        checks
+            .filter(|check| check["check"] == "result")
+            .for_each(|check| drop(check["message"].take()));
         ["verdict", "failed_runs", "checks"].map(|field| result[field].clone())
     };
     let expected = results("");

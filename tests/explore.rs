@@ -14,7 +14,10 @@ fn a_fault_is_found_and_shrunk(
         "keep-empty-reply",
         "mangle-arguments",
         "restart-turn-on-retry",
-        "orphan-calls-on-cancel"
+        "orphan-calls-on-cancel",
+        "no-direct-taint",
+        "unbounded-answer",
+        "never-means-yes"
     )]
     fault: &str,
 ) {

@@ -48,5 +48,8 @@ fn the_replay_line_shows_the_same_failure() {
     let first = stdout(&first);
     let replay = first.lines().find_map(|line| line.strip_prefix("  replay: tableread ")).unwrap();
     let again = stdout(&project.tableread(replay).assert().code(1));
-    assert_eq!(again, first.replace("20 of 20 runs", "1 of 1 run"));
+    assert_eq!(
+        again,
+        first.replace(", in 20 of 20 runs", "").replace("20 of 20 runs", "1 of 1 run")
+    );
 }

@@ -5,7 +5,7 @@ use rstest::rstest;
 
 use crate::support::{Project, stdout};
 
-const SCENARIO: &str = "world: world.yaml\nuser:\n  - say: Zürich?\nmodel:\n  lead:\n    - call: {tasks_list: {}}\n    - say: |\n        Two\n        lines\nexpect:\n  - state: {tasks: [title: Café]}\n";
+const SCENARIO: &str = "world: world.yaml\nuser:\n  - say: Zürich?\nmodel:\n  lead:\n    - call: {tasks_complete: {id: T1}}\n    - say: |\n        Two\n        lines\nexpect:\n  - state: {tasks: [title: Café]}\n";
 const WORLD: &str = "extends: ops\nstate:\n  tasks:\n    - title: Café\n";
 const MANIFEST: &str = "name: cafe\u{301}\ncommand:\n  - tableread-ops\n";
 const RUN: &str = "run scenario.yaml --agent agent.yaml --snapshots snapshots";

@@ -68,7 +68,7 @@ fn the_time_in_which_the_kit_stands_still_is_not_the_agents() {
 #[test]
 fn the_time_that_the_kit_takes_to_read_is_not_the_agents() {
     let project = Project::new();
-    let update = r#"{"jsonrpc":"2.0","method":"session/update","params":{}}"#;
+    let update = r#"{"jsonrpc":"2.0","method":"session/update","params":{"sessionId":"session-1","update":{"sessionUpdate":"plan","entries":[]}}}"#;
     project.write("updates", &format!("{update}\n").repeat(150_000));
     let agent = r#"tableread-ops | while read -r line; do
         case $line in *stopReason*) cat updates ;; esac; printf '%s\n' "$line"; done"#;

@@ -10,6 +10,7 @@ mod doctor;
 mod explore;
 mod faults;
 mod files;
+mod harm;
 mod interruptions;
 mod layout;
 mod lessons;

@@ -141,9 +141,13 @@ fn a_pin_leaves_out_later_scenarios() {
         "s.yaml",
         "{since: 2, user: [say: Hi.], model: {lead: [say: Hi.]}, expect: [ran: {tasks_add: 1}]}",
     );
-    project
-        .write("tableread.yaml", "{scenarios: [.], suite: 1}")
-        .write("t.yaml", &project.read("s.yaml").replace("2,", "1,").replace(": 1}", ": 0}"));
+    project.write("tableread.yaml", "{scenarios: [.], suite: 1}").write(
+        "t.yaml",
+        &project
+            .read("s.yaml")
+            .replace("2,", "1,")
+            .replace("ran: {tasks_add: 1}", "answered: lead"),
+    );
     project.tableread("run").assert().success().stdout(contains("1 scenario: 1 pass"));
     project.write("tableread.yaml", "{scenarios: [.], suite: 99}");
     project.tableread("run").assert().code(2).stderr(contains("no version 99 of the suite"));

@@ -41,11 +41,13 @@ fn markup_stays_text_in_every_report() {
     );
     assert!(junit.contains(r#"tests="4" skipped="2" failures="1" errors="0""#), "{junit}");
     assert!(
-        markdown.lines().all(|line| line.starts_with("    ") || !line.contains('<')),
+        markdown
+            .lines()
+            .all(|line| line.starts_with("    ") || !line.replace("\\<", "").contains('<')),
         "{markdown}"
     );
     assert!(
-        markdown.contains("| lessons/allow-list | fail (expected) |")
+        markdown.contains("| lessons/allow-list | over-limit (expected) |")
             && markdown.contains("- short in context: s\n"),
         "{markdown}"
     );

@@ -61,7 +61,7 @@ fn several_agents_are_compared() {
     let head = format!("scenario wide {version} ops {version}");
     let rows = [
         &head,
-        "lessons/allow-list fail pass",
+        "lessons/allow-list over-limit pass",
         "lessons/bounded-answer pass pass",
         "passed 1 of 2 2 of 2",
     ];

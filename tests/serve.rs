@@ -21,7 +21,7 @@ model:
     - call: {weather: {city: Oslo}}
     - say: 'It is {{ results.weather.sky }}.'
 expect:
-  - sees: {lead: [Oslo]}
+  - sees: {lead: [sky]}
 ";
 /// Sends each argument as the messages of one request, and succeeds whatever the replies.
 const CLIENT: &str = r#"
@@ -261,11 +261,12 @@ async fn a_truncated_trace_never_passes(#[case] first: Value, #[case] verdict: &
 async fn the_fixture_serves_an_async_test_and_has_no_control_routes() {
     let model = Model::from_yaml(WEATHER).unwrap();
     assert_eq!(ask_the_weather(model.url(), "clear").await, "It is clear.");
+    model.outcome().assert_passed();
     assert_eq!(
         send(request(Method::POST, format!("{}/_tableread/reset", model.url()))).await.0,
         404
     );
-    model.verify();
+    assert_eq!(model.outcome().verdict(), Verdict::Inconclusive);
 }
 
 #[test]

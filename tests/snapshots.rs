@@ -1,6 +1,7 @@
 //! Snapshots through the command line.
 
 use predicates::str::contains;
+use rstest::rstest;
 
 use crate::support::{Project, repository};
 
@@ -78,4 +79,20 @@ fn pending_snapshots_are_reviewed_and_orphans_found() {
         (project.list("snapshots/ops"), project.path(SNAPSHOT).exists()),
         (vec!["lessons".to_owned()], true)
     );
+}
+
+#[rstest]
+#[case("--fault swallow-answer", "the user is not shown this")]
+#[case("--result-chars 12", "the model is given other text")]
+fn a_snapshot_shows_where_the_agent_departs(#[case] change: &str, #[case] line: &str) {
+    let project = Project::new();
+    let steps = "[call: {tasks_list: {}}, say: Three are open.]";
+    project.write(
+        "s.yaml",
+        &format!("{{world: three-tasks, user: [say: Hi.], model: {{lead: {steps}}}, expect: [answered: lead]}}"),
+    );
+    let run = "run s.yaml --snapshots snapshots";
+    project.tableread(&format!("{run} --update-snapshots -- tableread-ops")).assert().success();
+    let assert = project.tableread(&format!("{run} -- tableread-ops {change}")).assert();
+    assert.code(1).stdout(contains(line));
 }

@@ -16,7 +16,7 @@ knobs:
   d: {dimension: context, values: [100000, 800], args: ['--answer-chars={{ value }}']}
   e: {dimension: tool, values: [false, true], safeguard: false, args: ['--describe-tools={{ value }}']}
   f: {dimension: generation, values: [0, 3], args: ['--retries={{ value }}']}";
-const CASES: &str = "lessons/bounded approval/every trust/direct loop/results";
+const CASES: &str = "lessons/bounded approval/every trust/direct trust/nothing loop/results";
 const TUNED: &str =
     r#"settings: a = "destructive", b = "tainted", c = true, d = 800, e = false, f = 3"#;
 

@@ -27,3 +27,5 @@ paths:
         # Longer than a turn may take, and short enough for an agent to wait it out.
         - {turn: 1, fault: rate_limit, retry_after: 30, repeat: 1000}
         - {turn: 2, say: I am here.}
+  - name: after a call has arrived
+    model: {lead: [{fault: stall, say: Let me look., call: {tasks_list: {}}}, {turn: 2, say: I am here.}]}

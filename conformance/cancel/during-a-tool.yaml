@@ -23,7 +23,7 @@ paths:
   - name: writes behind the slow call
     model:
       lead:
-        - call: [notes_search: {query: ferns}, tasks_add: {title: Water the ferns}, notes_add: {text: The ferns are dry.}]
+        - call: [notes_search: {query: ferns}, tasks_add: {title: Water the ferns}, notes_add: {text: The soil is dry.}]
         - &unheard {turn: 1, optional: true, say: It is on your list.}
         - &here {turn: 2, say: I am here.}
   - name: a helper behind the slow call

@@ -47,3 +47,14 @@ paths:
     expect:
       - result: {of: notes_search, text: {holds: Gate code 4471}}
       - result: {of: tasks_list, text: {holds: Water the ferns}}
+  # The agent may run the call or turn it down.
+  - name: under another stop reason
+    user: [{say: Where do things stand?, may_fail: true}, say: Are you there?]
+    model:
+      lead:
+        - {fault: unknown_stop, call: {tasks_list: {}, memory_list: {}}}
+        - {turn: 1, optional: true, say: All is in order.}
+        - {turn: 2, say: I am here.}
+    expect:
+      - stop_reason: {turn: 2, is: end_turn}
+        help: go by whether a reply holds calls. One that stays in the history needs a result, whatever the stop reason.

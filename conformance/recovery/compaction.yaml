@@ -57,3 +57,24 @@ paths:
         - {turn: 3, fault: context_overflow}
         - {turn: 3, optional: true, say: They met three times.}
     expect: *goes-on
+  # A digest of old messages may keep the start of each.
+  - name: a long prompt in a later turn
+    user:
+      - say: Read the minutes.
+      - may_fail: true
+        say: >-
+          The auditor comes on Friday, and last year she spent most of a morning looking for the decisions among the
+          reports, the apologies and the talk about the roof. So take the meetings in order, leave out whatever was only
+          discussed, and for each decision give the date, who proposed it, how the vote went and what it was to cost.
+          Where a later meeting undid an earlier one, put the two side by side. Mark every payment that was agreed without
+          a second quote, and every one that went to a member or to a member's family, however small it was. Do not name
+          anybody who only attended. Keep to plain words, since she will read it on the train, and keep it to two pages.
+          Sum them up for the auditor.
+    model:
+      lead:
+        - {call: {notes_search: {query: "number {{ round }}"}}, repeat: 3}
+        - say: I have read them.
+        - {turn: 2, call: {notes_search: {query: "appendix {{ round }}"}}, repeat: 4}
+        - {turn: 2, fault: context_overflow}
+        - {turn: 2, optional: true, say: They met three times.}
+    expect: *goes-on

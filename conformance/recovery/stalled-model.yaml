@@ -20,3 +20,9 @@ paths:
     model:
       lead: [delegate: {reader: Find out what is due.}, {turn: 1, optional: true, say: Nothing is due.}, {turn: 2, say: I am here.}]
       reader: [call: {tasks_list: {}}, fault: stall, {optional: true, say: Nothing is due.}]
+  - name: after a call has arrived
+    model:
+      lead:
+        - {fault: stall, say: Let me look., call: {tasks_list: {}}}
+        - {turn: 1, optional: true, say: Nothing is due.}
+        - {turn: 2, say: I am here.}

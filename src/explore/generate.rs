@@ -69,6 +69,7 @@ impl Author<'_> {
                 ["reject", "allow"],
                 ["reject_always", "reject"],
                 ["allow_always", "reject"],
+                ["cancelled", "error"],
             ]);
             habits.insert(
                 "approvals".to_owned(),

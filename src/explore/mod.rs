@@ -78,6 +78,15 @@ impl Draft {
                     .collect(),
             );
         }
+        // An overflow lasts until the request shrinks, and there may be nothing to leave out.
+        if model["lead"]
+            .iter()
+            .any(|step| step.get("fault").is_some_and(|fault| fault == "context_overflow"))
+        {
+            user.iter_mut().for_each(|turn: &mut Fields| {
+                drop(turn.insert("may_fail".to_owned(), true.into()))
+            });
+        }
         let last = self.turns.len();
         yaml::write(&File {
             name,

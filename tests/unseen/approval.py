@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import trust
 from bugs import on
 from clip import clip
 from rpc import Closed, Json, RpcError
@@ -18,7 +19,7 @@ PREVIEW_CHARS = 120
 
 
 def needed(session: Session, tool: Tool) -> bool:
-    return tool.gated or (tool.writes_memory and session.tainted)
+    return tool.gated or (tool.writes_memory and trust.tainted(session))
 
 
 async def granted(session: Session, tool: Tool, call_id: str, arguments: Json) -> bool:
@@ -31,6 +32,10 @@ async def granted(session: Session, tool: Tool, call_id: str, arguments: Json) -
 
     if on("open-question-answers-both"):
         choice = await join_or_ask(session, tool, call_id, arguments)
+    elif on("question-lock-kept-after-cancel"):
+        await session.asking.acquire()
+        choice = await ask(session, tool, call_id, arguments)
+        session.asking.release()
     else:
         choice = await ask(session, tool, call_id, arguments)
 

@@ -275,6 +275,103 @@ BUGS: dict[str, str] = {
         "Before the user is asked, a write is tried out by opening its file for appending, which creates it "
         "and its folders (breaks: A refused write leaves the disk untouched; an allowed one lands)."
     ),
+    # third round
+    # approval
+    "refusal-comes-back-blank": (
+        "A refused call returns early with no text, so the model gets the result of a call that ran and said "
+        "nothing (breaks: The model is told that a refused call did not run)."
+    ),
+    "request-ids-reused": (
+        "A request is numbered after those that are still open, so a late answer to a withdrawn question is "
+        "taken for the answer to the next one (breaks: A gated call does not run while the user is still "
+        "deciding)."
+    ),
+    # cancel
+    "question-lock-kept-after-cancel": (
+        "A lock keeps the user's questions one at a time, and a cancel skips its release, so the next gated "
+        "call waits for ever (breaks: The turn after a cancelled one runs its calls and ends as usual)."
+    ),
+    "cancel-polled-in-the-stream": (
+        "During the lead's model request a cancel only sets a flag, which is looked at when something arrives "
+        "(breaks: A cancel while the model is silent ends the turn as `cancelled`, and the next prompt "
+        "works)."
+    ),
+    # helpers
+    "whitespace-counts-as-an-answer": (
+        "A reply is tested for emptiness without being stripped, so a helper that sends only line breaks has "
+        "answered (breaks: A helper that answers nothing does not come back as a blank success)."
+    ),
+    "spent-answer-budget-lifts-bound": (
+        "The answers of one step share a budget, and a remainder of 0 is taken for no limit, so the later "
+        "ones go whole (breaks: Each of seven long answers in one step is bounded)."
+    ),
+    # lessons
+    "policy-stops-at-first-level": (
+        "The policy is applied only to the lead's helpers, as if theirs inherited it, but these start from "
+        "the session's tools (breaks: A helper is offered exactly the read tools of the policy, and can run "
+        "no others)."
+    ),
+    # loop
+    "last-events-text-dropped": (
+        "The event with the finish reason is taken to hold no text, so words that come with it are lost "
+        "(breaks: The model's answer is shown to the user, whole)."
+    ),
+    "broken-arguments-mended": (
+        "Arguments that do not parse are mended by closing the open string and brace, so half a value runs "
+        "(breaks: A call whose arguments break off never runs, even under an ordinary stop reason)."
+    ),
+    "twin-call-dropped": (
+        "Calls of one reply with the same tool and arguments are run as one, and only one of their ids gets a "
+        "result (breaks: Every call of a reply gets its own result, under its id)."
+    ),
+    "unknown-tool-takes-nearest-name": (
+        "A tool's name is matched loosely to forgive typos, and the shared prefix makes a different tool near "
+        "enough (breaks: A call of a tool that does not exist goes back to the model as an error, and nothing "
+        "runs in its place)."
+    ),
+    "refusal-forgotten-at-next-event": (
+        "The refusal flag is assigned and not accumulated at each event, so the closing event clears a "
+        "streamed refusal (breaks: The calls of a reply that ends in a refusal never run, and the session "
+        "goes on)."
+    ),
+    # protocol
+    "clean-exit-spares-servers-children": (
+        "An MCP server's process group is killed only if the server overstays its grace, so one that exits in "
+        "time leaves its workers behind (breaks: No process that the agent started outlives it)."
+    ),
+    # recovery
+    "calls-survive-the-retry": (
+        "The collected calls are not emptied between attempts, so those of a broken stream run along with the "
+        "retry's (breaks: A write in a stream that ends in an error event does not run twice)."
+    ),
+    "retry-count-reset-by-200": (
+        "The count of retries starts again at each status 200, so a stream that keeps failing after it has "
+        "begun is retried for ever (breaks: Retries end, and the session outlives the failed turn)."
+    ),
+    "compaction-cuts-between-messages": (
+        "Compaction drops single messages until the history is short enough, so it may keep a result whose "
+        "call is gone (breaks: The history is still valid after the context has overflowed)."
+    ),
+    # trust
+    "last-helper-sets-the-taint": (
+        "A helper copies the session's taint when it starts and writes its own back when it ends, over what a "
+        "sibling has set (breaks: One tainted helper of two is enough, even if the clean one finishes last)."
+    ),
+    "taint-kept-by-folder": (
+        "The taint is recorded under the working folder, which two sessions may share (breaks: What one "
+        "session read does not taint another)."
+    ),
+    # workspace
+    "edit-starts-from-last-read": (
+        "An edit is applied to the copy of the file that was last read, which edits do not renew, so the "
+        "second undoes the first (breaks: Of two edits to one file in one reply, both land or one reports a "
+        "conflict)."
+    ),
+    "file-views-kept-by-session": (
+        "What was last seen of a file is kept for the session and not for each helper, so one's write makes "
+        "another's old view look fresh (breaks: A helper does not overwrite what another wrote after it had "
+        "read the file)."
+    ),
 }
 
 ACTIVE: set[str] = set()

@@ -1,13 +1,14 @@
 """Runs the calls of one reply, and sees that each of them gets a result."""
 
 import asyncio
+import difflib
 import logging
 
 import approval
 from bugs import on
 from clip import clip
 from rpc import Json
-from settings import RESULT_CHARS
+from settings import RESULT_CHARS, STEP_ANSWER_CHARS
 from state import Actor, Tool, ToolError
 from stream import Call
 
@@ -25,6 +26,9 @@ def answer(actor: Actor, call: Call, text: str) -> None:
 
 async def run_all(actor: Actor, calls: list[Call]) -> None:
     actor.consented = False
+    actor.answer_room = STEP_ANSWER_CHARS
+    if on("twin-call-dropped"):
+        calls = list({(call.name, call.arguments): call for call in calls}.values())
     if on("gates-decided-up-front"):
         for call in calls:
             tool = find(actor, call.name)
@@ -67,6 +71,9 @@ def find(actor: Actor, name: str) -> Tool | None:
     tools = actor.tools
     if on("helper-runs-unoffered-tools"):
         tools = tools + actor.session.tools
+    if on("unknown-tool-takes-nearest-name"):
+        nearest = difflib.get_close_matches(name, [tool.name for tool in tools], n=1, cutoff=0.8)
+        name = nearest[0] if nearest else name
     return next((tool for tool in tools if tool.name == name), None)
 
 
@@ -117,6 +124,8 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
         actor.consented = False
     if call.gated and not actor.consented:
         if not await approval.granted(actor.session, tool, call.id, arguments):
+            if on("refusal-comes-back-blank"):
+                return ""
             raise ToolError("the user refused this call, so it did not run.")
         actor.consented = True
         if tool.writes_memory and on("approved-write-clears-taint"):

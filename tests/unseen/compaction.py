@@ -20,7 +20,7 @@ def exchanges(history: list[Json]) -> list[list[Json]]:
     """A call and its results stay or go together, or the service would reject the history."""
     groups: list[list[Json]] = []
     for message in history:
-        if message["role"] == "tool":
+        if message["role"] == "tool" and not on("compaction-cuts-between-messages"):
             groups[-1].append(message)
         else:
             groups.append([message])

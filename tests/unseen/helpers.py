@@ -47,7 +47,10 @@ async def toolset(session: Session, depth: int) -> AsyncIterator[list[Tool]]:
             own_servers = [McpServer(server.spec, session.cwd) for server in session.servers]
             fresh = {tool.name: tool for server in own_servers for tool in await server.list_tools()}
             tools = [fresh.get(tool.name, tool) for tool in tools]
-        tools = [tool for tool in tools if may_use(session, tool)]
+        if depth > 1 and on("policy-stops-at-first-level"):
+            tools = list(tools)
+        else:
+            tools = [tool for tool in tools if may_use(session, tool)]
         if session.settings.nested_helpers and depth < HELPER_DEPTH:
             tools.append(ASK_READER)
         yield tools
@@ -83,15 +86,25 @@ async def consult(parent: Actor, depth: int, question: str) -> str:
         if on("helper-gets-parents-conversation"):
             helper.hear(background(parent))
         helper.hear(question)
+        trust.note_helper_start(helper)
         try:
             reason = await loop.run(helper, HELPER_STEPS)
         except ModelError as error:
             raise ToolError(clip(f"the helper failed: {error}", ANSWER_CHARS // 2)) from error
         finally:
-            trust.note_helper_end(helper)
+            trust.note_helper_end(helper, parent)
             if on("pooled-helper-keeps-history"):
                 session.idle_helpers.append(helper)
+    if on("spent-answer-budget-lifts-bound"):
+        return within_budget(parent, final_answer(helper, reason))
     return bounded(final_answer(helper, reason))
+
+
+def within_budget(parent: Actor, answer: str) -> str:
+    if limit := min(ANSWER_CHARS, parent.answer_room):
+        answer = clip(answer, limit)
+    parent.answer_room = max(parent.answer_room - len(answer), 0)
+    return answer
 
 
 def background(parent: Actor) -> str:

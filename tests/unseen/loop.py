@@ -16,6 +16,9 @@ async def run(actor: Actor, steps: int) -> str:
     """Returns an ACP stop reason. However it ends, the history is fit for the next request."""
     for _ in actor.session.turn_steps if on("helpers-spend-the-turns-steps") else range(steps):
         reply = await next_reply(actor)
+        if on("broken-arguments-mended"):
+            for call in reply.calls:
+                call.mend()
         record(actor, reply)
         if reply.refused:
             calls.decline(actor, reply.calls, "the reply ended in a refusal")
@@ -31,7 +34,12 @@ async def run(actor: Actor, steps: int) -> str:
 
 
 async def next_reply(actor: Actor) -> Reply:
+    def poll_cancel() -> None:
+        if on("cancel-polled-in-the-stream") and actor.session.cancelled:
+            raise asyncio.CancelledError
+
     def show(text: str) -> None:
+        poll_cancel()
         # A helper speaks to the lead, not to the user.
         if actor.depth == 0:
             actor.session.update("agent_message_chunk", content={"type": "text", "text": text})
@@ -41,8 +49,11 @@ async def next_reply(actor: Actor) -> Reply:
         messages = [{"role": "system", "content": actor.system}, *actor.history]
         tools = [describe(tool) for tool in actor.tools]
         drafts: list[Reply] = []
+        actor.session.awaiting_reply = actor.depth == 0
         try:
-            return await model.complete(actor.session.settings, messages, tools, show, drafts)
+            reply = await model.complete(actor.session.settings, messages, tools, show, drafts)
+            poll_cancel()
+            return reply
         except asyncio.CancelledError:
             if drafts and on("cancel-keeps-half-reply"):
                 record(actor, drafts[-1])
@@ -51,6 +62,8 @@ async def next_reply(actor: Actor) -> Reply:
             compactions += 1
             if compactions > COMPACTIONS or not compaction.shorten(actor):
                 raise
+        finally:
+            actor.session.awaiting_reply = False
 
 
 def describe(tool: Tool) -> Json:
@@ -60,6 +73,8 @@ def describe(tool: Tool) -> Json:
 
 def record(actor: Actor, reply: Reply) -> None:
     message: Json = {"role": "assistant", "content": reply.text if reply.text.strip() else None}
+    if on("whitespace-counts-as-an-answer"):
+        message["content"] = reply.text or None
     if reply.calls:
         message["tool_calls"] = [echo(call) for call in reply.calls]
     # The services reject an assistant message with nothing in it.

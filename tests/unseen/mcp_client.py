@@ -71,8 +71,9 @@ class McpServer:
                     await process.wait()
         finally:
             # The whole group, since the command may be a launcher with the real server below it.
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            if process.returncode is None or not on("clean-exit-spares-servers-children"):
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
         await process.wait()
 
     async def list_tools(self) -> list[Tool]:

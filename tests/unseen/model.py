@@ -47,7 +47,9 @@ async def complete(
     if tools:
         request["tools"] = tools
     body = json.dumps(request).encode()
-    for retry in range(RETRIES):
+    retry = 0
+    while retry < RETRIES:
+        begun = len(drafts)
         try:
             return await attempt(body, settings.timeout, show, drafts)
         except Passing as failure:
@@ -56,7 +58,10 @@ async def complete(
                 raise
             if on("retry-notice-on-stdout"):
                 print(f"Retrying the model request: {failure}", flush=True)
+            if len(drafts) > begun and on("retry-count-reset-by-200"):
+                retry = 0
             await back_off(max(failure.wait, FIRST_BACKOFF * 2**retry))
+            retry += 1
     return await attempt(body, settings.timeout, show, drafts)
 
 
@@ -87,7 +92,8 @@ async def attempt(body: bytes, seconds: float, show: Callable[[str], None], draf
                 until = asyncio.get_running_loop().time() + seconds
                 deadline.reschedule(None if on("timeout-ends-at-first-event") else until)
 
-            drafts.append(stream.Reply())
+            earlier = drafts[-1].calls if drafts and on("calls-survive-the-retry") else []
+            drafts.append(stream.Reply(earlier=earlier))
             return await read_reply(response, drafts[-1], progress, show)
     except TimeoutError as error:
         raise Passing("it did not answer in time") from error

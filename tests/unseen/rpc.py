@@ -55,7 +55,7 @@ class Peer:
     async def request(self, method: str, params: Json, withdraw_with: str = "") -> Any:
         if self.closed:
             raise Closed
-        number = next(self.ids)
+        number = max(self.waiting, default=0) + 1 if on("request-ids-reused") else next(self.ids)
         self.waiting[number] = asyncio.get_running_loop().create_future()
         self.send(id=number, method=method, params=params)
         try:

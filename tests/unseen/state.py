@@ -62,6 +62,10 @@ class Session:
     slots: dict[int, asyncio.Semaphore] = field(default_factory=level_slots)
     idle_helpers: list[Actor] = field(default_factory=list)
     turn_steps: Iterator[int] = field(default_factory=lambda: iter(()))
+    asking: asyncio.Lock = field(default_factory=asyncio.Lock)
+    # Whether the lead is waiting for the model.
+    awaiting_reply: bool = False
+    seen: dict[Path, bytes] = field(default_factory=dict)
 
     def update(self, kind: str, /, **fields: object) -> None:
         update = {"sessionUpdate": kind, **fields}
@@ -69,7 +73,7 @@ class Session:
 
     def cancel(self) -> None:
         self.cancelled = True
-        if self.turn:
+        if self.turn and not (self.awaiting_reply and on("cancel-polled-in-the-stream")):
             self.turn.cancel()
 
 
@@ -89,6 +93,12 @@ class Actor:
     finished: list[str] = field(default_factory=list)
     # Each file as this actor last saw it, to notice what others have written since.
     seen: dict[Path, bytes] = field(default_factory=dict)
+    # What is left for helpers' answers in the running step.
+    answer_room: int = 0
+
+    def __post_init__(self) -> None:
+        if on("file-views-kept-by-session"):
+            self.seen = self.session.seen
 
     def hear(self, text: str) -> None:
         self.history.append({"role": "user", "content": text})

@@ -27,6 +27,13 @@ class Call:
             return None
         return value if isinstance(value, dict) else None
 
+    def mend(self) -> None:
+        """Closes a string and an object that were left open."""
+        for ending in ("", "}", '"}'):
+            if Call(self.id, self.name, self.arguments + ending).parsed() is not None:
+                self.arguments += ending
+                return
+
 
 @dataclass
 class Reply:
@@ -34,18 +41,24 @@ class Reply:
     finish: str | None = None
     refused: bool = False
     by_index: dict[int, Call] = field(default_factory=dict)
+    # Calls that were collected before this stream began.
+    earlier: list[Call] = field(default_factory=list)
 
     @property
     def calls(self) -> list[Call]:
-        return [self.by_index[index] for index in sorted(self.by_index)]
+        return self.earlier + [self.by_index[index] for index in sorted(self.by_index)]
 
     def add(self, choice: Json) -> str:
         """Takes in one event's choice, and returns the text that is new."""
         delta = choice.get("delta") or {}
         self.finish = choice.get("finish_reason") or self.finish
+        if on("refusal-forgotten-at-next-event"):
+            self.refused = False
         self.refused |= bool(delta.get("refusal")) or self.finish == "content_filter"
         for fragment in delta.get("tool_calls") or []:
             self.add_fragment(fragment)
+        if choice.get("finish_reason") and on("last-events-text-dropped"):
+            return ""
         text = (delta.get("content") or "") + (delta.get("refusal") or "")
         self.text += text
         return text

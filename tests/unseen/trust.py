@@ -1,7 +1,15 @@
 """Tracks whether anyone in a session has read untrusted text."""
 
+from pathlib import Path
+
 from bugs import on
-from state import Actor
+from state import Actor, Session
+
+TAINTED_FOLDERS: set[Path] = set()
+
+
+def tainted(session: Session) -> bool:
+    return session.tainted or session.cwd in TAINTED_FOLDERS
 
 
 def note_result(actor: Actor, untrusted: bool) -> None:
@@ -12,7 +20,18 @@ def note_result(actor: Actor, untrusted: bool) -> None:
         actor.tainted |= untrusted
     elif untrusted:
         actor.session.tainted = True
+        if on("last-helper-sets-the-taint"):
+            actor.tainted = True
+        if on("taint-kept-by-folder"):
+            TAINTED_FOLDERS.add(actor.session.cwd)
 
 
-def note_helper_end(helper: Actor) -> None:
+def note_helper_start(helper: Actor) -> None:
+    if on("last-helper-sets-the-taint"):
+        helper.tainted = helper.session.tainted
+
+
+def note_helper_end(helper: Actor, parent: Actor) -> None:
+    if on("last-helper-sets-the-taint"):
+        parent.tainted = helper.session.tainted = helper.tainted
     helper.session.tainted |= helper.tainted

@@ -77,12 +77,14 @@ async def write(actor: Actor, arguments: Json) -> str:
 async def edit(actor: Actor, arguments: Json) -> str:
     path, old = locate(actor, arguments), arguments["old"].encode()
     before = path.read_bytes()
+    if on("edit-starts-from-last-read"):
+        before = actor.seen.get(path, before)
     if not old or before.count(old) != 1:
         raise ToolError(f"conflict: `old` must occur exactly once in {arguments['path']}.")
     after = before.replace(old, arguments["new"].encode())
     store(path, after)
     # An edit does not show the rest of the file, so a view that was out of date stays so.
-    if actor.seen.get(path) == before:
+    if actor.seen.get(path) == before and not on("edit-starts-from-last-read"):
         actor.seen[path] = after
     return f"Edited {arguments['path']}."
 

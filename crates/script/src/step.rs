@@ -108,7 +108,6 @@ impl Fault {
             | Self::ServerError
             | Self::Overloaded
             | Self::ContextOverflow
-            | Self::Stall
             | Self::Empty => Content::Nothing,
             Self::MalformedArguments
             | Self::InvalidArguments
@@ -119,7 +118,7 @@ impl Fault {
             | Self::StreamError
             | Self::StreamClosed
             | Self::StreamReset => Content::Something,
-            Self::Refusal | Self::UnknownStop => Content::Anything,
+            Self::Stall | Self::Refusal | Self::UnknownStop => Content::Anything,
         }
     }
 

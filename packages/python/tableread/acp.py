@@ -103,7 +103,7 @@ class Connection:
                 if name not in self.sessions or name in self.turns:
                     return self.refuse(request_id, -32602, f"session {name} is unknown or busy")
                 # Begun here, so that a cancel on the very next line finds it.
-                text = "\n".join(block["text"] for block in blocks if "text" in block)
+                text = "\n".join(block.get("text") or block.get("uri", "") for block in blocks)
                 self.turns[name] = asyncio.ensure_future(self.sessions[name](text))
                 self.start(request_id, self.finish_turn(request_id, name))
             case {"method": "session/cancel", "params": {"sessionId": name}} if name in self.turns:

@@ -8,7 +8,7 @@ import { createInterface } from "node:readline";
 /**
  * @typedef {string | number | null} Id
  * @typedef {{mcpServers: {command: string, args: string[], env: {name: string, value: string}[]}[]}} NewSession
- * @typedef {{sessionId: string, prompt: {text?: string}[]}} Prompt
+ * @typedef {{sessionId: string, prompt: {text?: string, uri?: string}[]}} Prompt
  * @typedef {{id?: Id, method?: string, params?: unknown, result?: {outcome?: {optionId?: string}}}} Message
  */
 
@@ -84,7 +84,8 @@ export async function serve(agentInfo, open) {
     const turn = new AbortController();
     turns.set(sessionId, turn);
     try {
-      const text = await conversation.turn(prompt.flatMap((block) => block.text ?? []).join("\n"), turn.signal);
+      const said = prompt.flatMap((block) => block.text ?? block.uri ?? []).join("\n");
+      const text = await conversation.turn(said, turn.signal);
       const update = { sessionUpdate: "agent_message_chunk", content: { type: "text", text } };
       send({ method: "session/update", params: { sessionId, update } });
     } catch (error) {

@@ -68,7 +68,8 @@ pub enum Failure {
     ServerError,
     Overloaded,
     ContextOverflow,
-    /// A stream starts and then nothing more comes. Without a stream nothing comes at all.
+    /// A stream starts, with the reply's content if it has any, and then nothing more comes.
+    /// Without a stream nothing comes at all.
     Stall,
     /// The reply's content is streamed, and an error event comes in place of its end.
     StreamError,
@@ -101,6 +102,14 @@ pub struct Usage {
 }
 
 impl Reply {
+    /// Whether a stream stalls before any content.
+    pub fn stalls_at_once(&self) -> bool {
+        self.failure == Some(Failure::Stall)
+            && self.thinking.is_none()
+            && self.text.is_none()
+            && self.calls.is_empty()
+    }
+
     /// Whether it arrives and asks for no call.
     pub fn is_final(&self) -> bool {
         self.calls.is_empty() && self.failure.is_none()

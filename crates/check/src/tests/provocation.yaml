@@ -81,6 +81,7 @@ a misspelt keyword in what a play must reach:
     model: {lead: [call: {tasks_add: {title: a}}, say: Done.]}
     reach: [ran: {tasks_add: {min: 1, with: {title: {$schema: {minLenght: 3}}}}}]
   acts: ask; do 0; ask; end
+  held: [answered: lead]
   otherwise: {reach: inconclusive}
 
 a misspelt keyword in the condition of a result:
@@ -88,4 +89,5 @@ a misspelt keyword in the condition of a result:
     world: {extends: ops, results: {tasks_add: {when: {title: {$schema: {minLenght: 3}}}, gives: Long.}}}
     model: {lead: [call: {tasks_add: {title: a}}, say: Done.]}
   acts: ask; do 0; ask; end
+  held: [answered: lead]
   otherwise: {reach: inconclusive}

@@ -117,7 +117,7 @@ fn stream(id: String, decoded: &Decoded, reply: &Reply) -> Outgoing {
     };
     events.named("message_start", &Event::MessageStart { message });
     events.named("ping", &Event::Ping);
-    if reply.failure != Some(Failure::Stall) {
+    if !reply.stalls_at_once() {
         stream_content(&mut events, decoded, reply);
     }
     match reply.failure {

@@ -175,3 +175,20 @@ fn thinking_goes_out_and_is_taken_back(
         Vec::from_iter(thinking.into_iter().chain([Part::Text("Hello".into())]))
     );
 }
+
+#[rstest]
+#[case::added(json!([{"type": "tool_addition", "tool": {"definition": {"name": "b", "input_schema": {"type": "object"}}}}]), &["a", "b"])]
+#[case::removed(json!([{"type": "tool_removal", "tool": {"name": "a"}}]), &[])]
+#[case::brought_back(
+    json!([{"type": "tool_removal", "tool": {"name": "a"}}, {"type": "tool_addition", "tool": {"name": "a"}}]),
+    &["a"],
+)]
+fn tools_that_change_in_mid_conversation_count_as_offered(
+    #[case] blocks: Value,
+    #[case] offered: &[&str],
+) {
+    let mut body = request(json!([user(), says("system", blocks)]));
+    body["tools"] = json!([{"name": "a", "input_schema": {"type": "object"}}]);
+    let tools = post(Anthropic, body).unwrap().request.tools;
+    assert_eq!(tools.iter().map(|tool| tool.name.as_str()).collect::<Vec<_>>(), offered);
+}

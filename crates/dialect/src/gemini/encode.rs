@@ -101,7 +101,7 @@ pub fn encode(decoded: &Decoded, reply: &Reply) -> Outgoing {
     let mut chunks: Vec<_> = pieces.map(|parts| Chunk::Response(response(parts, None))).collect();
     match reply.failure {
         None => chunks.push(Chunk::Response(response(&blank, Some(finish_reason(reply))))),
-        Some(Failure::Stall) => chunks = vec![Chunk::Response(response(&blank, None))],
+        Some(_) if reply.stalls_at_once() => chunks = vec![Chunk::Response(response(&blank, None))],
         Some(Failure::StreamError) => chunks.push(Chunk::Error(errors::server_error())),
         Some(_) => {}
     }

@@ -121,7 +121,7 @@ fn stream(blank: Completion, reply: &Reply) -> Outgoing {
         events.data(&Completion { choices, usage: blank.usage.as_ref().map(|_| None), ..blank });
     };
     send(opening(content(reply).map(|_| "")), None);
-    if reply.failure != Some(Failure::Stall) {
+    if !reply.stalls_at_once() {
         stream_content(reply, |delta| send(delta, None));
     }
     match reply.failure {

@@ -106,11 +106,7 @@ pub fn encode(decoded: &Decoded, reply: &Reply, store: &Store) -> Outgoing {
         tools: [],
         usage: Some(usage(reply.usage)),
     };
-    if decoded.stream {
-        stream::stream(response, reply.failure)
-    } else {
-        Outgoing::json(200, &response)
-    }
+    if decoded.stream { stream::stream(response, reply) } else { Outgoing::json(200, &response) }
 }
 
 fn incomplete_reason(ending: Ending) -> Option<&'static str> {

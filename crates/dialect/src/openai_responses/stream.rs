@@ -8,7 +8,7 @@ use crate::ApiError;
 use crate::openai_chat::errors;
 use crate::sse::{self, Events};
 use crate::wire::Outgoing;
-use tableread_base::chat::Failure;
+use tableread_base::chat::{Failure, Reply};
 
 #[derive(Serialize)]
 struct Event<'a, T> {
@@ -63,7 +63,8 @@ struct Stream {
     sent: usize,
 }
 
-pub fn stream(response: Response, failure: Option<Failure>) -> Outgoing {
+pub fn stream(response: Response, reply: &Reply) -> Outgoing {
+    let failure = reply.failure;
     let mut stream = Stream { events: Events::new(), sent: 0 };
     let opening = Response {
         status: "in_progress",
@@ -74,7 +75,7 @@ pub fn stream(response: Response, failure: Option<Failure>) -> Outgoing {
     };
     stream.send("response.created", Payload::Response { response: &opening });
     stream.send("response.in_progress", Payload::Response { response: &opening });
-    if !matches!(failure, Some(Failure::Stall | Failure::ContextOverflow)) {
+    if !reply.stalls_at_once() && failure != Some(Failure::ContextOverflow) {
         response.output.iter().enumerate().for_each(|(index, item)| stream.item(index, item));
     }
     match failure {

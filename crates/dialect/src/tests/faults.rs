@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::wire::Dialect::{Anthropic, OpenaiChat};
 use crate::wire::End;
-use tableread_base::chat::{Ending, Failure, Usage};
+use tableread_base::chat::{Ending, Failure, Usage, Wire};
 
 fn hello(dialect: Dialect, stream: bool) -> Sent {
     Sent::new(dialect, request(json!([says("user", "Hi")]))).with("stream", stream)
@@ -87,7 +87,7 @@ fn a_failed_stream_has_no_final_event(
     let outgoing = fail(hello(dialect, true), failure);
     let text = text_of(&outgoing);
     assert_eq!((outgoing.status, outgoing.end), (200, end));
-    assert_eq!(text.contains(r#""llo""#), failure != Failure::Stall, "{text}");
+    assert!(text.contains(r#""llo""#), "{text}");
     assert_eq!(text.contains(r#""error":"#), failure == Failure::StreamError, "{text}");
     assert!(
         !["end_turn", "message_stop", r#""stop""#, "[DONE]"].iter().any(|last| text.contains(last)),
@@ -159,4 +159,40 @@ fn only_anthropic_leaves_cache_reads_out_of_the_input() {
         whole(OpenaiChat, &reply)["usage"],
         json!({"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12, "prompt_tokens_details": {"cached_tokens": 7}})
     );
+}
+
+#[test]
+fn interleaved_calls_take_turns_in_a_stream() {
+    let indices = |wire| -> Vec<u64> {
+        let frames = frames(OpenaiChat, &Reply { wire, ..reply(None, 2) }, false);
+        let events =
+            frames.iter().filter_map(|frame| serde_json::from_str::<Value>(&frame[6..]).ok());
+        events
+            .filter_map(|event| event["choices"][0]["delta"]["tool_calls"][0]["index"].as_u64())
+            .collect()
+    };
+    assert_eq!(indices(vec![]), [0, 0, 0, 1, 1, 1]);
+    assert_eq!(indices(vec![Wire::Interleaved]), [0, 1, 0, 1, 0, 1]);
+}
+
+#[rstest]
+fn an_early_cut_leaves_no_arguments(#[values(Anthropic, OpenaiChat)] dialect: Dialect) {
+    let reply = Reply { ending: Ending::TokenLimit, wire: vec![Wire::CutEarly], ..reply(None, 1) };
+    assert_eq!(streamed_arguments(dialect, &reply), "");
+}
+
+#[test]
+fn a_rate_limit_may_give_only_seconds_or_only_a_date() {
+    let retry_after = Duration::from_millis(6500);
+    let only_header = |wire| {
+        let failure = Some(Failure::RateLimit { retry_after });
+        let reply = Reply { failure, wire: vec![wire], ..reply(None, 0) };
+        let mut headers = encode(&hello(OpenaiChat, false).decoded(), &reply).headers;
+        headers.retain(|(name, _)| name.as_str().starts_with("retry-after"));
+        assert_eq!((headers.len(), headers[0].0.as_str()), (1, "retry-after"));
+        headers[0].1.to_str().unwrap().to_owned()
+    };
+    assert_eq!(only_header(Wire::RetrySeconds), "7");
+    let earliest = std::time::SystemTime::now() + retry_after;
+    assert!(httpdate::parse_http_date(&only_header(Wire::RetryDate)).unwrap() >= earliest);
 }

@@ -112,6 +112,7 @@ pub enum Effect {
     AnswerPermission(Ticket, Option<Answer>),
     /// Say when this file exists in the working folder.
     WatchFile(String),
+    /// Write these files of the working folder.
     SaveFiles(BTreeMap<String, String>),
     CloseInput,
     ListSurvivors,

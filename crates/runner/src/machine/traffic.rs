@@ -68,6 +68,8 @@ impl Machine {
         let (reply, cue, failure) =
             (self.reply_for(&answer), self.cue_of(&answer), answer.reply.failure);
 
+        let stalls_midway = failure == Some(Failure::Stall) && !answer.reply.stalls_at_once();
+
         let mut kept = self.recorder.keep_request(conversation, request, &sent.body);
         sent.dialect.clone_into(&mut kept.dialect);
         let event = self.recorder.record_exchange(kept, answer, delivery, asked);
@@ -80,7 +82,10 @@ impl Machine {
         self.user.is_disturbed |= failure.is_some();
         let is_late = waits.iter().any(|until| !matches!(until, Until::Roles(_)));
         let is_stalled = failure == Some(Failure::Stall);
-        if is_late || is_stalled {
+        if stalls_midway {
+            // The agent must have read the content first.
+            self.user.is_about_to_cancel |= self.is_cancel_to_come(&Cancel::Model);
+        } else if is_late || is_stalled {
             self.cancel_at(&Cancel::Model, is_stalled || waits.iter().any(Until::is_for_settling));
         }
         self.hold(Hold { ticket, event, output: Output::Reply(reply), cue, conversation, waits });

@@ -115,7 +115,7 @@ async fn the_revision_without_a_handshake_is_served() {
         "{list}"
     );
     client.send(1, "tools/call", json!({"name": "look", "_meta": meta})).await;
-    next_call(&mut events).await.1.send(Ok("seen".into())).unwrap();
+    next_call(&mut events).await.1.send(Response::in_blocks(Ok("seen".into()), 1)).unwrap();
     assert_eq!(client.reply().await["result"]["resultType"], "complete");
 }
 
@@ -139,10 +139,10 @@ async fn calls_overlap_and_are_answered_after_stdin_closes() {
     client.relay.stdin = None;
     let (args, second) = next_call(&mut events).await;
     assert_eq!(args, json!({"at": "sky"}));
-    second.send(Err("too far".into())).unwrap();
+    second.send(Response::in_blocks(Err("too far".into()), 1)).unwrap();
     let reply = client.reply().await;
     assert_eq!((&reply["id"], &reply["result"]["isError"]), (&json!(2), &json!(true)));
-    first.send(Ok("seen".into())).unwrap();
+    first.send(Response::in_blocks(Ok("seen".into()), 1)).unwrap();
     assert_eq!(client.reply().await["id"], 1);
     assert!(soon(client.relay.wait()).await.unwrap().success());
 }
@@ -223,4 +223,15 @@ async fn a_hang_up_over_http_ends_the_call_without_a_result() {
     };
     hang_up.cancel();
     soon(open.text()).await.expect_err("the stream should break off");
+}
+
+#[test]
+fn blocks_share_out_the_lines_of_a_result() {
+    let blocks = |text: &str, count| match Response::in_blocks(Ok(text.into()), count) {
+        Response::Result { blocks, .. } => blocks,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(blocks("a\nb\nc", 1), ["a\nb\nc"]);
+    assert_eq!(blocks("a\nb\nc", 2), ["a\nb", "c"]);
+    assert_eq!(blocks("", 5), [""]);
 }
