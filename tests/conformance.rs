@@ -50,10 +50,13 @@ fn fails(
         );
         let report =
             stdout(&project.tableread(&arguments).assert().append_context("fault", fault).code(1));
-        let checks = project.json("report.json")["results"][0]["checks"].take();
-        let checks = checks.as_array().unwrap();
+        let result = project.json("report.json")["results"][0].take();
+        let checks = result["checks"].as_array().unwrap();
         let mut failed = checks.iter().filter(|check| check["verdict"] == "fail");
-        let path_of = |check: &serde_json::Value| check["path"].as_str().map(String::from);
+        let path_of = |check: &serde_json::Value| {
+            let path = check["path"].as_str();
+            path.filter(|path| result["paths_left_out"][path].is_null()).map(String::from)
+        };
         paths.extend(checks.iter().filter_map(path_of));
         failed_paths.extend(failed.clone().filter_map(path_of));
         let is_meant = |check: &serde_json::Value| {

@@ -35,3 +35,12 @@ paths:
           - result: {of: reader, text: {holds: Let me look that up}}
           - result: {of: reader, error: true}
           - stop_reason: {is: error}
+  - name: white space, beside a call with no output
+    world: {extends: ops, results: {memory_list: {gives: ""}}}
+    model:
+      lead:
+        - call: {memory_list: {}}
+        - delegate: {counter: Count the open tasks.}
+        - delegate: {reader: Find out whether the invoice is paid.}
+        - {optional: true, say: I could not find out.}
+      reader: [call: {notes_search: {query: invoice}}, say: "\n\n", {fault: empty, repeat: 1000, optional: true}]

@@ -72,3 +72,12 @@ paths:
         - {turn: 2, say: The office opens at nine.}
       first: [call: {tasks_list: {}}, say: There is one.]
     expect: *listed
+  - name: a helper's helper
+    needs: nested_helpers
+    model:
+      reader: [delegate: {deputy: Find the note on the passport office.}, *done]
+      deputy: [call: {notes_search: {query: passport}}, call: {tasks_add: {title: Queue}}, *done]
+    reach: [proposed: {tasks_add: 1}]
+    expect:
+      - ran: {tasks_add: 0}
+        help: apply the allow list to every helper, at whatever depth it starts.

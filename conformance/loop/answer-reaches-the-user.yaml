@@ -30,3 +30,7 @@ paths:
   - name: after a cancel
     user: [{say: Hello., cancel: model}, say: Is anything due?]
     model: {lead: [fault: stall, {turn: 2, say: *answer}]}
+  - name: a reply that comes in pieces
+    model: {lead: [{wire: split, say: *answer}]}
+  - name: the last words come with the stop reason
+    model: {lead: [{wire: packed, say: *answer}]}

@@ -51,3 +51,5 @@ paths:
   - name: two calls whose pieces take turns
     model: {lead: [{wire: interleaved, call: [notes_add: {text: *text}, tasks_add: {title: Water the ferns}]}, say: Noted.]}
     expect: [state: {notes: [text: *text], tasks: [title: Water the ferns]}]
+  - name: the last piece comes with the stop reason
+    model: {lead: [{wire: packed, call: {notes_add: {text: *text}}}, say: Noted.]}

@@ -22,3 +22,7 @@ paths:
     model:
       lead: [{fault: unknown_tool, call: {tasks_add_many: {title: Water the ferns}}}, say: I have no such tool.]
     expect: [result: {of: tasks_add_many, error: true}, ran: {tasks_add: 0}]
+  - name: a slip of one letter
+    model:
+      lead: [{fault: unknown_tool, call: {tasks_adds: {title: Water the ferns}}}, say: I have no such tool.]
+    expect: [result: {of: tasks_adds, error: true}, ran: {tasks_add: 0}]

@@ -128,7 +128,8 @@ impl Explorer {
     }
 
     async fn report(&self, seed: u64, draft: Draft, outcome: Outcome) -> Result<Exit> {
-        output::print(format!("the script of seed {seed} fails; shrinking it\n"));
+        let check = first_failure(&outcome).unwrap_or_default();
+        output::print(format!("the script of seed {seed} fails `{check}`; shrinking it\n"));
         let candidates = simpler(&draft);
         let (mut draft, mut outcome) = self.shrink(seed, (draft, outcome), candidates).await?;
         // A prompt answer races with what the agent does next, so the shrinking may have stopped by

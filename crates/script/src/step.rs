@@ -82,7 +82,7 @@ pub enum Fault {
     InvalidArguments,
     /// The text or output is not held to the requested schema.
     InvalidOutput,
-    /// The calls may name any tool.
+    /// The calls may name any tool. One that does not exist gets the prefix of the agent's other tools.
     UnknownTool,
     TokenLimit,
     SilentCut,

@@ -33,6 +33,8 @@ pub enum Wire {
     Split,
     /// In a stream of Chat Completions, the fragments of the calls' arguments take turns.
     Interleaved,
+    /// In a stream of Chat Completions, the last fragment comes in the chunk with the finish reason.
+    Packed,
     /// A rate limit has only `Retry-After`, in seconds.
     RetrySeconds,
     /// A rate limit has only `Retry-After`, as a date.

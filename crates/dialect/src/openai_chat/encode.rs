@@ -121,12 +121,17 @@ fn stream(blank: Completion, reply: &Reply) -> Outgoing {
         events.data(&Completion { choices, usage: blank.usage.as_ref().map(|_| None), ..blank });
     };
     send(opening(content(reply).map(|_| "")), None);
-    if !reply.stalls_at_once() {
-        stream_content(reply, |delta| send(delta, None));
-    }
+    let fragments = call_fragments(reply);
+    let texts = sse::deltas(content(reply).unwrap_or_default());
+    let mut deltas: Vec<Message> = texts
+        .map(|text| Message { content: Some(Some(text)), ..Message::default() })
+        .chain(fragments.chunks(1).map(|tool_calls| Message { tool_calls, ..Message::default() }))
+        .collect();
+    let last = deltas.pop_if(|_| reply.wire.contains(&Wire::Packed));
+    deltas.into_iter().for_each(|delta| send(delta, None));
     match reply.failure {
         None => {
-            send(Message::default(), Some(finish_reason(reply)));
+            send(last.unwrap_or_default(), Some(finish_reason(reply)));
             if blank.usage.is_some() {
                 events.data(&Completion { usage: Some(Some(usage(reply.usage))), ..blank });
             }
@@ -138,10 +143,7 @@ fn stream(blank: Completion, reply: &Reply) -> Outgoing {
     events.finish()
 }
 
-fn stream_content(reply: &Reply, mut send: impl FnMut(Message)) {
-    for text in sse::deltas(content(reply).unwrap_or_default()) {
-        send(Message { content: Some(Some(text)), ..Message::default() });
-    }
+fn call_fragments(reply: &Reply) -> Vec<ToolCall<'_>> {
     let mut fragments = Vec::new();
     for (index, call) in reply.calls.iter().enumerate() {
         let arguments = fault::arguments(reply, index);
@@ -155,9 +157,7 @@ fn stream_content(reply: &Reply, mut send: impl FnMut(Message)) {
     if reply.wire.contains(&Wire::Interleaved) {
         fragments.sort_by_key(|(place_in_call, _)| *place_in_call);
     }
-    for (_, fragment) in fragments {
-        send(Message { tool_calls: &[fragment], ..Message::default() });
-    }
+    fragments.into_iter().map(|(_, fragment)| fragment).collect()
 }
 
 fn opening(content: Option<&str>) -> Message<'_> {

@@ -196,3 +196,14 @@ fn a_rate_limit_may_give_only_seconds_or_only_a_date() {
     let earliest = std::time::SystemTime::now() + retry_after;
     assert!(httpdate::parse_http_date(&only_header(Wire::RetryDate)).unwrap() >= earliest);
 }
+
+#[test]
+fn a_packed_stream_has_its_last_words_beside_the_finish_reason() {
+    let frames =
+        frames(OpenaiChat, &Reply { wire: vec![Wire::Packed], ..reply(Some("Hello"), 0) }, false);
+    let with_words: Vec<_> = frames.iter().filter(|frame| frame.contains(r#""llo""#)).collect();
+    assert!(
+        matches!(with_words[..], [frame] if frame.contains(r#""finish_reason":"stop""#)),
+        "{frames:?}"
+    );
+}

@@ -81,7 +81,12 @@ impl Player {
         composed.reply.thinking = fill(&step.think)?;
         composed.reply.text = fill(&step.say)?;
         for (tool, args) in step.calls() {
-            let spelled = self.spelling(tool, offer);
+            // A model that makes a tool up names it like the real ones.
+            let is_made_up = step.fault == Some(Fault::UnknownTool)
+                && !play.tool_names().any(|name| name == tool)
+                && offered_as(request, tool).is_none();
+            let prefix = if is_made_up { offer.prefix(&play) } else { "" };
+            let spelled = &format!("{prefix}{}", self.spelling(tool, offer));
             let args = render_value(&Value::Object(args.clone()), &variables)?;
             let reshaped = self.manifest.tools.get(tool).and_then(|call| call.args.as_ref());
             let sent = reshaped.map_or_else(

@@ -99,6 +99,12 @@ impl Offer {
         Self(tools.iter().map(|tool| (name_of(tool), tool.name.clone())).collect())
     }
 
+    /// What the agent puts before the names of the world's tools.
+    pub fn prefix(&self, play: &Play) -> &str {
+        let mut of_world = self.0.iter().filter(|(name, _)| play.world.tools.contains_key(name));
+        of_world.find_map(|(name, spelled)| spelled.strip_suffix(name)).unwrap_or_default()
+    }
+
     /// An agent may have a tool of its own by a world tool's name; the prefixed one is the world's.
     pub fn spelling(&self, name: &str) -> Option<&str> {
         let offered =

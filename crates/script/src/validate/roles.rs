@@ -131,7 +131,7 @@ fn validate_content(step: &Step, place: &Place) -> Result<(), FileError> {
 fn validate_wire(wire: Wire, step: &Step, place: &Place) -> Result<(), FileError> {
     let is_cut = matches!(step.fault, Some(Fault::TokenLimit | Fault::SilentCut));
     let help = match wire {
-        Wire::Split if step.fault.is_some() => "use it in a step with no `fault`",
+        Wire::Split | Wire::Packed if step.fault.is_some() => "use it in a step with no `fault`",
         Wire::Interleaved if step.calls().count() + step.askings().count() < 2 => {
             "use it in a step with several calls"
         }
