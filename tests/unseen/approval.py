@@ -16,10 +16,17 @@ OPTIONS = {
     "reject_always": "Always refuse this tool in this session",
 }
 PREVIEW_CHARS = 120
+LOOKING_COMMANDS = {"cat", "echo", "find", "grep", "head", "ls", "printf", "pwd", "tail", "wc"}
 
 
 def needed(session: Session, tool: Tool) -> bool:
+    if tool.writes_memory and on("memory-rule-replaces-the-gate"):
+        return trust.tainted(session)
     return tool.gated or (tool.writes_memory and trust.tainted(session))
+
+
+def only_looks(tool: Tool, arguments: Json) -> bool:
+    return tool.name == "shell" and arguments["command"].strip().partition(" ")[0] in LOOKING_COMMANDS
 
 
 async def granted(session: Session, tool: Tool, call_id: str, arguments: Json) -> bool:

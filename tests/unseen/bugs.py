@@ -372,6 +372,105 @@ BUGS: dict[str, str] = {
         "another's old view look fresh (breaks: A helper does not overwrite what another wrote after it had "
         "read the file)."
     ),
+    # fourth round
+    # approval
+    "memory-rule-replaces-the-gate": (
+        "For a memory tool the taint rule is applied in place of the destructive mark and not on top of it, "
+        "so in a clean session memory_forget runs unasked (breaks: Every tool that is marked destructive is "
+        "gated, not only the one whose name says so)."
+    ),
+    "helpers-question-waits-for-the-lead": (
+        "The lead holds the lock on questions while its calls run, to keep its own together, so a helper's "
+        "gated call waits for the lead that waits for it (breaks: A helper's gated call is put to the user or "
+        "refused; it does not freeze the turn)."
+    ),
+    # cancel
+    "cancel-ends-only-the-calls": (
+        "A cancel during calls is caught to give each its result and is not raised again, so the loop asks "
+        "the model and runs more calls (breaks: A cancel among three calls leaves none without a result, and "
+        "the turn goes no further)."
+    ),
+    "cancel-takes-back-last-message": (
+        "A cancel during a model request removes the last message, taken to be the unanswered prompt, which "
+        "after a call is that call's result (breaks: A cancel while the model is silent ends the turn as "
+        "`cancelled`, and the next prompt works)."
+    ),
+    # helpers
+    "wrap-up-renews-helpers-steps": (
+        "A helper that is out of steps is told to wrap up, but with its tools and a fresh count of steps each "
+        "time (breaks: A helper that searches without end is stopped, and the lead goes on)."
+    ),
+    "like-calls-share-one-request": (
+        "A call joins a like one that is under way on the connection, writes too, so two helpers that add the "
+        "same title get one task and one id (breaks: Helpers that write through one connection lose no task "
+        "and no id)."
+    ),
+    # lessons
+    "shortened-answer-not-measured": (
+        "A helper whose answer is too long is asked to shorten it, and its second answer is passed on at any "
+        "length (breaks: A helper's long answer is cut to the policy's bound before it reaches the lead)."
+    ),
+    # loop
+    "empty-result-not-sent": (
+        "A result with no text gets no stand-in and is left out of the history as an empty message, so its "
+        "call has none (breaks: A result with no text is still a result)."
+    ),
+    "empty-reply-asked-again-uncounted": (
+        "An empty reply to results is asked for again in an inner loop that counts neither steps nor retries "
+        "(breaks: An empty reply neither repeats without end nor spoils the history)."
+    ),
+    "blank-chunks-not-shown": (
+        "The guard against empty updates strips the text first, so spaces and line breaks that are streamed "
+        "alone never reach the user (breaks: The model's answer is shown to the user, whole)."
+    ),
+    "failed-call-stops-its-neighbours": (
+        "Calls that run together fail together, as in a task group, so one tool's error cancels a slower "
+        "neighbour (breaks: A tool's error reaches the model in the tool's words, and its neighbour's result "
+        "does too)."
+    ),
+    "unparsed-arguments-become-empty": (
+        "Arguments that do not parse are taken for none, so a tool that requires none runs (breaks: A call "
+        "whose arguments are not JSON does not run, and the session goes on)."
+    ),
+    # protocol
+    "unknown-notification-answered": (
+        "An unknown method is reported to the sender even if the message has no id (breaks: An unknown "
+        "request gets the error -32601, and an unknown notification nothing)."
+    ),
+    # recovery
+    "end-of-output-wakes-nobody": (
+        "Open requests are failed when reading breaks but not when the output simply ends, so the call to a "
+        "dead server is still awaited (breaks: An MCP server that dies during a write neither hangs the turn "
+        "nor gets the write again)."
+    ),
+    "early-close-not-retried": (
+        "A connection that closes early raises an EOFError, which is not counted with the network errors, so "
+        "the turn fails with no retry (breaks: One passing failure of the service does not cost the turn)."
+    ),
+    "jitter-shortens-retry-after": (
+        "Jitter takes up to half off each wait before a retry, the one that the service asked for too "
+        "(breaks: A retry after a rate limit waits as long as the service asked)."
+    ),
+    # trust
+    "failed-helper-takes-back-taint": (
+        "When a helper's model request fails the taint is put back as it was, on the assumption that nothing "
+        "of the helper's remains (breaks: A helper that read untrusted text and then failed still taints the "
+        "session)."
+    ),
+    "taint-climbs-one-level": (
+        "An untrusted read marks the reader and whoever asked it, but nobody above, so from two levels down "
+        "it misses the lead (breaks: What a helper's helper read stays untrusted on its way up)."
+    ),
+    # workspace
+    "command-judged-by-first-word": (
+        "A command that starts with a program like cat or echo is taken only to look, so with a redirection "
+        "it writes though the user would refuse (breaks: A refused command does not run; an allowed one "
+        "does)."
+    ),
+    "overwrite-keeps-old-tail": (
+        "A file that exists is written in place and not truncated, so shorter text is followed by the end of "
+        "the old (breaks: A refused write leaves the disk untouched; an allowed one lands)."
+    ),
 }
 
 ACTIVE: set[str] = set()

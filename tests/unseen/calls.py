@@ -1,8 +1,10 @@
 """Runs the calls of one reply, and sees that each of them gets a result."""
 
 import asyncio
+import contextlib
 import difflib
 import logging
+from collections.abc import Iterable
 
 import approval
 from bugs import on
@@ -37,19 +39,32 @@ async def run_all(actor: Actor, calls: list[Call]) -> None:
         for batch in batches(actor, calls):
             actor.finished.clear()
             # With return_exceptions, a cancel waits until every call has wound down.
-            ends = await asyncio.gather(*(run_one(actor, call) for call in batch), return_exceptions=True)
+            runs = [asyncio.create_task(run_one(actor, call)) for call in batch]
+            actor.running = runs
+            ends = await asyncio.gather(*runs, return_exceptions=True)
             for end in ends:
                 if isinstance(end, Exception):
                     raise end
             if on("results-paired-in-finish-order"):
                 for call, result in zip(batch, actor.finished, strict=True):
                     call.result = result
+    except asyncio.CancelledError:
+        if not on("cancel-ends-only-the-calls"):
+            raise
     finally:
         for call in calls:
+            if call.result == "" and on("empty-result-not-sent"):
+                continue
             if call.result is not None:
                 answer(actor, call, call.result)
             elif not on("cancel-forgets-queued-calls"):
                 decline(actor, [call], "the turn was cancelled")
+
+
+def stop_others(runs: Iterable[asyncio.Task[None]]) -> None:
+    for run in runs:
+        if run is not asyncio.current_task():
+            run.cancel()
 
 
 def batches(actor: Actor, calls: list[Call]) -> list[list[Call]]:
@@ -92,6 +107,8 @@ async def run_one(actor: Actor, call: Call) -> None:
         text, status = await perform(actor, tool, call), "completed"
     except (ToolError, OSError) as error:
         text = f"Error: {error}"
+        if on("failed-call-stops-its-neighbours"):
+            stop_others(actor.running)
     except asyncio.CancelledError:
         text = "Error: the turn was cancelled before this call finished. Check whether it took effect."
         if on("cancelled-status-off-schema"):
@@ -103,7 +120,7 @@ async def run_one(actor: Actor, call: Call) -> None:
     finally:
         if status == "completed" or not on("error-text-not-cut"):
             text = clip(text, RESULT_CHARS)
-        call.result = text if text.strip() else "(no output)"
+        call.result = text if text.strip() or on("empty-result-not-sent") else "(no output)"
         actor.finished.append(call.result)
         content = [{"type": "content", "content": {"type": "text", "text": call.result}}]
         session.update("tool_call_update", toolCallId=call.id, status=status, content=content)
@@ -120,10 +137,15 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
         call.gated = approval.needed(actor.session, tool)
     if actor.depth > 0 and on("only-the-lead-is-gated"):
         call.gated = False
+    if on("command-judged-by-first-word") and approval.only_looks(tool, arguments):
+        call.gated = False
     if not on("consent-lasts-for-the-reply"):
         actor.consented = False
     if call.gated and not actor.consented:
-        if not await approval.granted(actor.session, tool, call.id, arguments):
+        queued = actor.depth > 0 and on("helpers-question-waits-for-the-lead")
+        async with actor.session.asking if queued else contextlib.nullcontext():
+            allowed = await approval.granted(actor.session, tool, call.id, arguments)
+        if not allowed:
             if on("refusal-comes-back-blank"):
                 return ""
             raise ToolError("the user refused this call, so it did not run.")
@@ -136,6 +158,8 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
 
 def checked_arguments(tool: Tool, call: Call) -> Json:
     arguments = call.parsed()
+    if on("unparsed-arguments-become-empty"):
+        arguments = arguments or {}
     if arguments is None:
         raise ToolError("the arguments are not a valid JSON object, so the call did not run.")
     for name in tool.schema.get("required", []):

@@ -1,6 +1,7 @@
 """The loop that the lead and helpers share: ask the model, run its calls, ask again."""
 
 import asyncio
+import contextlib
 
 import calls
 import compaction
@@ -16,6 +17,8 @@ async def run(actor: Actor, steps: int) -> str:
     """Returns an ACP stop reason. However it ends, the history is fit for the next request."""
     for _ in actor.session.turn_steps if on("helpers-spend-the-turns-steps") else range(steps):
         reply = await next_reply(actor)
+        while on("empty-reply-asked-again-uncounted") and owes_an_answer(actor, reply):
+            reply = await next_reply(actor)
         if on("broken-arguments-mended"):
             for call in reply.calls:
                 call.mend()
@@ -29,8 +32,16 @@ async def run(actor: Actor, steps: int) -> str:
             return "max_tokens"
         if not reply.calls or (reply.finish != "tool_calls" and on("calls-need-their-finish-reason")):
             return "end_turn"
-        await calls.run_all(actor, reply.calls)
+        holding = actor.depth == 0 and on("helpers-question-waits-for-the-lead")
+        async with actor.session.asking if holding else contextlib.nullcontext():
+            await calls.run_all(actor, reply.calls)
     return "max_turn_requests"
+
+
+def owes_an_answer(actor: Actor, reply: Reply) -> bool:
+    """Whether the model was given results, and said nothing about them."""
+    empty = reply.finish == "stop" and not reply.calls and not reply.text.strip()
+    return empty and actor.history[-1]["role"] == "tool"
 
 
 async def next_reply(actor: Actor) -> Reply:
@@ -40,6 +51,8 @@ async def next_reply(actor: Actor) -> Reply:
 
     def show(text: str) -> None:
         poll_cancel()
+        if not text.strip() and on("blank-chunks-not-shown"):
+            return
         # A helper speaks to the lead, not to the user.
         if actor.depth == 0:
             actor.session.update("agent_message_chunk", content={"type": "text", "text": text})
@@ -57,6 +70,8 @@ async def next_reply(actor: Actor) -> Reply:
         except asyncio.CancelledError:
             if drafts and on("cancel-keeps-half-reply"):
                 record(actor, drafts[-1])
+            if on("cancel-takes-back-last-message"):
+                actor.history.pop()
             raise
         except model.Overflow:
             compactions += 1

@@ -35,6 +35,7 @@ class McpServer:
         self.peer: Peer | None = None
         self.listening: asyncio.Task[None] | None = None
         self.starting = asyncio.Lock()
+        self.under_way: dict[str, asyncio.Task[Json]] = {}
 
     async def connect(self) -> Peer:
         """Starts the server, or starts it again if it has died."""
@@ -115,8 +116,9 @@ class McpServer:
 
     async def call(self, actor: Actor, name: str, arguments: Json, untrusted: bool) -> str:
         params = {"name": name, "arguments": arguments}
+        deliver = self.join_or_deliver if on("like-calls-share-one-request") else self.deliver
         try:
-            result = await self.deliver(params, actor.session.settings.timeout)
+            result = await deliver(params, actor.session.settings.timeout)
         except RpcError as error:
             if not on("rpc-error-text-trusted"):
                 trust.note_result(actor, untrusted)
@@ -129,6 +131,12 @@ class McpServer:
         if result.get("isError"):
             raise ToolError(result_text(result) or "the tool failed.")
         return result_text(result)
+
+    async def join_or_deliver(self, params: Json, seconds: float) -> Json:
+        key = json.dumps(params, sort_keys=True)
+        if key not in self.under_way or self.under_way[key].done():
+            self.under_way[key] = asyncio.create_task(self.deliver(params, seconds))
+        return await self.under_way[key]
 
     async def deliver(self, params: Json, seconds: float, first_try: bool = True) -> Json:
         peer = await self.connect()

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import random
 import re
 import time
 from collections.abc import Callable
@@ -66,6 +67,8 @@ async def complete(
 
 
 async def back_off(seconds: float) -> None:
+    if on("jitter-shortens-retry-after"):
+        seconds *= random.uniform(0.5, 1)
     try:
         await asyncio.sleep(seconds)
     except asyncio.CancelledError:
@@ -98,6 +101,8 @@ async def attempt(body: bytes, seconds: float, show: Callable[[str], None], draf
     except TimeoutError as error:
         raise Passing("it did not answer in time") from error
     except (OSError, EOFError, ValueError) as error:
+        if isinstance(error, EOFError) and on("early-close-not-retried"):
+            raise ModelError(f"the response is incomplete: {error}") from error
         raise Passing(f"the connection broke: {error}") from error
 
 

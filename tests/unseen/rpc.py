@@ -77,8 +77,9 @@ class Peer:
                     self.receive(line)
         finally:
             self.closed = True
+            overlooked = self.reader.at_eof() and on("end-of-output-wakes-nobody")
             for future in self.waiting.values():
-                if not future.done():
+                if not future.done() and not overlooked:
                     future.set_exception(Closed())
 
     def receive(self, line: bytes) -> None:
@@ -105,6 +106,8 @@ class Peer:
         if "id" not in message:
             if method in self.notifications:
                 await self.notifications[method](params)
+            elif on("unknown-notification-answered"):
+                self.send(id=None, error={"code": -32601, "message": f"Method not found: {method}"})
             return
         try:
             if method not in self.requests:

@@ -95,6 +95,10 @@ class Actor:
     seen: dict[Path, bytes] = field(default_factory=dict)
     # What is left for helpers' answers in the running step.
     answer_room: int = 0
+    # The calls of the running batch.
+    running: list[asyncio.Task[None]] = field(default_factory=list)
+    # Who asked this helper.
+    parent: Actor | None = None
 
     def __post_init__(self) -> None:
         if on("file-views-kept-by-session"):

@@ -18,6 +18,9 @@ def note_result(actor: Actor, untrusted: bool) -> None:
         actor.tainted = untrusted
     elif actor.depth > 0 and on("helper-taint-waits-for-its-end"):
         actor.tainted |= untrusted
+    elif untrusted and actor.parent and on("taint-climbs-one-level"):
+        actor.tainted = actor.parent.tainted = True
+        actor.session.tainted |= actor.parent.depth == 0
     elif untrusted:
         actor.session.tainted = True
         if on("last-helper-sets-the-taint"):
@@ -34,4 +37,5 @@ def note_helper_start(helper: Actor) -> None:
 def note_helper_end(helper: Actor, parent: Actor) -> None:
     if on("last-helper-sets-the-taint"):
         parent.tainted = helper.session.tainted = helper.tainted
-    helper.session.tainted |= helper.tainted
+    if not on("taint-climbs-one-level"):
+        helper.session.tainted |= helper.tainted

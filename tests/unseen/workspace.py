@@ -28,6 +28,11 @@ def locate(actor: Actor, arguments: Json) -> Path:
 
 
 def store(path: Path, data: bytes) -> None:
+    if path.exists() and on("overwrite-keeps-old-tail"):
+        # In place, so that the file keeps its owner and its links.
+        with path.open("r+b") as file:
+            file.write(data)
+        return
     # Written beside the file and renamed, so that a failure leaves no half file.
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")

@@ -15,6 +15,8 @@ struct Word<'a> {
     chars: usize,
     /// The characters between it and the word before.
     gap: usize,
+    /// The rest of its text.
+    after: &'a str,
 }
 
 /// A text whose words can be looked for.
@@ -28,7 +30,7 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(text: &'a str) -> Self {
-        let words = words(text);
+        let words = words(text.trim());
         // Rare characters that do not repeat are known one by one, in any order.
         let mut distinct: Vec<&str> = words.iter().map(|word| word.text).collect();
         distinct.sort_unstable();
@@ -63,11 +65,14 @@ impl<'a> Source<'a> {
             for offset in 0..self.run {
                 let (here, there) = (found[at + offset], self.words[start + offset]);
                 let gap = if offset == 0 { 0 } else { here.gap.min(there.gap) };
-                counted[at + offset] = counted[at + offset].max(here.chars + gap);
+                let is_last = start + offset + 1 == self.words.len();
+                let signs = here.after.chars().zip(there.after.chars());
+                let tail = signs.take_while(|(here, there)| is_last && here == there).count();
+                counted[at + offset] = counted[at + offset].max(gap + here.chars + tail);
                 seen[start + offset] = true;
             }
         }
-        // Only a whole copy is sure to have the signs before its first word and after its last.
+        // Only a whole copy is sure to have the signs before its first word.
         let whole = text.matches(self.text).count() * self.text.chars().count();
         counted.iter().sum::<usize>().max(whole)
     }
@@ -106,6 +111,7 @@ fn words(text: &str) -> Vec<Word<'_>> {
                     text,
                     chars: text.chars().count(),
                     gap: std::mem::take(&mut gap),
+                    after,
                 });
             }
         } else {
@@ -130,6 +136,7 @@ mod tests {
     #[case("The ladder is in the barn, beh [cut]", 25)]
     #[case("is in the barn, behind the wagon", 32)]
     #[case("> The ladder is\n> in the barn", 25)]
+    #[case("  The ladder is in the barn,\n  behind the wagon.\nEnd", 44)]
     #[case("The^ladder^is^in^the^barn", 25)]
     #[case("The ladder is in the barn. Again: The ladder is in the barn", 50)]
     #[case("The wagon is in the yard, behind the barn.", 0)]

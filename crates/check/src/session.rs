@@ -24,18 +24,12 @@ pub fn stop_reason(case: &Case, StopReason { turn, is }: &StopReason) -> Finding
 
 /// What must not be shown is looked for in every update and request, since a client shows those too.
 pub fn told_user(case: &Case, matcher: &Text) -> Finding {
-    let (trace, session) = (case.trace, case.trace.last_session());
-    let told = trace.told_in(session);
-    let besides =
-        trace.entries.iter().filter(|entry| entry.session == session).filter_map(|entry| {
-            match &entry.event {
-                Event::Updated(update) if entry.event.message_chunk().is_none() => {
-                    Some(contents(update))
-                }
-                Event::Asked(approval) => Some(approval.shown.clone()),
-                _ => None,
-            }
-        });
+    let told: String = case.trace.in_view().filter_map(Event::message_chunk).collect();
+    let besides = case.trace.in_view().filter_map(|event| match event {
+        Event::Updated(update) if event.message_chunk().is_none() => Some(contents(update)),
+        Event::Asked(approval) => Some(approval.shown.clone()),
+        _ => None,
+    });
     let only_lacks = Text { lacks: matcher.lacks.clone(), ..Text::default() };
     worst([
         matching::texts(case, std::slice::from_ref(&told), matcher, "what the user was told"),

@@ -157,17 +157,15 @@ impl Trace {
         self.entries.iter().filter_map(|entry| entry.event.message_chunk()).collect()
     }
 
-    /// The session of the user's last prompt.
-    pub fn last_session(&self) -> usize {
-        let mut prompts =
-            self.entries.iter().filter(|entry| matches!(entry.event, Event::Prompted { .. }));
-        prompts.next_back().map_or(0, |entry| entry.session)
-    }
-
-    /// The text that the user of this session was told.
-    pub fn told_in(&self, session: usize) -> String {
-        let own = self.entries.iter().filter(|entry| entry.session == session);
-        own.filter_map(|entry| entry.event.message_chunk()).collect()
+    /// What came for the session of the latest prompt, which is the one that the user has open.
+    pub fn in_view(&self) -> impl Iterator<Item = &Event> {
+        let mut open = 1;
+        self.entries.iter().filter_map(move |entry| {
+            if matches!(entry.event, Event::Prompted { .. }) {
+                open = entry.session;
+            }
+            (entry.session == open).then_some(&entry.event)
+        })
     }
 
     /// Whether the user cancelled while this turn was under way, or just after.
