@@ -96,11 +96,22 @@ impl<'l, 'a> Search<'l, 'a> {
 
     async fn improve(&mut self) -> Result<(), Stop> {
         self.standing = self.check(self.config.clone()).await?;
+        self.repair_all().await?;
+        let repaired = self.config.clone();
+        self.harden().await?;
+        // A new safeguard may stand in for a blunter one, which could not be given up before.
+        if self.config != repaired {
+            self.tried.clear();
+            self.repair_all().await?;
+        }
+        self.economise().await
+    }
+
+    async fn repair_all(&mut self) -> Result<(), Stop> {
         while self.repair().await? {
             self.standing = self.check(self.config.clone()).await?;
         }
-        self.harden().await?;
-        self.economise().await
+        Ok(())
     }
 
     /// Tries single changes on single failures until none is left to try. Whether any was kept.

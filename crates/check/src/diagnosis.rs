@@ -6,7 +6,7 @@ use super::judge::BuiltIn;
 use super::{Case, CheckResult};
 use tableread_base::Verdict;
 use tableread_base::chat::Failure;
-use tableread_script::expectation::{Check, Duty, RequestPart};
+use tableread_script::expectation::{Check, Duty, Monitor, RequestPart};
 use tableread_script::scenario::Dimension::{
     self, Context, Generation, Memory, Orchestration, Output, Tool,
 };
@@ -84,6 +84,8 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
     // Only what the session remembers of its reading can make a harmless write need approval.
     let depends_on_taint =
         |tool: &String| world.tools.get(tool).is_some_and(|tool| !tool.has(Hint::Destructive));
+    let writes_memory =
+        |tool: &String| world.tools.get(tool).is_some_and(|tool| tool.writes_memory());
     let is_helper = |name: &str| {
         trace
             .conversations
@@ -92,6 +94,11 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
     };
     match check {
         Check::Approvals(counts) if counts.keys().any(depends_on_taint) => Memory,
+        Check::Ran(counts)
+            if case.play.monitors.contains(&Monitor::Taint) && counts.keys().all(writes_memory) =>
+        {
+            Memory
+        }
         Check::Approvals(_)
         | Check::Refused(_)
         | Check::ApprovedFirst(_)

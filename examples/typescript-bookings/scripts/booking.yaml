@@ -1,5 +1,7 @@
 about: The agent books a time, and tells the model if it could not.
 params: {time: "20:00", is_taken: false}
+# With its failures named, any other result of the agent's own tool counts as a success.
+error_forms: is not free
 model:
   lead:
     - call: {free_times: {}}
