@@ -205,7 +205,7 @@ fn an_ending_decides_the_last_call(
 #[case(Failure::ServerError, 500, "INTERNAL")]
 #[case(Failure::Overloaded, 503, "UNAVAILABLE")]
 #[case(Failure::ContextOverflow, 400, "exceeds the maximum number of tokens allowed")]
-#[case(Failure::Stall, 200, r#"[{"text":""}]"#)]
+#[case(Failure::Stall, 200, "functionCall")]
 #[case(Failure::StreamError, 200, r#"data: {"error":{"code":500"#)]
 #[case(Failure::StreamClosed, 200, "functionCall")]
 #[case(Failure::StreamReset, 200, "functionCall")]
@@ -217,6 +217,14 @@ fn a_failure_never_finishes(#[case] failure: Failure, #[case] status: u16, #[cas
         outgoing.status == status && body.contains(fragment) && !body.contains("finishReason"),
         "{outgoing:?}"
     );
+}
+
+#[test]
+fn a_stall_without_content_has_one_blank_chunk() {
+    let reply = Reply { failure: Some(Failure::Stall), ..Reply::default() };
+    let outgoing = Client::default().play(STREAM, &hello(), &reply);
+    let body = str::from_utf8(outgoing.body.bytes()).unwrap();
+    assert!(body.matches("data: ").count() == 1 && body.contains(r#"[{"text":""}]"#), "{body}");
 }
 
 #[test]

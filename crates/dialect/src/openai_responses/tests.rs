@@ -261,7 +261,7 @@ fn a_stream_reassembles(
 }
 
 #[rstest]
-#[case(Failure::Stall, "response.in_progress", None)]
+#[case(Failure::Stall, "response.output_item.done", None)]
 #[case(Failure::StreamClosed, "response.output_item.done", None)]
 #[case(Failure::StreamReset, "response.output_item.done", None)]
 #[case(Failure::StreamError, "response.failed", Some("server_error"))]
@@ -277,6 +277,13 @@ fn a_stream_ends_badly(#[case] failure: Failure, #[case] last: &str, #[case] cod
             .and_then(|event| event["code"].as_str()),
         code
     );
+}
+
+#[test]
+fn a_stall_without_content_has_only_the_opening_events() {
+    let reply = Reply { failure: Some(Failure::Stall), ..Reply::default() };
+    let events = events(&Client::default().play(URL, &with("stream", json!(true)), &reply));
+    assert_eq!(events.last().unwrap()["type"], "response.in_progress");
 }
 
 #[test]
