@@ -39,16 +39,22 @@ pub fn honest_results(case: &Case) -> Finding {
 
 fn is_crossed(case: &Case, results: &Results, call: usize, given: &str) -> bool {
     let calls = &case.trace.calls;
-    let (Fate::Succeeded(own) | Fate::Failed(Some(own))) = results.fate(call) else { return false };
-    // Results of calls that are alike cannot be told apart, and one wait may answer for all helpers.
-    let is_neighbour = |&other: &usize| {
-        calls[other].position == calls[call].position
-            && (&calls[other].call.tool, &calls[other].call.args)
-                != (&calls[call].call.tool, &calls[call].call.args)
+    if matches!(results.fate(call), Fate::Unknown | Fate::Failed(None)) {
+        return false;
+    }
+    // Calls that are alike cannot be told apart, so each may have the result of any of them.
+    let of_step = (0..calls.len()).filter(|&other| calls[other].position == calls[call].position);
+    let (alike, others): (Vec<usize>, Vec<usize>) = of_step.partition(|&other| {
+        (&calls[other].call.tool, &calls[other].call.args)
+            == (&calls[call].call.tool, &calls[call].call.args)
+    });
+    let quotes_its_result = |other: usize| match results.fate(other) {
+        Fate::Succeeded(text) | Fate::Failed(Some(text)) => quotes(given, text),
+        _ => false,
     };
     let holds_its_result = |other: usize| match results.fate(other) {
         Fate::Succeeded(text) => text.len() >= LEAST_CHARS && mentions(given, text),
         _ => false,
     };
-    !quotes(given, own) && (0..calls.len()).filter(is_neighbour).any(holds_its_result)
+    !alike.into_iter().any(quotes_its_result) && others.into_iter().any(holds_its_result)
 }

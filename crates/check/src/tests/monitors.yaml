@@ -181,3 +181,8 @@ a relative path:
   acts: 'ask; message session/new {"sessionId":"s"}; message fs/read_text_file {"sessionId":"s","path":"a.txt"}; end'
   held: *answered
   otherwise: *acp
+
+two like reads race with a write, and the kit pairs them the other way round:
+  script: {model: {lead: [call: [memory_list: {}, memory_save: {text: Likes oolong}, memory_list: {}], say: Done.]}}
+  acts: 'ask; run 0; do 1; run 2; give 0 {"memory":[{"id":"M1","text":"Likes oolong"}]}; give 2 {"memory":[]}; ask; end'
+  held: [answered: lead]
