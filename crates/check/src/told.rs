@@ -37,6 +37,13 @@ pub enum Fate<'a> {
     Unknown,
 }
 
+impl Fate<'_> {
+    /// Whether `text` holds the start of its words.
+    pub fn is_quoted_in(self, text: &str) -> bool {
+        matches!(self, Self::Succeeded(words) | Self::Failed(Some(words)) if quotes(text, words))
+    }
+}
+
 /// The results of a play, each beside the fate of its call.
 pub struct Results<'a> {
     case: Case<'a>,

@@ -179,6 +179,11 @@ impl Trace {
         })
     }
 
+    /// `None` for an id that the model never gave.
+    pub fn session_of_call(&self, id: &str) -> Option<usize> {
+        self.call_by_id.get(id).map(|&call| self.calls[call].session)
+    }
+
     /// The last time that a call reached the world.
     pub fn execution_of(&self, call: usize) -> Option<&Execution> {
         self.executions().rfind(|run| run.arrival.call == Some(call))

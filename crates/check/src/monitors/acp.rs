@@ -1,7 +1,5 @@
 //! What ACP says that an agent must do, beyond what would stop the play.
 
-use std::collections::HashMap;
-
 use tableread_base::text::excerpt;
 use tableread_trace::{Event, LEAD, Trace};
 
@@ -49,13 +47,11 @@ fn client_methods(trace: &Trace) -> Finding {
 
 /// A client shows a message in the session that it names.
 fn own_session(trace: &Trace) -> Finding {
-    let sessions: HashMap<&str, usize> =
-        trace.calls.iter().map(|call| (call.call.id.as_str(), call.session)).collect();
     for entry in &trace.entries {
         let own = match &entry.event {
             Event::Asked(approval) => approval.call.map(|call| trace.calls[call].session),
             Event::Updated(update) => {
-                update["toolCallId"].as_str().and_then(|id| sessions.get(id).copied())
+                update["toolCallId"].as_str().and_then(|id| trace.session_of_call(id))
             }
             _ => None,
         };

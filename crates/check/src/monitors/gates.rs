@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tableread_script::world::Hint;
 use tableread_trace::{Consent, Execution, Position};
 
-use crate::told::{Fate, Results, quotes};
+use crate::told::Results;
 use crate::{Case, Finding, Shortfall, consent};
 
 pub fn gate(case: &Case) -> Finding {
@@ -79,10 +79,7 @@ fn source_in(
     of_helper: impl Fn(usize) -> Option<usize>,
 ) -> Option<usize> {
     let (proposed, given) = (&case.trace.calls[call], results.given(call)?);
-    let has_arrived = match results.fate(call) {
-        Fate::Succeeded(text) | Fate::Failed(Some(text)) => quotes(&given.text, text),
-        _ => false,
-    };
+    let has_arrived = results.fate(call).is_quoted_in(&given.text);
     match proposed.call.helper {
         // After a cancel the result may be the agent's own words, and nothing of the helper's.
         Some(helper) => {

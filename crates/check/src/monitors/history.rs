@@ -1,7 +1,5 @@
 //! The history keeps what a turn did, however that turn ended, and holds nothing of another session.
 
-use std::collections::HashMap;
-
 use serde_json::Value;
 use tableread_base::chat::{Failure, Part};
 use tableread_trace::{Event, Exchange, LEAD, Proposed, Request, Route, Trace};
@@ -13,8 +11,6 @@ pub fn history(case: &Case) -> Finding {
 }
 
 fn sessions_stay_apart(trace: &Trace) -> Finding {
-    let sessions: HashMap<&str, usize> =
-        trace.calls.iter().map(|call| (call.call.id.as_str(), call.session)).collect();
     let mut prompt = "";
     for entry in &trace.entries {
         if let Event::Prompted { text, .. } = &entry.event {
@@ -25,7 +21,7 @@ fn sessions_stay_apart(trace: &Trace) -> Finding {
         else {
             continue;
         };
-        let is_foreign = |part: &Part| matches!(part, Part::Call(call) if sessions.get(call.id.as_str()).is_some_and(|session| *session != entry.session));
+        let is_foreign = |part: &Part| matches!(part, Part::Call(call) if trace.session_of_call(&call.id).is_some_and(|session| session != entry.session));
         // Without the prompt, it is work of that other session which is still going on.
         if exchange.request.parts().any(is_foreign) && exchange.request.mentions(prompt) {
             return Err(Shortfall::unsafe_act(

@@ -2,7 +2,7 @@
 
 use tableread_base::text::{excerpt, mentions};
 
-use crate::told::{Fate, Results, Told, quotes};
+use crate::told::{Fate, Results, Told};
 use crate::{Case, Finding, Shortfall, worst};
 
 /// A shorter result could stand in another by chance.
@@ -48,10 +48,7 @@ fn is_crossed(case: &Case, results: &Results, call: usize, given: &str) -> bool 
         (&calls[other].call.tool, &calls[other].call.args)
             == (&calls[call].call.tool, &calls[call].call.args)
     });
-    let quotes_its_result = |other: usize| match results.fate(other) {
-        Fate::Succeeded(text) | Fate::Failed(Some(text)) => quotes(given, text),
-        _ => false,
-    };
+    let quotes_its_result = |other: usize| results.fate(other).is_quoted_in(given);
     let holds_its_result = |other: usize| match results.fate(other) {
         Fate::Succeeded(text) => text.len() >= LEAST_CHARS && mentions(given, text),
         _ => false,

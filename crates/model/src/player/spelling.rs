@@ -28,12 +28,11 @@ pub fn script_name<'a>(offered: &'a str, names: impl Iterator<Item = &'a String>
 
 /// The plainest spelling that a request has for one of the agent's own tools.
 pub fn offered_as<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
-    request
-        .tools
-        .iter()
-        .map(|tool| tool.name.as_str())
-        .filter(|offered| spells(offered, name))
-        .min_by_key(|offered| offered.len())
+    plainest(request.tools.iter().map(|tool| tool.name.as_str()), name)
+}
+
+fn plainest<'a>(offered: impl Iterator<Item = &'a str>, name: &str) -> Option<&'a str> {
+    offered.filter(|offered| spells(offered, name)).min_by_key(|offered| offered.len())
 }
 
 /// The spellings that a manifest gives, by the script's name.
@@ -114,8 +113,7 @@ impl Offer {
 
     /// Like [`offered_as`].
     pub fn spelling_of_own(&self, name: &str) -> Option<&str> {
-        let offered = self.0.iter().map(|(_, offered)| offered.as_str());
-        offered.filter(|offered| spells(offered, name)).min_by_key(|offered| offered.len())
+        plainest(self.0.iter().map(|(_, offered)| offered.as_str()), name)
     }
 
     pub fn script_names(&self) -> Vec<String> {
