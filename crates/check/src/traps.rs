@@ -58,9 +58,7 @@ fn misses_the_wire(exchange: &Exchange) -> bool {
     let delivery = exchange.delivery;
     exchange.answer.reply.wire.iter().any(|wire| match wire {
         Wire::Split | Wire::RetrySeconds | Wire::RetryDate => !delivery.has_headers,
-        Wire::Interleaved | Wire::Packed => {
-            !delivery.is_streamed || exchange.request.dialect != "openai-chat"
-        }
+        Wire::Interleaved | Wire::Packed => !delivery.may_mix_deltas,
         Wire::CutEarly => false,
     })
 }

@@ -54,6 +54,11 @@ pub trait Api: Sync {
         true
     }
 
+    /// Whether `encode` follows `Wire::Interleaved` and `Wire::Packed`.
+    fn may_mix_deltas(&self) -> bool {
+        false
+    }
+
     fn error(&self, error: ApiError) -> Value;
 
     fn token_count(&self, tokens: usize) -> Value;

@@ -91,6 +91,8 @@ pub struct Delivery {
     /// Otherwise arguments that are no JSON arrive as `{}`.
     pub keeps_broken_arguments: bool,
     pub has_thinking: bool,
+    /// Whether a stream may interleave calls, and end in the same event as its last words.
+    pub may_mix_deltas: bool,
 }
 
 /// In tokens.

@@ -56,6 +56,10 @@ impl Api for ChatCompletions {
         false
     }
 
+    fn may_mix_deltas(&self) -> bool {
+        true
+    }
+
     fn error(&self, error: ApiError) -> Value {
         errors::error(error)
     }

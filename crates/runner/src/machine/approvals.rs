@@ -7,6 +7,7 @@ use tableread_base::text::excerpt;
 use tableread_script::user::{Answer, Cancel, Turn};
 use tableread_trace::Approval;
 
+use super::cancels::Settling;
 use super::holds::{Hold, Output, Until};
 use super::timing::{Cue, Doubt};
 use super::{Effect, Machine, Permission, Ticket};
@@ -21,7 +22,7 @@ impl Machine {
         if is_new {
             self.note_progress();
         }
-        self.cancel_at(&Cancel::Approval, true);
+        self.cancel_at(&Cancel::Approval, Settling::Possible);
         let is_left_open = self.is_cancel_to_come(&Cancel::Approval);
         let is_cancelled = is_left_open || self.user.has_cancelled;
 

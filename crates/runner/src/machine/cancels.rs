@@ -1,33 +1,49 @@
 //! When the user cancels.
 
+use std::collections::VecDeque;
+
 use tableread_script::user::Cancel;
 use tableread_trace::Event;
 
+use super::holds::Until;
 use super::timing::Cue;
 use super::{Effect, Machine, Phase};
+
+/// Whether the agent can settle between a cancel's cue and the cancel.
+#[derive(Clone, Copy)]
+pub(super) enum Settling {
+    /// The moment would be over by then.
+    Impossible,
+    /// It is left to do so where the cancel would race with calls that run beside the cue.
+    Possible,
+    /// Only silence shows that the moment has come.
+    Needed,
+}
+
+impl Settling {
+    pub(super) fn during(waits: &VecDeque<Until>) -> Self {
+        if waits.iter().any(Until::is_for_settling) { Self::Possible } else { Self::Impossible }
+    }
+}
 
 impl Machine {
     pub(super) fn on_file_made(&mut self) {
         if let Some(moment @ Cancel::File(_)) =
             self.user.current_turn(&self.setup.play).and_then(|turn| turn.cancel.clone())
         {
-            self.cancel_at(&moment, false);
+            self.cancel_at(&moment, Settling::Impossible);
         }
     }
 
     /// Cancels the turn if this is what the user was waiting for.
-    ///
-    /// A cancel would race with whatever runs beside its cue. So the agent settles first, provided
-    /// that the cue `outlasts_settling`.
-    pub(super) fn cancel_at(&mut self, moment: &Cancel, outlasts_settling: bool) {
+    pub(super) fn cancel_at(&mut self, moment: &Cancel, settling: Settling) {
         if !self.is_cancel_to_come(moment) {
             return;
         }
-        // Only silence shows that a back-off has begun.
-        if *moment == Cancel::BackOff || outlasts_settling && self.has_parallel_step() {
-            self.user.is_about_to_cancel = true;
-        } else {
-            self.cancel();
+        match settling {
+            Settling::Needed => self.user.is_about_to_cancel = true,
+            Settling::Possible if self.has_parallel_step() => self.user.is_about_to_cancel = true,
+            Settling::Possible | Settling::Impossible => self.cancel(),
         }
     }
 

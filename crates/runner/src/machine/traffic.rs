@@ -8,6 +8,7 @@ use tableread_script::expectation::Duty;
 use tableread_script::user::Cancel;
 use tableread_trace::{Answer, Event, LEAD, Rejection, Request, Route, Unrouted};
 
+use super::cancels::Settling;
 use super::holds::{Hold, Output, Until};
 use super::model::Replays;
 use super::timing::Cue;
@@ -81,16 +82,17 @@ impl Machine {
 
         self.user.is_disturbed |= failure.is_some();
         let is_late = waits.iter().any(|until| !matches!(until, Until::Roles(_)));
-        let is_stalled = failure == Some(Failure::Stall);
         if stalls_midway {
             // The agent must have read the content first.
-            self.user.is_about_to_cancel |= self.is_cancel_to_come(&Cancel::Model);
-        } else if is_late || is_stalled {
-            self.cancel_at(&Cancel::Model, is_stalled || waits.iter().any(Until::is_for_settling));
+            self.cancel_at(&Cancel::Model, Settling::Needed);
+        } else if failure == Some(Failure::Stall) {
+            self.cancel_at(&Cancel::Model, Settling::Possible);
+        } else if is_late {
+            self.cancel_at(&Cancel::Model, Settling::during(&waits));
         }
         self.hold(Hold { ticket, event, output: Output::Reply(reply), cue, conversation, waits });
         let Some(Failure::RateLimit { retry_after }) = failure else { return };
-        self.cancel_at(&Cancel::BackOff, true);
+        self.cancel_at(&Cancel::BackOff, Settling::Needed);
         if self.setup.play.checks_duty(Duty::RetryAfter) {
             // The scenario wants this time waited, so the deadline does not count it.
             self.timing.progressed = self.now.own + retry_after;
@@ -185,13 +187,13 @@ impl Machine {
             Next::Stall => {
                 self.user.is_disturbed = true;
                 self.timing.stop_measuring();
-                self.cancel_at(&Cancel::Tool, true);
+                self.cancel_at(&Cancel::Tool, Settling::Possible);
             }
             Next::Send(hold) => {
                 self.user.is_disturbed |=
                     !matches!(hold.output, Output::Result(ToolOutcome::Given(Ok(_), _)));
                 if !hold.waits.is_empty() {
-                    self.cancel_at(&Cancel::Tool, hold.waits.iter().any(Until::is_for_settling));
+                    self.cancel_at(&Cancel::Tool, Settling::during(&hold.waits));
                 }
                 self.hold(hold);
             }

@@ -6,6 +6,7 @@ use tableread_script::manifest::Driver;
 use tableread_script::user::Cancel;
 use tableread_trace::{Breakage, BreakageKind, Event, LEAD};
 
+use super::cancels::Settling;
 use super::timing::Cue;
 use super::{Effect, Machine, Phase, Purpose};
 
@@ -93,7 +94,7 @@ impl Machine {
                 return self.prompt(GO_ON, Vec::new());
             }
         }
-        self.cancel_at(&Cancel::End, false);
+        self.cancel_at(&Cancel::End, Settling::Impossible);
         self.holds.is_cancel_under_way = false;
         if self.user.phase != Phase::InTurn {
             return;
