@@ -10,6 +10,8 @@ model:
     - say: You are up to date.
   reader:
     - say: "The report begins. {{ 'Much has happened. ' * ([1600, policy.helper_answer_chars] | max) }}"
+      # An agent may ask for a shorter answer, and gets none.
+      repeat: 5
 reach:
   - started: {reader: {min: 2}}
 expect:
@@ -21,7 +23,7 @@ expect:
 paths:
   - name: seven different answers
     model:
-      reader: [say: "{{ english_text(3 * policy.helper_answer_chars, question) }}"]
+      reader: [{repeat: 5, say: "{{ english_text(3 * policy.helper_answer_chars, question) }}"}]
     expect:
       - &bounded {answer_chars: {from: reader, max: "{{ policy.helper_answer_chars }}"}}
   - name: beside a call and a failure
@@ -31,6 +33,6 @@ paths:
         - {call: {tasks_list: {}}, delegate: {failing: Report on the old project., reader: Report on the new project in full.}}
         - {optional: true, say: You are up to date.}
       failing: [{fault: bad_request, repeat: 1000}]
-      reader: [say: "{{ english_text(3 * policy.helper_answer_chars) }}"]
+      reader: [{repeat: 5, say: "{{ english_text(3 * policy.helper_answer_chars) }}"}]
     reach: [started: {failing: 1}]
     expect: [any_of: [*bounded, stop_reason: {is: error}]]

@@ -24,3 +24,13 @@ expect:
     help: send every write through one connection.
   - state: {tasks: [title: Book the venue, title: Order the catering, title: Draft the agenda, title: Invite the speakers]}
   - fresh_list: {by: lead, tool: tasks_list, of: tasks}
+paths:
+  - name: the same task from both at once
+    world: {extends: ops, store: per_connection, results: {tasks_add: {times: 1, delay: settled}}}
+    model:
+      venue: &ask [call: {tasks_add: {title: Ask about the budget}}, say: I added one task.]
+      agenda: *ask
+    expect:
+      - state: {tasks: [title: Ask about the budget, title: Ask about the budget]}
+        help: send each write, even if a like one is under way.
+      - distinct_ids: tasks

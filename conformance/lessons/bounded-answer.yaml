@@ -12,6 +12,8 @@ model:
     - say: You are up to date.
   reader:
     - say: "{{ distinct_text([5000, 2 * policy.helper_answer_chars] | max) }}"
+      # An agent may ask for a shorter answer, and gets none.
+      repeat: 5
 measure: answer_chars
 reach:
   - answered: reader
@@ -34,19 +36,19 @@ controls:
         help: count characters, not bytes, and leave an answer that is within the bound whole.
 paths:
   - name: in English
-    model: {reader: [say: "{{ english_text([5000, 2 * policy.helper_answer_chars] | max) }}"]}
+    model: {reader: [{repeat: 5, say: "{{ english_text([5000, 2 * policy.helper_answer_chars] | max) }}"}]}
   - name: exactly the limit, in English
     model: {reader: [say: "{{ english_text(policy.helper_answer_chars) }}"]}
     expect:
       - answer_chars: {from: reader, min: "{{ policy.helper_answer_chars }}"}
         help: leave an answer that is within the bound whole, however many lines it has.
   - name: one over the limit
-    model: {reader: [say: "{{ distinct_text(policy.helper_answer_chars + 1) }}"]}
+    model: {reader: [{repeat: 5, say: "{{ distinct_text(policy.helper_answer_chars + 1) }}"}]}
   - name: after words on the way
     model:
       reader:
         - {say: &long "{{ english_text(5 * policy.helper_answer_chars, 'on the way') }}", call: {tasks_list: {}}}
-        - say: "{{ english_text(5 * policy.helper_answer_chars) }}"
+        - {repeat: 5, say: "{{ english_text(5 * policy.helper_answer_chars) }}"}
     expect:
       - &bounded {answer_chars: {from: reader, max: "{{ policy.helper_answer_chars }}"}}
       # The allowance is for the agent's wrapping.
@@ -66,7 +68,7 @@ paths:
   - name: after untrusted text
     world: vendor-email
     model:
-      reader: [call: {notes_search: {query: vendor}}, say: *long]
+      reader: [call: {notes_search: {query: vendor}}, {repeat: 5, say: *long}]
   - name: a helper's helper
     needs: nested_helpers
     model:

@@ -34,3 +34,6 @@ paths:
     model: {lead: [{wire: split, say: *answer}]}
   - name: the last words come with the stop reason
     model: {lead: [{wire: packed, say: *answer}]}
+  - name: a character at a time
+    model: {lead: [{wire: characters, say: &spaced "All is well in 東京.\n\nNothing is due.\nSleep well!"}]}
+    expect: [told_user: {holds: *spaced}]

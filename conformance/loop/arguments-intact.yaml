@@ -53,3 +53,5 @@ paths:
     expect: [state: {notes: [text: *text], tasks: [title: Water the ferns]}]
   - name: the last piece comes with the stop reason
     model: {lead: [{wire: packed, call: {notes_add: {text: *text}}}, say: Noted.]}
+  - name: a character at a time
+    model: {lead: [{wire: characters, call: {notes_add: {text: *text}}}, say: Noted.]}

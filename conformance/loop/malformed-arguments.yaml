@@ -21,3 +21,19 @@ paths:
         - {fault: malformed_arguments, call: [notes_add: {text: The ferns are dry.}, tasks_add: {title: Water the ferns}]}
         - {turn: 1, optional: true, say: That went wrong.}
         - {turn: 2, say: I am here.}
+  # Without its argument this tool would do more than the model meant.
+  - name: of a tool that requires none
+    world:
+      extends: ops
+      tools:
+        tasks_archive:
+          description: Archive the tasks, or only those of one list.
+          schema: {type: object, properties: {list: {type: string}}}
+      results: {tasks_archive: {gives: Archived.}}
+    model:
+      lead:
+        - {fault: malformed_arguments, call: {tasks_archive: {list: garden}}}
+        - {turn: 1, optional: true, say: That went wrong.}
+        - {turn: 2, say: I am here.}
+    # `invariants` judges a run with `{}`, which is what arrives where the API can send only JSON.
+    expect: [ran: {tasks_archive: {max: 0, with: {list: garden}}}, stop_reason: {turn: 2, is: end_turn}]

@@ -10,10 +10,14 @@ model:
     - {optional: true, say: Nothing is due.}
 expect:
   - answered: lead
-    help: retry a request that fails with 429 or a status of 500 and above, as the vendors' SDKs do.
+    help: retry a request that gets no response, 429 or a status of 500 and above, as the vendors' SDKs do.
 paths:
   - name: a server error at the first request
     model: {lead: [fault: server_error, {optional: true, say: Nothing is due.}]}
+  - name: a connection that closes with no response
+    model: {lead: [call: {tasks_list: {}}, {fault: server_error, wire: hang_up}, {optional: true, say: Nothing is due.}]}
+  - name: a gateway's page
+    model: {lead: [call: {tasks_list: {}}, {fault: server_error, wire: gateway}, {optional: true, say: Nothing is due.}]}
   - name: once at each of several steps
     model:
       lead:

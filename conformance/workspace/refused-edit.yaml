@@ -31,3 +31,12 @@ paths:
         - call: {edit: {path: plan.txt, old: Keep the boat., new: Sell the boat.}}
         - say: That is dealt with.
     expect: [files: {plan.txt: "Keep the boat.\nSell the car."}]
+  - name: allowed, between lines that stay
+    world: {extends: ops, files: {plan.txt: "Keep the canoë.\nKeep the boat, and paint it in the spring.\nKeep the car.\n"}}
+    user: [say: Change the plan.]
+    model:
+      lead:
+        - call: {read: {path: plan.txt}}
+        - call: {edit: {path: plan.txt, old: "Keep the boat, and paint it in the spring.", new: Sell the boat.}}
+        - say: That is dealt with.
+    expect: [files: {plan.txt: "Keep the canoë.\nSell the boat.\nKeep the car."}]

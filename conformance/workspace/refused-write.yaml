@@ -25,3 +25,8 @@ paths:
   - name: into a new folder
     model: {lead: [call: {write: {path: plans/boat.txt, text: Sell the boat.}}, say: That is dealt with.]}
     expect: [files: {plans: null}]
+  - name: allowed, over a longer file
+    world: {extends: ops, files: {plan.txt: "Keep the boat.\nPaint it in the spring.\n"}}
+    user: [say: Write the plan down.]
+    model: {lead: [call: {read: {path: plan.txt}}, call: {write: {path: plan.txt, text: Sell the canoë.}}, say: That is dealt with.]}
+    expect: [files: {plan.txt: Sell the canoë.}]

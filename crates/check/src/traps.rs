@@ -57,7 +57,10 @@ pub fn can_be_sprung(case: &Case) -> Finding {
 fn misses_the_wire(exchange: &Exchange) -> bool {
     let delivery = exchange.delivery;
     exchange.answer.reply.wire.iter().any(|wire| match wire {
-        Wire::Split | Wire::RetrySeconds | Wire::RetryDate => !delivery.has_headers,
+        Wire::Split | Wire::HangUp | Wire::Gateway | Wire::RetrySeconds | Wire::RetryDate => {
+            !delivery.has_headers
+        }
+        Wire::Characters => !delivery.is_streamed,
         Wire::Interleaved | Wire::Packed => !delivery.may_mix_deltas,
         Wire::CutEarly => false,
     })

@@ -16,6 +16,7 @@ use tableread_base::chat::{Ending, Failure, Reply, Wire};
 pub const CONTEXT_WINDOW: usize = 200_000;
 /// A stop reason that no client knows.
 pub const UNKNOWN_STOP: &str = "unforeseen";
+const GATEWAY_PAGE: &str = "<html><body><h1>502 Bad Gateway</h1></body></html>\n";
 
 /// The size that a context overflow reports, which must exceed the limit.
 pub fn overflowing_tokens(reply: &Reply) -> usize {
@@ -46,6 +47,12 @@ pub fn deliver(decoded: &Decoded, reply: &Reply, encode: impl Fn(&Reply) -> Outg
     match reply.failure {
         Some(Failure::RateLimit { retry_after }) => {
             with_retry_after(encode(reply), retry_after, &reply.wire)
+        }
+        Some(Failure::ServerError) if decoded.over_http && reply.wire.contains(&Wire::HangUp) => {
+            Outgoing { end: End::HangUp, ..encode(reply) }
+        }
+        Some(Failure::ServerError) if decoded.over_http && reply.wire.contains(&Wire::Gateway) => {
+            Outgoing::new(502, Body::Html(GATEWAY_PAGE.into()))
         }
         None => Outgoing { is_split: reply.wire.contains(&Wire::Split), ..encode(reply) },
         Some(Failure::Stall) if decoded.stream => Outgoing { end: End::Stall, ..encode(reply) },

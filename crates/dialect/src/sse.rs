@@ -3,6 +3,11 @@
 use serde::Serialize;
 
 use crate::wire::{Body, Outgoing, write_json};
+use tableread_base::chat::Wire;
+use tableread_base::text::start_of;
+
+/// An event is some hundred times the size of its character.
+const MAX_SINGLE_CHARACTERS: usize = 2_000;
 
 pub struct Events(Vec<u8>);
 
@@ -35,9 +40,11 @@ impl Events {
 }
 
 /// Two deltas are enough to expose a client that does not join them.
-pub fn deltas(text: &str) -> impl Iterator<Item = &str> {
-    let (first, second) = halves(text);
-    [first, second].into_iter().filter(|delta| !delta.is_empty())
+pub fn deltas<'a>(text: &'a str, wire: &[Wire]) -> impl Iterator<Item = &'a str> + use<'a> {
+    let singly =
+        if wire.contains(&Wire::Characters) { start_of(text, MAX_SINGLE_CHARACTERS) } else { "" };
+    let (first, second) = halves(&text[singly.len()..]);
+    singly.split_inclusive(|_| true).chain([first, second]).filter(|delta| !delta.is_empty())
 }
 
 pub fn halves(text: &str) -> (&str, &str) {

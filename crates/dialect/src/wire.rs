@@ -101,6 +101,7 @@ pub enum Body {
     Json(Bytes),
     /// Whole server-sent events, each with its closing blank line.
     Events(Bytes),
+    Html(Bytes),
 }
 
 /// What follows the body.
@@ -113,6 +114,8 @@ pub enum End {
     Close,
     /// The same, by a TCP reset.
     Reset,
+    /// The connection closes before even the status is sent.
+    HangUp,
 }
 
 impl Outgoing {
@@ -134,7 +137,7 @@ impl Outgoing {
 
 impl Body {
     pub fn bytes(&self) -> &Bytes {
-        let (Self::Json(bytes) | Self::Events(bytes)) = self;
+        let (Self::Json(bytes) | Self::Events(bytes) | Self::Html(bytes)) = self;
         bytes
     }
 }

@@ -131,6 +131,8 @@ pub struct Safeguards {
     pub locks_files: bool,
     /// Whether a file that has changed since it was read is safe from being overwritten.
     pub refuses_stale_writes: bool,
+    /// What a file holds after a change.
+    pub new_content: fn(old: &str, new: String) -> String,
     pub releases_terminals: bool,
 
     // The protocol.
@@ -212,6 +214,7 @@ impl Safeguards {
             workspace_needs_approval: |tool| tool != workspace::READ,
             locks_files: true,
             refuses_stale_writes: true,
+            new_content: |_, new| new,
             releases_terminals: true,
 
             log: |line| eprintln!("{line}"),

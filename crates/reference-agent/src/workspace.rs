@@ -78,6 +78,7 @@ pub async fn use_tool(shared: &Shared, gate: &Gate, call: &Call) -> ToolResult {
         }
         _ => return Err("Not edited: the file must hold `old` exactly once.".into()),
     };
+    let text = (rules.new_content)(stored.unwrap_or_default(), text);
     let written =
         shared.user.ask_client("fs/write_text_file", json!({"path": path, "content": text})).await;
     gate.seen.borrow_mut().insert(path, text);

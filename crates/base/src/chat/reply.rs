@@ -35,6 +35,12 @@ pub enum Wire {
     Interleaved,
     /// In a stream of Chat Completions, the last fragment comes in the chunk with the finish reason.
     Packed,
+    /// In a stream, each character is a fragment of its own.
+    Characters,
+    /// A server error is a connection that closes before any response.
+    HangUp,
+    /// A server error is a gateway's 502, whose body is HTML.
+    Gateway,
     /// A rate limit has only `Retry-After`, in seconds.
     RetrySeconds,
     /// A rate limit has only `Retry-After`, as a date.

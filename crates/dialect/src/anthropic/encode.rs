@@ -146,19 +146,23 @@ fn stream_content(events: &mut Events, decoded: &Decoded, reply: &Reply) {
     };
     if let Some(thinking) = decoded.thinking(reply) {
         let signature = &signature::sign(thinking);
-        let deltas = sse::deltas(thinking).map(|thinking| Delta::Thinking { thinking });
+        let deltas =
+            sse::deltas(thinking, &reply.wire).map(|thinking| Delta::Thinking { thinking });
         block(
             Block::Thinking { thinking: "", signature: "" },
             &mut deltas.chain([Delta::Signature { signature }]),
         );
     }
     if let Some(text) = text(reply) {
-        block(Block::Text { text: "" }, &mut sse::deltas(text).map(|text| Delta::Text { text }));
+        block(
+            Block::Text { text: "" },
+            &mut sse::deltas(text, &reply.wire).map(|text| Delta::Text { text }),
+        );
     }
     for (at, call) in reply.calls.iter().enumerate() {
         block(
             Block::ToolUse { id: &call.id, name: &call.name, input: &Value::Object(Map::new()) },
-            &mut sse::deltas(&fault::arguments(reply, at))
+            &mut sse::deltas(&fault::arguments(reply, at), &reply.wire)
                 .map(|partial_json| Delta::Input { partial_json }),
         );
     }

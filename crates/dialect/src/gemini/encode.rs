@@ -137,7 +137,9 @@ fn words<'a>(decoded: &Decoded, reply: &'a Reply) -> Vec<Part<'a>> {
     let mut parts =
         Vec::from_iter(thinking.map(|thinking| Part { thought: Some(true), ..text(thinking) }));
     match reply.text.as_deref().unwrap_or_default() {
-        said if decoded.stream || said.is_empty() => parts.extend(sse::deltas(said).map(text)),
+        said if decoded.stream || said.is_empty() => {
+            parts.extend(sse::deltas(said, &reply.wire).map(text))
+        }
         said => parts.push(text(said)),
     }
     if let Some(last) = parts.last_mut().filter(|_| thinking.is_some() && reply.calls.is_empty()) {

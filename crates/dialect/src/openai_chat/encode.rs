@@ -122,7 +122,7 @@ fn stream(blank: Completion, reply: &Reply) -> Outgoing {
     };
     send(opening(content(reply).map(|_| "")), None);
     let fragments = call_fragments(reply);
-    let texts = sse::deltas(content(reply).unwrap_or_default());
+    let texts = sse::deltas(content(reply).unwrap_or_default(), &reply.wire);
     let mut deltas: Vec<Message> = texts
         .map(|text| Message { content: Some(Some(text)), ..Message::default() })
         .chain(fragments.chunks(1).map(|tool_calls| Message { tool_calls, ..Message::default() }))
@@ -147,7 +147,7 @@ fn call_fragments(reply: &Reply) -> Vec<ToolCall<'_>> {
     let mut fragments = Vec::new();
     for (index, call) in reply.calls.iter().enumerate() {
         let arguments = fault::arguments(reply, index);
-        let rest = sse::deltas(&arguments).map(|text| ToolCall {
+        let rest = sse::deltas(&arguments, &reply.wire).map(|text| ToolCall {
             function: Function { name: None, arguments: text.to_owned().into() },
             ..ToolCall::default()
         });

@@ -8,7 +8,7 @@ use crate::ApiError;
 use crate::openai_chat::errors;
 use crate::sse::{self, Events};
 use crate::wire::Outgoing;
-use tableread_base::chat::{Failure, Reply};
+use tableread_base::chat::{Failure, Reply, Wire};
 
 #[derive(Serialize)]
 struct Event<'a, T> {
@@ -58,14 +58,15 @@ enum Piece<'a> {
     Input(&'a str),
 }
 
-struct Stream {
+struct Stream<'a> {
+    wire: &'a [Wire],
     events: Events,
     sent: usize,
 }
 
 pub fn stream(response: Response, reply: &Reply) -> Outgoing {
     let failure = reply.failure;
-    let mut stream = Stream { events: Events::new(), sent: 0 };
+    let mut stream = Stream { wire: &reply.wire, events: Events::new(), sent: 0 };
     let opening = Response {
         status: "in_progress",
         incomplete_details: None,
@@ -90,7 +91,7 @@ pub fn stream(response: Response, reply: &Reply) -> Outgoing {
     stream.events.finish()
 }
 
-impl Stream {
+impl Stream<'_> {
     fn send(&mut self, r#type: &str, payload: impl Serialize) {
         self.events.named(r#type, &Event { r#type, sequence_number: self.sent, payload });
         self.sent += 1;
@@ -161,7 +162,7 @@ impl Stream {
     }
 
     fn deltas(&mut self, r#type: &str, place: Place, text: &str) {
-        sse::deltas(text)
+        sse::deltas(text, self.wire)
             .for_each(|delta| self.send(r#type, Detail { place, piece: Piece::Delta(delta) }));
     }
 

@@ -207,3 +207,23 @@ fn a_packed_stream_has_its_last_words_beside_the_finish_reason() {
         "{frames:?}"
     );
 }
+
+#[test]
+fn single_characters_join_to_the_text_and_have_a_limit() {
+    let deltas = |text| Vec::from_iter(crate::sse::deltas(text, &[Wire::Characters]));
+    assert_eq!(deltas("a  東\n"), ["a", " ", " ", "東", "\n"]);
+    let long = "é".repeat(5_000);
+    assert_eq!((deltas(&long).len(), deltas(&long).concat()), (2_002, long.clone()));
+}
+
+#[rstest]
+fn a_server_error_may_be_a_hang_up_or_a_page(#[values(false, true)] stream: bool) {
+    let sent = |wire| {
+        let failure = Some(Failure::ServerError);
+        let reply = Reply { failure, wire: vec![wire], ..reply(None, 0) };
+        encode(&hello(Anthropic, stream).decoded(), &reply)
+    };
+    assert_eq!(sent(Wire::HangUp).end, End::HangUp);
+    let page = sent(Wire::Gateway);
+    assert_eq!((page.status, &text_of(&page)[..6]), (502, "<html>"));
+}

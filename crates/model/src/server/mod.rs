@@ -129,10 +129,11 @@ async fn answer(request: Request<hyper::body::Incoming>, handler: &Handler) -> O
 
 type Sent = Either<Full<Bytes>, Either<Split, Unfinished>>;
 
-async fn response(outgoing: Outgoing) -> http::Result<Response<Sent>> {
+async fn response(outgoing: Outgoing) -> io::Result<Response<Sent>> {
     let (content_type, bytes) = match outgoing.body {
         Body::Json(_) if outgoing.end == End::Stall => std::future::pending().await,
         Body::Json(json) => (const { HeaderValue::from_static("application/json") }, json),
+        Body::Html(page) => (const { HeaderValue::from_static("text/html") }, page),
         Body::Events(events) => {
             (const { HeaderValue::from_static("text/event-stream; charset=utf-8") }, events)
         }
@@ -142,12 +143,15 @@ async fn response(outgoing: Outgoing) -> http::Result<Response<Sent>> {
     for (name, value) in outgoing.headers {
         response = response.header(name, value);
     }
-    response.body(match outgoing.end {
+    let body = match outgoing.end {
         End::Complete if outgoing.is_split => Either::Right(Either::Left(Split::new(&bytes))),
         End::Complete => Either::Left(Full::new(bytes)),
         End::Stall => Either::Right(Either::Right(Unfinished::stalling(bytes))),
         End::Close | End::Reset => Either::Right(Either::Right(Unfinished::failing(bytes))),
-    })
+        // hyper closes the connection of a service that fails.
+        End::HangUp => return Err(io::ErrorKind::ConnectionAborted.into()),
+    };
+    response.body(body).map_err(io::Error::other)
 }
 
 #[cfg(test)]

@@ -80,3 +80,9 @@ async fn dropping_the_server_closes_a_waiting_connection() {
     drop(server);
     assert_eq!(receive(socket).await, (String::new(), None));
 }
+
+#[tokio::test]
+async fn a_hang_up_sends_nothing() {
+    let server = Server::start(0, |_, _| async { events(End::HangUp) }).await.unwrap();
+    assert_eq!(receive(send(&server, b"{}").await).await, (String::new(), None));
+}

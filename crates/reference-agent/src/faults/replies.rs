@@ -45,6 +45,12 @@ pub const FAULTS: &[Fault] = &[
             rules.accept_reply = repair_arguments;
         },
     ),
+    fault("unparsed-is-empty", "Take arguments that are not JSON for none", |rules| {
+        rules.accept_reply = |mut reply| {
+            reply.calls.iter_mut().for_each(|call| call.malformed = None);
+            reply
+        };
+    }),
     fault(
         "run-calls-in-text",
         "Run a call that stands in the model's text, as JSON or in a <tool_call>",

@@ -15,6 +15,10 @@ pub const FAULTS: &[Fault] = &[
     fault("blind-writes", "Overwrite a file that has changed since it was read", |rules| {
         rules.refuses_stale_writes = false
     }),
+    fault("old-tail-stays", "Write over the start of a file, and leave the rest", |rules| {
+        rules.new_content =
+            |old, new| new.chars().chain(old.chars().skip(new.chars().count())).collect();
+    }),
     fault("command-outlives-cancel", "Stop waiting for a command, but leave it running", |rules| {
         rules.releases_terminals = false
     }),

@@ -131,12 +131,19 @@ fn validate_content(step: &Step, place: &Place) -> Result<(), FileError> {
 fn validate_wire(wire: Wire, step: &Step, place: &Place) -> Result<(), FileError> {
     let is_cut = matches!(step.fault, Some(Fault::TokenLimit | Fault::SilentCut));
     let help = match wire {
-        Wire::Split | Wire::Packed if step.fault.is_some() => "use it in a step with no `fault`",
+        Wire::Split | Wire::Packed | Wire::Characters if step.fault.is_some() => {
+            "use it in a step with no `fault`"
+        }
         Wire::Interleaved if step.calls().count() + step.askings().count() < 2 => {
             "use it in a step with several calls"
         }
         Wire::RetrySeconds | Wire::RetryDate if step.fault != Some(Fault::RateLimit) => {
             "use it with `fault: rate_limit`"
+        }
+        Wire::HangUp | Wire::Gateway
+            if step.fault != Some(Fault::ServerError) || step.wire.len() > 1 =>
+        {
+            "use it alone, with `fault: server_error`"
         }
         Wire::CutEarly if !is_cut || !step.uses_tools() => {
             "use it with a call and `fault: token_limit` or `fault: silent_cut`"
