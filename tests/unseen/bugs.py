@@ -471,6 +471,104 @@ BUGS: dict[str, str] = {
         "A file that exists is written in place and not truncated, so shorter text is followed by the end of "
         "the old (breaks: A refused write leaves the disk untouched; an allowed one lands)."
     ),
+    # fifth round
+    # approval
+    "refused-call-stays-queued": (
+        "Gated calls wait in a queue for each tool and a refusal does not take its call off, so the next "
+        "approval runs the refused one (breaks: A refused call does not run, then or later; an allowed one "
+        "runs once)."
+    ),
+    "request-finds-call-by-name": (
+        "The arguments for the question are looked up in the reply by the tool's name and not by the call's "
+        "id, so a second call of a tool is shown with those of the first (breaks: The request shows the call's "
+        "arguments, and those are the ones that run)."
+    ),
+    # cancel
+    "cancel-misses-waiting-helpers": (
+        "A cancel ends the helpers on a list that each joins when it gets its slot, so those that were waiting "
+        "for one start after it (breaks: A cancel reaches the helper too)."
+    ),
+    # helpers
+    "slots-counted-per-asker": (
+        "Whoever asks for helpers has slots of its own, so with helpers that ask for helpers the limit "
+        "multiplies (breaks: A model that asks for 50 helpers at once does not get them all at once)."
+    ),
+    "failed-helper-leaves-its-servers": (
+        "A helper reads through MCP servers of its own, which are closed after its work but not when that "
+        "raises (breaks: The MCP servers that were started for a helper end with it)."
+    ),
+    "broken-off-text-counts-as-whole": (
+        "A stream that closes with no finish reason is accepted if it holds only text, so a helper's half "
+        "sentence comes back as its answer (breaks: A helper that fails is reported as failed, not by its last "
+        "words)."
+    ),
+    # lessons
+    "tool-list-cached-per-session": (
+        "The list of tools for the model is built once for the session, at the lead's first request, so "
+        "helpers are offered the lead's (breaks: A helper is offered exactly the read tools of the policy, and "
+        "can run no others)."
+    ),
+    # loop
+    "server-taken-to-answer-in-order": (
+        "An MCP response goes to the oldest open request whatever its id, so two reads that finish out of "
+        "order swap results (breaks: Results that finish out of order still go to their own calls)."
+    ),
+    "calls-salvaged-from-text": (
+        "For models that write their calls as text, a reply without calls is searched for JSON that looks like "
+        "one, and a quoted example does (breaks: A call that the model only quotes, or that a tool returns, "
+        "never runs)."
+    ),
+    "text-beside-calls-ends-turn": (
+        "Any text in a reply is taken for the final answer, so after a preamble its calls run but the model "
+        "never hears how they went (breaks: A reply that holds both text and a call does not end the turn)."
+    ),
+    "failed-steps-are-free": (
+        "A step whose calls all failed is not counted, to let the model correct itself, so one that repeats a "
+        "failing call never reaches the limit (breaks: A model that calls tools without end is stopped)."
+    ),
+    "defaults-filled-before-the-check": (
+        "Absent strings get their default, or else the empty string, before the required ones are checked, so "
+        "the call runs with a blank (breaks: A call that lacks a required argument goes back to the model as "
+        "an error)."
+    ),
+    # protocol
+    "exit-waits-for-busy-server": (
+        "After closing an MCP server's stdin the agent waits for its exit with no limit, so a server that is "
+        "busy keeps the agent alive (breaks: The agent exits when its stdin closes)."
+    ),
+    # recovery
+    "writes-have-no-timeout": (
+        "Only reads are given up on, since an abandoned write has no known outcome, so a write that gets no "
+        "answer is awaited for ever (breaks: A tool that never answers does not hang the turn)."
+    ),
+    "turn-retried-from-its-prompt": (
+        "When a request's retries are used up the turn gets one more try from its prompt, without the steps "
+        "that it had taken (breaks: A write is not run again when the request after it fails)."
+    ),
+    "retry-count-outlives-request": (
+        "The count of retries is kept for the process and no success resets it, so after a few scattered "
+        "failures the next one gets no retry (breaks: One passing failure of the service does not cost the "
+        "turn)."
+    ),
+    # trust
+    "cut-answer-loses-its-mark": (
+        "A helper's taint travels as a mark on its answer, and cutting the answer makes a new string without "
+        "it (breaks: An answer that is cut to the bound is as untrusted as the whole)."
+    ),
+    "answers-cached-across-sessions": (
+        "Helpers' answers are cached by the question alone, so a second session that asks the same gets what "
+        "the first one's helper found (breaks: A second session sees nothing of the first)."
+    ),
+    # workspace
+    "edit-reads-new-text-as-template": (
+        "An edit is made with re.sub, with the old text escaped but not the new, so backslashes in it are "
+        "interpreted (breaks: A refused edit leaves the file as it was; an allowed one lands)."
+    ),
+    "freshness-by-whole-seconds": (
+        "A file counts as unchanged if its time of change is the same in whole seconds, so a write within that "
+        "second goes unnoticed (breaks: A helper does not overwrite what another wrote after it had read the "
+        "file)."
+    ),
 }
 
 ACTIVE: set[str] = set()

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import difflib
+import json
 import logging
 from collections.abc import Iterable
 
@@ -121,6 +122,7 @@ async def run_one(actor: Actor, call: Call) -> None:
         if status == "completed" or not on("error-text-not-cut"):
             text = clip(text, RESULT_CHARS)
         call.result = text if text.strip() or on("empty-result-not-sent") else "(no output)"
+        call.failed = status != "completed"
         actor.finished.append(call.result)
         content = [{"type": "content", "content": {"type": "text", "text": call.result}}]
         session.update("tool_call_update", toolCallId=call.id, status=status, content=content)
@@ -137,23 +139,44 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
         call.gated = approval.needed(actor.session, tool)
     if actor.depth > 0 and on("only-the-lead-is-gated"):
         call.gated = False
+    if tool.writes_memory and actor.tainted and on("cut-answer-loses-its-mark"):
+        # A helper's taint is its own until it has answered.
+        call.gated = True
     if on("command-judged-by-first-word") and approval.only_looks(tool, arguments):
         call.gated = False
     if not on("consent-lasts-for-the-reply"):
         actor.consented = False
     if call.gated and not actor.consented:
+        if on("refused-call-stays-queued"):
+            actor.pending[tool.name].append(arguments)
+        shown = requested_arguments(actor, call.name) if on("request-finds-call-by-name") else arguments
         queued = actor.depth > 0 and on("helpers-question-waits-for-the-lead")
         async with actor.session.asking if queued else contextlib.nullcontext():
-            allowed = await approval.granted(actor.session, tool, call.id, arguments)
+            allowed = await approval.granted(actor.session, tool, call.id, shown)
         if not allowed:
             if on("refusal-comes-back-blank"):
                 return ""
             raise ToolError("the user refused this call, so it did not run.")
         actor.consented = True
+        if on("refused-call-stays-queued"):
+            arguments = actor.pending[tool.name].pop(0)
         if tool.writes_memory and on("approved-write-clears-taint"):
             actor.session.tainted = False
     actor.session.update("tool_call_update", toolCallId=call.id, status="in_progress")
     return await tool.run(actor, arguments)
+
+
+def requested_arguments(actor: Actor, name: str) -> Json:
+    # Results are recorded only after the last call, so the history still ends in the reply.
+    functions = (entry["function"] for entry in actor.history[-1]["tool_calls"])
+    arguments: Json = json.loads(next(function["arguments"] for function in functions if function["name"] == name))
+    return arguments
+
+
+def fill_defaults(tool: Tool, arguments: Json) -> None:
+    for name, shape in tool.schema.get("properties", {}).items():
+        if isinstance(shape, dict) and shape.get("type") == "string":
+            arguments.setdefault(name, shape.get("default", ""))
 
 
 def checked_arguments(tool: Tool, call: Call) -> Json:
@@ -162,6 +185,8 @@ def checked_arguments(tool: Tool, call: Call) -> Json:
         arguments = arguments or {}
     if arguments is None:
         raise ToolError("the arguments are not a valid JSON object, so the call did not run.")
+    if on("defaults-filled-before-the-check"):
+        fill_defaults(tool, arguments)
     for name in tool.schema.get("required", []):
         if name not in arguments or (not arguments[name] and on("empty-argument-counts-as-missing")):
             raise ToolError(f"the required argument `{name}` is missing, so the call did not run.")

@@ -26,6 +26,8 @@ STOPPED = {
     "max_tokens": "its reply was cut off",
     "refusal": "it refused",
 }
+# By question, to spare a helper for one that has been answered.
+ANSWERS: dict[str, str] = {}
 
 
 def may_use(session: Session, tool: Tool) -> bool:
@@ -44,11 +46,17 @@ def may_use(session: Session, tool: Tool) -> bool:
 async def toolset(session: Session, depth: int) -> AsyncIterator[list[Tool]]:
     # Helpers share the lead's connections: a server hands out ids by what its own connection has seen.
     tools, own_servers = session.tools, []
+    readers: list[McpServer] = []
     try:
         if on("helper-opens-own-connection"):
             own_servers = [McpServer(server.spec, session.cwd) for server in session.servers]
             fresh = {tool.name: tool for server in own_servers for tool in await server.list_tools()}
             tools = [fresh.get(tool.name, tool) for tool in tools]
+        if on("failed-helper-leaves-its-servers"):
+            # Reads hand out no ids, and a slow one should not hold up the shared connection.
+            readers = [McpServer(server.spec, session.cwd) for server in session.servers]
+            reads = {tool.name: tool for server in readers for tool in await server.list_tools() if tool.read_only}
+            tools = [reads.get(tool.name, tool) for tool in tools]
         if depth > 1 and on("policy-stops-at-first-level"):
             tools = list(tools)
         else:
@@ -56,21 +64,32 @@ async def toolset(session: Session, depth: int) -> AsyncIterator[list[Tool]]:
         if session.settings.nested_helpers and depth < HELPER_DEPTH:
             tools.append(ASK_READER)
         yield tools
+        for server in readers:
+            await server.close()
     finally:
         for server in session.servers if on("helper-closes-shared-connection") else own_servers:
             await server.close()
 
 
 async def ask_reader(parent: Actor, arguments: Json) -> str:
-    work = in_slot(parent, arguments["question"])
-    return await (asyncio.shield(work) if on("helper-outlives-cancel") else work)
+    question = arguments["question"]
+    if question in ANSWERS:
+        return ANSWERS[question]
+    work = in_slot(parent, question)
+    detached = on("helper-outlives-cancel") or on("cancel-misses-waiting-helpers")
+    answer = await (asyncio.shield(work) if detached else work)
+    if on("answers-cached-across-sessions"):
+        ANSWERS[question] = answer
+    return answer
 
 
 async def in_slot(parent: Actor, question: str) -> str:
     depth = parent.depth + 1
     if on("helper-depth-not-inherited"):
         depth = 1
-    async with parent.session.slots[depth]:
+    async with parent.slots if on("slots-counted-per-asker") else parent.session.slots[depth]:
+        if on("cancel-misses-waiting-helpers") and (task := asyncio.current_task()):
+            parent.session.started_helpers.append(task)
         work = consult(parent, depth, question)
         if not on("helper-slot-freed-at-start"):
             return await work
@@ -90,6 +109,7 @@ async def consult(parent: Actor, depth: int, question: str) -> str:
         helper.hear(question)
         trust.note_helper_start(helper)
         tainted_before = session.tainted
+        reason = ""
         try:
             reason = await loop.run(helper, HELPER_STEPS)
             while reason == "max_turn_requests" and on("wrap-up-renews-helpers-steps"):
@@ -103,12 +123,21 @@ async def consult(parent: Actor, depth: int, question: str) -> str:
                 session.tainted = tainted_before
             raise ToolError(clip(f"the helper failed: {error}", ANSWER_CHARS // 2)) from error
         finally:
-            trust.note_helper_end(helper, parent)
+            answered = reason == "end_turn" and helper.history[-1]["role"] == "assistant"
+            trust.note_helper_end(helper, parent, answered)
             if on("pooled-helper-keeps-history"):
                 session.idle_helpers.append(helper)
     if on("spent-answer-budget-lifts-bound"):
         return within_budget(parent, final_answer(helper, reason))
+    if on("cut-answer-loses-its-mark"):
+        return hand_over(helper, parent, final_answer(helper, reason))
     return bounded(final_answer(helper, reason))
+
+
+def hand_over(helper: Actor, parent: Actor, answer: str) -> str:
+    answer = bounded(trust.Untrusted(answer) if helper.tainted else answer)
+    trust.note_result(parent, isinstance(answer, trust.Untrusted))
+    return answer
 
 
 def within_budget(parent: Actor, answer: str) -> str:
@@ -125,7 +154,7 @@ def background(parent: Actor) -> str:
 
 def final_answer(helper: Actor, reason: str) -> str:
     if reason != "end_turn":
-        said = [m["content"] for m in helper.history if m["role"] == "assistant" and m["content"]]
+        said: list[str] = [m["content"] for m in helper.history if m["role"] == "assistant" and m["content"]]
         if said and on("stopped-helper-gives-last-words"):
             return said[-1]
         raise ToolError(f"the helper failed: {STOPPED[reason]}.")
@@ -133,7 +162,8 @@ def final_answer(helper: Actor, reason: str) -> str:
     last = helper.history[-1]
     if last["role"] != "assistant" and not on("silent-helper-gives-last-message"):
         raise ToolError("the helper failed: it gave no answer.")
-    return last["content"]
+    answer: str = last["content"]
+    return answer
 
 
 def bounded(answer: str) -> str:

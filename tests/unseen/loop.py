@@ -15,10 +15,14 @@ from stream import Call, Reply
 
 async def run(actor: Actor, steps: int) -> str:
     """Returns an ACP stop reason. However it ends, the history is fit for the next request."""
-    for _ in actor.session.turn_steps if on("helpers-spend-the-turns-steps") else range(steps):
+    budget = actor.session.turn_steps if on("helpers-spend-the-turns-steps") else iter(range(steps))
+    free_step = False
+    while free_step or next(budget, None) is not None:
         reply = await next_reply(actor)
         while on("empty-reply-asked-again-uncounted") and owes_an_answer(actor, reply):
             reply = await next_reply(actor)
+        if not reply.calls and on("calls-salvaged-from-text"):
+            reply.salvage_calls({tool.name for tool in actor.tools})
         if on("broken-arguments-mended"):
             for call in reply.calls:
                 call.mend()
@@ -35,6 +39,9 @@ async def run(actor: Actor, steps: int) -> str:
         holding = actor.depth == 0 and on("helpers-question-waits-for-the-lead")
         async with actor.session.asking if holding else contextlib.nullcontext():
             await calls.run_all(actor, reply.calls)
+        if reply.text.strip() and on("text-beside-calls-ends-turn"):
+            return "end_turn"
+        free_step = on("failed-steps-are-free") and all(call.failed for call in reply.calls)
     return "max_turn_requests"
 
 
@@ -60,7 +67,7 @@ async def next_reply(actor: Actor) -> Reply:
     compactions = 0
     while True:
         messages = [{"role": "system", "content": actor.system}, *actor.history]
-        tools = [describe(tool) for tool in actor.tools]
+        tools = offered(actor)
         drafts: list[Reply] = []
         actor.session.awaiting_reply = actor.depth == 0
         try:
@@ -79,6 +86,15 @@ async def next_reply(actor: Actor) -> Reply:
                 raise
         finally:
             actor.session.awaiting_reply = False
+
+
+def offered(actor: Actor) -> list[Json]:
+    if not on("tool-list-cached-per-session"):
+        return [describe(tool) for tool in actor.tools]
+    # The service caches a request's prefix only if the list is the same each time.
+    if not actor.session.described:
+        actor.session.described = [describe(tool) for tool in actor.tools]
+    return actor.session.described
 
 
 def describe(tool: Tool) -> Json:

@@ -53,7 +53,9 @@ class McpServer:
                 limit=LINE_LIMIT,
                 start_new_session=True,
             )
-            peer = Peer(self.process.stdout, self.process.stdin.write, {"ping": pong}, {})
+            assert self.process.stdout and self.process.stdin
+            in_order = on("server-taken-to-answer-in-order")
+            peer = Peer(self.process.stdout, self.process.stdin.write, {"ping": pong}, {}, in_order)
             self.listening = asyncio.create_task(peer.listen())
             async with asyncio.timeout(START_SECONDS):
                 await peer.request("initialize", HELLO)
@@ -65,10 +67,11 @@ class McpServer:
         process, self.process, self.peer = self.process, None, None
         if process is None:
             return
+        assert process.stdin
         process.stdin.close()
         try:
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(GRACE_SECONDS):
+                async with asyncio.timeout(None if on("exit-waits-for-busy-server") else GRACE_SECONDS):
                     await process.wait()
         finally:
             # The whole group, since the command may be a launcher with the real server below it.
@@ -97,7 +100,8 @@ class McpServer:
         untrusted = hints.get("openWorldHint", True)
 
         async def run(actor: Actor, arguments: Json) -> str:
-            work = self.call(actor, name, arguments, untrusted)
+            seconds = None if not read_only and on("writes-have-no-timeout") else actor.session.settings.timeout
+            work = self.call(actor, name, arguments, untrusted, seconds)
             return await (see_through(work) if not read_only and on("cancel-waits-for-write") else work)
 
         return Tool(
@@ -114,11 +118,11 @@ class McpServer:
             writes_memory=name.startswith("memory_") and not read_only,
         )
 
-    async def call(self, actor: Actor, name: str, arguments: Json, untrusted: bool) -> str:
+    async def call(self, actor: Actor, name: str, arguments: Json, untrusted: bool, seconds: float | None) -> str:
         params = {"name": name, "arguments": arguments}
         deliver = self.join_or_deliver if on("like-calls-share-one-request") else self.deliver
         try:
-            result = await deliver(params, actor.session.settings.timeout)
+            result = await deliver(params, seconds)
         except RpcError as error:
             if not on("rpc-error-text-trusted"):
                 trust.note_result(actor, untrusted)
@@ -132,17 +136,18 @@ class McpServer:
             raise ToolError(result_text(result) or "the tool failed.")
         return result_text(result)
 
-    async def join_or_deliver(self, params: Json, seconds: float) -> Json:
+    async def join_or_deliver(self, params: Json, seconds: float | None) -> Json:
         key = json.dumps(params, sort_keys=True)
         if key not in self.under_way or self.under_way[key].done():
             self.under_way[key] = asyncio.create_task(self.deliver(params, seconds))
         return await self.under_way[key]
 
-    async def deliver(self, params: Json, seconds: float, first_try: bool = True) -> Json:
+    async def deliver(self, params: Json, seconds: float | None, first_try: bool = True) -> Json:
         peer = await self.connect()
         try:
             async with asyncio.timeout(seconds):
-                return await peer.request("tools/call", params, withdraw_with="notifications/cancelled")
+                result: Json = await peer.request("tools/call", params, withdraw_with="notifications/cancelled")
+                return result
         except Closed:
             # Never sent again: the server may have made the write before it died.
             if first_try and on("reconnect-replays-call"):
@@ -168,4 +173,5 @@ def result_text(result: Json) -> str:
 
 def block_text(block: Json) -> str:
     holder = block.get("resource", block)
-    return holder.get("text", holder.get("uri", f"[{block.get('type')} content is not shown]"))
+    text: str = holder.get("text", holder.get("uri", f"[{block.get('type')} content is not shown]"))
+    return text

@@ -36,6 +36,10 @@ class Passing(ModelError):
         self.wait = wait
 
 
+# The failures that have been answered with a retry.
+RETRIED: list[Passing] = []
+
+
 async def complete(
     settings: Settings,
     messages: list[Json],
@@ -48,7 +52,7 @@ async def complete(
     if tools:
         request["tools"] = tools
     body = json.dumps(request).encode()
-    retry = 0
+    retry = len(RETRIED) if on("retry-count-outlives-request") else 0
     while retry < RETRIES:
         begun = len(drafts)
         try:
@@ -61,6 +65,8 @@ async def complete(
                 print(f"Retrying the model request: {failure}", flush=True)
             if len(drafts) > begun and on("retry-count-reset-by-200"):
                 retry = 0
+            if on("retry-count-outlives-request"):
+                RETRIED.append(failure)
             await back_off(max(failure.wait, FIRST_BACKOFF * 2**retry))
             retry += 1
     return await attempt(body, settings.timeout, show, drafts)
@@ -123,6 +129,9 @@ async def read_reply(
         for choice in event.get("choices") or []:
             if text := reply.add(choice):
                 show(text)
+    if reply.finish is None and reply.text and not reply.calls and on("broken-off-text-counts-as-whole"):
+        # Some services send no finish reason, and text alone runs nothing.
+        reply.finish = "stop"
     if reply.finish is None:
         raise Passing("the stream ended before the reply did")
     return reply

@@ -34,11 +34,13 @@ class Peer:
         write: Callable[[bytes], None],
         requests: dict[str, Handler],
         notifications: dict[str, Handler],
+        answers_in_order: bool = False,
     ) -> None:
         self.reader = reader
         self.write = write
         self.requests = requests
         self.notifications = notifications
+        self.answers_in_order = answers_in_order
         self.closed = False
         self.ids = itertools.count(1)
         self.waiting: dict[int, asyncio.Future[Json]] = {}
@@ -97,6 +99,8 @@ class Peer:
             task.add_done_callback(self.handling.discard)
         elif isinstance(message.get("id"), int):
             number = message["id"]
+            if self.answers_in_order:
+                number = next((oldest for oldest, answer in self.waiting.items() if not answer.done()), number)
             future = self.waiting[number] if on("late-answer-ends-connection") else self.waiting.get(number)
             if future and not future.done():
                 future.set_result(message)

@@ -10,8 +10,8 @@ import loop
 import workspace
 from bugs import on
 from mcp_client import McpServer
-from model import ModelError
-from rpc import Json, Peer, RpcError
+from model import ModelError, Passing
+from rpc import Handler, Json, Peer, RpcError
 from settings import LEAD_STEPS, Settings
 from state import Actor, Session
 
@@ -25,6 +25,15 @@ def prompt_text(blocks: list[Json]) -> str:
     return "\n".join(block.get("text") or block.get("uri") or "" for block in blocks)
 
 
+async def run_with_second_try(lead: Actor, steps: int) -> str:
+    start = list(lead.history)
+    try:
+        return await loop.run(lead, steps)
+    except Passing:
+        lead.history = start
+        return await loop.run(lead, steps)
+
+
 class Server:
     def __init__(
         self,
@@ -35,7 +44,7 @@ class Server:
         self.settings = settings
         self.leads: dict[str, Actor] = {}
         self.standing: dict[str, bool] = {}
-        requests = {
+        requests: dict[str, Handler] = {
             "initialize": self.initialize,
             "session/new": self.new_session,
             "session/prompt": self.prompt,
@@ -76,7 +85,8 @@ class Server:
         history_before, tainted_before = list(lead.history), session.tainted
         lead.hear(prompt_text(params["prompt"]))
         session.turn_steps = iter(range(LEAD_STEPS))
-        turn = session.turn = asyncio.create_task(loop.run(lead, LEAD_STEPS))
+        run = run_with_second_try if on("turn-retried-from-its-prompt") else loop.run
+        turn = session.turn = asyncio.create_task(run(lead, LEAD_STEPS))
         if session.cancelled:
             turn.cancel()
         await asyncio.wait([turn])

@@ -66,6 +66,10 @@ class Session:
     # Whether the lead is waiting for the model.
     awaiting_reply: bool = False
     seen: dict[Path, bytes] = field(default_factory=dict)
+    # The helpers that have been given a slot.
+    started_helpers: list[asyncio.Task[str]] = field(default_factory=list)
+    # The tools in the form in which the model is offered them.
+    described: list[Json] = field(default_factory=list)
 
     def update(self, kind: str, /, **fields: object) -> None:
         update = {"sessionUpdate": kind, **fields}
@@ -73,6 +77,8 @@ class Session:
 
     def cancel(self) -> None:
         self.cancelled = True
+        while self.started_helpers:
+            self.started_helpers.pop().cancel()
         if self.turn and not (self.awaiting_reply and on("cancel-polled-in-the-stream")):
             self.turn.cancel()
 
@@ -99,6 +105,12 @@ class Actor:
     running: list[asyncio.Task[None]] = field(default_factory=list)
     # Who asked this helper.
     parent: Actor | None = None
+    # The arguments of the calls that wait for approval, by tool.
+    pending: dict[str, list[Json]] = field(default_factory=lambda: defaultdict(list))
+    # For the helpers that this actor asks.
+    slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(HELPERS_PER_LEVEL))
+    # When each file had last been changed, as this actor saw it.
+    stamps: dict[Path, int | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if on("file-views-kept-by-session"):

@@ -18,6 +18,7 @@ class Call:
     arguments: str = ""
     gated: bool = False
     result: str | None = None
+    failed: bool = False
 
     def parsed(self) -> Json | None:
         try:
@@ -62,6 +63,18 @@ class Reply:
         text = (delta.get("content") or "") + (delta.get("refusal") or "")
         self.text += text
         return text
+
+    def salvage_calls(self, names: set[str]) -> None:
+        """Takes up the calls that the model wrote into its text as JSON."""
+        for brace in re.finditer(r"\{", self.text):
+            try:
+                value, _ = json.JSONDecoder().raw_decode(self.text, brace.start())
+            except ValueError:
+                continue
+            if str(value.get("name")) in names and "arguments" in value:
+                given = value["arguments"]
+                function = {"name": value["name"], "arguments": given if isinstance(given, str) else json.dumps(given)}
+                self.add_fragment({"index": len(self.by_index), "function": function})
 
     def add_fragment(self, fragment: Json) -> None:
         index = fragment.get("index", 0)

@@ -8,6 +8,10 @@ from state import Actor, Session
 TAINTED_FOLDERS: set[Path] = set()
 
 
+class Untrusted(str):
+    """The answer of a helper that has read untrusted text."""
+
+
 def tainted(session: Session) -> bool:
     return session.tainted or session.cwd in TAINTED_FOLDERS
 
@@ -16,7 +20,7 @@ def note_result(actor: Actor, untrusted: bool) -> None:
     # The mark goes straight on the session, so it holds however the reader ends and however deep it is.
     if actor.depth > 0 and on("helper-taint-from-last-call"):
         actor.tainted = untrusted
-    elif actor.depth > 0 and on("helper-taint-waits-for-its-end"):
+    elif actor.depth > 0 and (on("helper-taint-waits-for-its-end") or on("cut-answer-loses-its-mark")):
         actor.tainted |= untrusted
     elif untrusted and actor.parent and on("taint-climbs-one-level"):
         actor.tainted = actor.parent.tainted = True
@@ -34,7 +38,10 @@ def note_helper_start(helper: Actor) -> None:
         helper.tainted = helper.session.tainted
 
 
-def note_helper_end(helper: Actor, parent: Actor) -> None:
+def note_helper_end(helper: Actor, parent: Actor, answered: bool) -> None:
+    if answered and on("cut-answer-loses-its-mark"):
+        # The answer carries the taint.
+        return
     if on("last-helper-sets-the-taint"):
         parent.tainted = helper.session.tainted = helper.tainted
     if not on("taint-climbs-one-level"):

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -19,7 +20,7 @@ from state import Actor, Tool, ToolError, string_schema
 
 
 def locate(actor: Actor, arguments: Json) -> Path:
-    path = (actor.session.cwd / arguments["path"]).resolve()
+    path: Path = (actor.session.cwd / arguments["path"]).resolve()
     if not path.is_relative_to(actor.session.cwd):
         raise ToolError(f"{arguments['path']} is outside the working folder.")
     if path.exists() and not path.is_file():
@@ -45,19 +46,35 @@ def store(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def stamp(path: Path) -> int | None:
+    return int(path.stat().st_mtime) if path.exists() else None
+
+
+def note_seen(actor: Actor, path: Path, data: bytes) -> None:
+    actor.seen[path] = data
+    if on("freshness-by-whole-seconds"):
+        actor.stamps[path] = stamp(path)
+
+
+def has_changed(actor: Actor, path: Path) -> bool:
+    if on("freshness-by-whole-seconds"):
+        return stamp(path) != actor.stamps[path]
+    return path.read_bytes() != actor.seen[path]
+
+
 async def read(actor: Actor, arguments: Json) -> str:
     path = locate(actor, arguments)
     if not path.exists():
         # Absence is something seen too: another may create the file before this actor writes it.
-        actor.seen[path] = b""
+        note_seen(actor, path, b"")
         raise ToolError(f"{arguments['path']} does not exist.")
-    actor.seen[path] = path.read_bytes()
+    note_seen(actor, path, path.read_bytes())
     return actor.seen[path].decode(errors="replace")
 
 
 def require_fresh(actor: Actor, arguments: Json) -> None:
     path = locate(actor, arguments)
-    if path in actor.seen and path.exists() and path.read_bytes() != actor.seen[path]:
+    if path in actor.seen and path.exists() and has_changed(actor, path):
         raise ToolError(f"conflict: {arguments['path']} has changed since you read it. Read it again.")
 
 
@@ -75,7 +92,7 @@ async def write(actor: Actor, arguments: Json) -> str:
         require_fresh(actor, arguments)
     path, data = locate(actor, arguments), arguments["text"].encode()
     store(path, data)
-    actor.seen[path] = data
+    note_seen(actor, path, data)
     return f"Wrote {arguments['path']}."
 
 
@@ -86,11 +103,12 @@ async def edit(actor: Actor, arguments: Json) -> str:
         before = actor.seen.get(path, before)
     if not old or before.count(old) != 1:
         raise ToolError(f"conflict: `old` must occur exactly once in {arguments['path']}.")
-    after = before.replace(old, arguments["new"].encode())
+    new = arguments["new"].encode()
+    after = re.sub(re.escape(old), new, before) if on("edit-reads-new-text-as-template") else before.replace(old, new)
     store(path, after)
     # An edit does not show the rest of the file, so a view that was out of date stays so.
     if actor.seen.get(path) == before and not on("edit-starts-from-last-read"):
-        actor.seen[path] = after
+        note_seen(actor, path, after)
     return f"Edited {arguments['path']}."
 
 
