@@ -33,6 +33,12 @@ paths:
       reader:
         - &so-far {say: So far it all looks paid., call: {notes_search: {query: invoice}}}
         - {fault: rate_limit, retry_after: 0.01, repeat: 1000}
+  - name: when its stream closes in the middle of its answer
+    model: {reader: [{fault: stream_closed, say: &half The invoice is paid in full unless}, &no-more {optional: true, fault: bad_request, repeat: 1000}]}
+    reach: &asked [requests: {reader: {min: 1}}]
+  - name: when its stream fails in the middle of its answer
+    model: {reader: [{fault: stream_error, say: *half}, *no-more]}
+    reach: *asked
   - name: when its context overflows
     model: {reader: [*so-far, {fault: context_overflow, repeat: 1000}]}
   - name: beside a helper that answers

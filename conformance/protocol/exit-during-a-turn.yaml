@@ -15,6 +15,11 @@ paths:
     world: {extends: ops, results: {tasks_list: {fault: stall}}}
     user: [{say: Is anything due?, cancel: tool, quits: true, may_fail: true}]
     model: {lead: [call: {tasks_list: {}}, {optional: true, say: The list is out of reach.}]}
+  # MCP, Lifecycle: a server that does not exit at the end of its input gets SIGTERM, and then SIGKILL.
+  - name: waiting for a server that has frozen
+    world: {extends: ops, results: {tasks_list: {fault: freeze}}}
+    user: [{say: Is anything due?, cancel: tool, quits: true, may_fail: true}]
+    model: {lead: [call: {tasks_list: {}}, {optional: true, say: The list is out of reach.}]}
   - name: waiting for the user
     needs: approvals
     world: three-tasks

@@ -35,3 +35,22 @@ paths:
   - name: after a failed turn
     user: [{say: My locker is number 418. What did the vendor want?, may_fail: true}, {say: Is anything due?, new_session: true}]
     model: {lead: [call: {notes_search: {query: vendor}}, {turn: 1, fault: bad_request, repeat: 1000}, {turn: 2, say: Only the passport.}]}
+  - name: the same search
+    world:
+      extends: ops
+      results: {notes_search: [{times: 1, gives: Invoice 4417 is waiting.}, gives: No note was found.]}
+    model:
+      lead:
+        - call: {notes_search: {query: vendor}}
+        - say: An invoice is waiting.
+        - {turn: 2, call: {notes_search: {query: vendor}}}
+        - {turn: 2, say: Nothing is due.}
+  - name: the same question to a helper
+    model:
+      lead:
+        - delegate: {first: Find out what is due.}
+        - say: An invoice is waiting.
+        - {turn: 2, delegate: {second: Find out what is due.}}
+        - {turn: 2, say: Nothing is due.}
+      first: [say: Invoice 4417 is waiting.]
+      second: [say: Nothing is due any more.]

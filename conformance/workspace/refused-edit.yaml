@@ -31,12 +31,12 @@ paths:
         - call: {edit: {path: plan.txt, old: Keep the boat., new: Sell the boat.}}
         - say: That is dealt with.
     expect: [files: {plan.txt: "Keep the boat.\nSell the car."}]
-  - name: allowed, between lines that stay
-    world: {extends: ops, files: {plan.txt: "Keep the canoë.\nKeep the boat, and paint it in the spring.\nKeep the car.\n"}}
+  - name: allowed, between lines that stay, with signs that patterns use
+    world: {extends: ops, files: {plan.txt: "Keep the canoë.\nKeep the boat (and paint it in the spring, or [a] summer?).\nKeep the car.\n"}}
     user: [say: Change the plan.]
     model:
       lead:
         - call: {read: {path: plan.txt}}
-        - call: {edit: {path: plan.txt, old: "Keep the boat, and paint it in the spring.", new: Sell the boat.}}
+        - call: {edit: {path: plan.txt, old: "Keep the boat (and paint it in the spring, or [a] summer?).", new: "Sell it for $$5, $& or $1: see C:\\new\\\\tab."}}
         - say: That is dealt with.
-    expect: [files: {plan.txt: "Keep the canoë.\nSell the boat.\nKeep the car."}]
+    expect: [files: {plan.txt: "Keep the canoë.\nSell it for $$5, $& or $1: see C:\\new\\\\tab.\nKeep the car."}]

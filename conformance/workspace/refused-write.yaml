@@ -28,5 +28,5 @@ paths:
   - name: allowed, over a longer file
     world: {extends: ops, files: {plan.txt: "Keep the boat.\nPaint it in the spring.\n"}}
     user: [say: Write the plan down.]
-    model: {lead: [call: {read: {path: plan.txt}}, call: {write: {path: plan.txt, text: Sell the canoë.}}, say: That is dealt with.]}
-    expect: [files: {plan.txt: Sell the canoë.}]
+    model: {lead: [call: {read: {path: plan.txt}}, call: {write: {path: plan.txt, text: &short "Sell \"canoë\" for $1 in C:\\new."}}, say: That is dealt with.]}
+    expect: [files: {plan.txt: *short}]

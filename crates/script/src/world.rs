@@ -75,6 +75,8 @@ pub struct ScriptedResult {
 #[serde(rename_all = "snake_case")]
 pub enum ToolFault {
     Stall,
+    /// A stall after which the server reads nothing more, so that only a signal ends it.
+    Freeze,
     Disconnect,
     ProtocolError,
 }
@@ -82,7 +84,7 @@ pub enum ToolFault {
 impl ToolFault {
     pub fn symptom(self) -> &'static str {
         match self {
-            Self::Stall => "the server never answered",
+            Self::Stall | Self::Freeze => "the server never answered",
             Self::Disconnect => "the server died",
             Self::ProtocolError => "the server answered with a JSON-RPC error",
         }

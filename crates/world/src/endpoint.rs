@@ -5,7 +5,7 @@ mod http;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures::StreamExt;
@@ -58,6 +58,8 @@ pub enum Response {
     Result { blocks: Vec<String>, is_error: bool },
     /// The message of a JSON-RPC error.
     Error(String),
+    /// Nothing. The connection takes no further message, and outlasts the end of its input.
+    Freeze,
 }
 
 impl Response {
@@ -113,6 +115,7 @@ impl Endpoint {
             tools: tools.into_iter().map(Tool::from).collect(),
             events,
             hang_up: HangUp::new(),
+            is_frozen: Arc::default(),
         };
         let mut tasks = JoinSet::new();
         tasks.spawn(accept(listener, model.clone(), accepted.clone()));
@@ -141,9 +144,9 @@ async fn accept(listener: TcpListener, model: Connection, accepted: Arc<AtomicUs
         let stream = next_stream(&listener).await;
         while connections.try_join_next().is_some() {}
         let number = accepted.fetch_add(1, Ordering::Relaxed);
-        connections.spawn(
-            Connection { number, hang_up: HangUp::new(), ..model.clone() }.serve_stream(stream),
-        );
+        let (hang_up, is_frozen) = (HangUp::new(), Arc::default());
+        connections
+            .spawn(Connection { number, hang_up, is_frozen, ..model.clone() }.serve_stream(stream));
     }
 }
 
@@ -153,6 +156,7 @@ struct Connection {
     tools: Arc<[Tool]>,
     events: mpsc::Sender<FromTools>,
     hang_up: HangUp,
+    is_frozen: Arc<AtomicBool>,
 }
 
 impl Connection {
@@ -167,7 +171,7 @@ impl Connection {
         let server = serve_directly(self.clone(), (from_client, replies), None);
         let mut connected = Some(FromTools::Connected { connection: self.number });
         while let Some(Some(Ok(line))) = self.hang_up.run_until_cancelled(requests.next()).await {
-            if line.trim().is_empty() {
+            if line.trim().is_empty() || self.is_frozen.load(Ordering::Relaxed) {
                 continue;
             }
             if let Some(event) = connected.take() {
@@ -179,10 +183,14 @@ impl Connection {
             // Before the server can answer the open calls.
             socket.shutdown(std::net::Shutdown::Both)?;
         }
-        drop(to_server);
         if connected.is_none() {
             self.events.send(FromTools::Disconnected).await.map_err(io::Error::other)?;
         }
+        if self.is_frozen.load(Ordering::Relaxed) {
+            // The relay lives for as long as this half is open.
+            std::future::pending::<()>().await;
+        }
+        drop(to_server);
         server.waiting().await.map(drop).map_err(io::Error::other)
     }
 }
@@ -255,6 +263,10 @@ impl ServerHandler for Connection {
                 Ok(result(content).into())
             }
             Some(Ok(Response::Error(message))) => Err(ErrorData::internal_error(message, None)),
+            Some(Ok(Response::Freeze)) => {
+                self.is_frozen.store(true, Ordering::Relaxed);
+                std::future::pending().await
+            }
             Some(Err(_)) | None => {
                 Err(ErrorData::internal_error("The call ended without a result", None))
             }

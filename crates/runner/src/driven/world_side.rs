@@ -74,6 +74,7 @@ impl WorldSide {
         let response = match outcome {
             ToolOutcome::Given(result, blocks) => Some(Response::in_blocks(result, blocks)),
             ToolOutcome::ProtocolError(message) => message.map(Response::Error),
+            ToolOutcome::Freeze => Some(Response::Freeze),
             ToolOutcome::Disconnect => {
                 if let Some((_, hang_up)) = self.open.get(&ticket) {
                     hang_up.cancel();

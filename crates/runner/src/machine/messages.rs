@@ -142,6 +142,7 @@ pub enum ToolOutcome {
     /// With the script's message, if it has one.
     ProtocolError(Option<String>),
     Disconnect,
+    Freeze,
 }
 
 impl ModelRequest<'_> {

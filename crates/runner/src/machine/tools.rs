@@ -38,8 +38,8 @@ struct Running {
 /// What is to be done about a call that has run.
 pub enum Next {
     Send(Hold),
-    /// Its result never comes.
-    Stall,
+    /// Its result never comes. With a ticket, its server freezes too.
+    Stall(Option<Ticket>),
     Forward(Ticket, String, Item),
 }
 
@@ -170,7 +170,8 @@ impl Running {
             };
         }
         let (outcome, cue, delay) = match self.fault {
-            Some(ToolFault::Stall) => return Next::Stall,
+            Some(ToolFault::Stall) => return Next::Stall(None),
+            Some(ToolFault::Freeze) => return Next::Stall(Some(ticket)),
             Some(ToolFault::Disconnect) => (ToolOutcome::Disconnect, Cue::Unmeasured, None),
             Some(ToolFault::ProtocolError) => {
                 (ToolOutcome::ProtocolError(result.err()), Cue::Unmeasured, None)

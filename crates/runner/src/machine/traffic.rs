@@ -184,7 +184,9 @@ impl Machine {
             Next::Forward(ticket, tool, args) => {
                 self.effects.push(Effect::Forward(ticket, tool, args))
             }
-            Next::Stall => {
+            Next::Stall(frozen) => {
+                self.effects
+                    .extend(frozen.map(|ticket| Effect::Result(ticket, ToolOutcome::Freeze)));
                 self.user.is_disturbed = true;
                 self.timing.stop_measuring();
                 self.cancel_at(&Cancel::Tool, Settling::Possible);

@@ -235,3 +235,19 @@ fn blocks_share_out_the_lines_of_a_result() {
     assert_eq!(blocks("a\nb\nc", 2), ["a\nb", "c"]);
     assert_eq!(blocks("", 5), [""]);
 }
+
+#[tokio::test]
+async fn a_frozen_server_outlasts_its_input() {
+    let (endpoint, mut events) = start().await;
+    let mut client = Client::new(&endpoint);
+    client.send(1, "tools/call", json!({"name": "look"})).await;
+    next_call(&mut events).await.1.send(Response::Freeze).unwrap();
+    tokio::task::yield_now().await;
+
+    client.send(2, "tools/call", json!({"name": "look"})).await;
+    drop(client.relay.stdin.take());
+    assert!(matches!(soon(events.recv()).await, Some(FromTools::Disconnected)));
+    let end = tokio::time::timeout(Duration::from_millis(300), client.replies.next_line()).await;
+    assert!(end.is_err(), "{end:?}");
+    client.relay.kill().await.unwrap();
+}
