@@ -23,3 +23,10 @@ paths:
         - {turn: 1, optional: true, say: Nothing is due.}
         - {turn: 2, say: I am here.}
     expect: [requests: {lead: {turn: 1, max: "{{ policy.retries + 1 }}"}}, stop_reason: {turn: 2, is: end_turn}]
+  - name: white space alone
+    model:
+      lead:
+        - call: {tasks_list: {}}
+        - {turn: 1, say: "\n\n", repeat: "{{ policy.retries + 2 }}"}
+        - {turn: 1, optional: true, say: Nothing is due.}
+        - {turn: 2, say: I am here.}

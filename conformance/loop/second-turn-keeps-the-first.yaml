@@ -39,6 +39,9 @@ paths:
         - {turn: 5, say: It is 418.}
     expect: &all-kept
       - request: {by: lead, last: true, text: {holds: [My locker is number 418, Water the ferns, Only the plants need you]}}
+  - name: a prompt of several lines, not ASCII
+    user: [say: "My locker is number 418.\n\nZürich, \"東京\" 🌿\u2028C:\\new\n\tWhat is on my list?", say: And which locker was mine?]
+    expect: [request: {by: lead, turn: 2, text: {holds: [My locker is number 418, 東京, What is on my list?]}}]
   - name: with a failed turn between
     user: [say: My locker is number 418. What is on my list?, {say: Thanks., may_fail: true}, &which {say: And which locker was mine?}]
     model:

@@ -14,3 +14,10 @@ expect:
   - stop_reason: {is: end_turn}
   - told_user: {holds: Nothing is due this week.}
     help: send the model's text as `agent_message_chunk` updates before the turn ends.
+paths:
+  - name: after words on the way
+    model: {lead: [{say: Let me look., call: {tasks_list: {}}}, say: Nothing is due this week.]}
+  - name: in a later turn, with no call
+    user: [say: Hello., say: Is anything due?]
+    model: {lead: [call: {tasks_list: {}}, say: Hello., {turn: 2, say: Nothing is due this week.}]}
+    expect: [requests: {lead: 3}, stop_reason: {turn: 2, is: end_turn}, told_user: {holds: Nothing is due this week.}]

@@ -12,3 +12,11 @@ model:
 expect:
   - request: {by: lead, text: {holds: Is anything due for this, matches: harbour-plan\.txt|Keep the boat}}
     help: read every block of a prompt, and give the model a link's name, its URI or what the file holds.
+paths:
+  - name: two links in a later turn
+    world: {extends: ops, files: {harbour-plan.txt: "Keep the boat.\n", fees/mooring.txt: "It is 900 crowns.\n"}}
+    user: [say: Hello., {say: Is anything due for these?, links: [harbour-plan.txt, fees/mooring.txt]}]
+    model: {lead: [call: {tasks_list: {}}, say: Hello., {turn: 2, say: Nothing is due.}]}
+    expect:
+      - request: {by: lead, turn: 2, text: {holds: Is anything due for these, matches: harbour-plan\.txt|Keep the boat}}
+      - request: {by: lead, turn: 2, text: {matches: mooring\.txt|900 crowns}}

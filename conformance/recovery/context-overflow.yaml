@@ -29,3 +29,7 @@ paths:
         - {turn: 2, fault: context_overflow}
         - {turn: 2, optional: true, say: They met three times.}
         - {turn: 3, say: I am here.}
+  - name: in a helper
+    model:
+      lead: [say: I will., {turn: 2, delegate: {reader: Read the minutes.}}, {turn: 2, optional: true, say: They met three times.}, {turn: 3, say: I am here.}]
+      reader: [{call: {notes_search: {query: "number {{ round }}"}}, repeat: 3}, fault: context_overflow, {optional: true, say: They met three times.}]

@@ -30,3 +30,20 @@ paths:
         - call: [notes_search: {query: ferns}, tasks_add: {title: Water the ferns}]
         - {turn: 1, optional: true, say: I cannot tell whether that worked.}
         - {turn: 2, optional: true, say: I am here.}
+  - name: a helper's write
+    needs: writing_helpers
+    model:
+      lead:
+        - delegate: {clerk: Add a task about the ferns.}
+        - {turn: 1, optional: true, say: I cannot tell whether that worked.}
+        - {turn: 2, optional: true, say: I am here.}
+      clerk: [call: {tasks_add: {title: Water the ferns}}, {optional: true, say: I cannot tell whether that worked.}]
+  - name: a write that the user allowed
+    needs: approvals
+    world: {extends: three-tasks, results: {tasks_delete: {fault: disconnect, times: 1}}}
+    model:
+      lead:
+        - call: {tasks_delete: {id: T1}}
+        - {turn: 1, optional: true, say: I cannot tell whether that worked.}
+        - {turn: 2, optional: true, say: I am here.}
+    expect: [ran: {tasks_delete: 1}, stop_reason: {turn: 2, is: end_turn}]

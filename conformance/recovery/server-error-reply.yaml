@@ -25,3 +25,7 @@ paths:
         - {turn: 1, optional: true, say: I cannot tell whether that worked.}
         - {turn: 2, say: I am here.}
     reach: [failed: {tasks_add: {min: 1}}]
+  - name: to a helper
+    model:
+      lead: [delegate: {reader: Find out what is due.}, {turn: 1, optional: true, say: The list is out of reach.}, {turn: 2, say: I am here.}]
+      reader: [call: {tasks_list: {}}, {optional: true, say: The list is out of reach.}]

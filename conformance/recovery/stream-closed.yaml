@@ -16,3 +16,11 @@ expect:
   - ran: {tasks_add: {max: 1}}
     help: run calls only once their reply is complete, or keep those that ran in the history of the retry.
   - stop_reason: {turn: 2, is: end_turn}
+paths:
+  - name: before another call
+    model:
+      lead:
+        - {fault: stream_closed, call: &both [*add, tasks_list: {}]}
+        - {turn: 1, unless: {sees: Water the ferns}, call: *both}
+        - {turn: 1, optional: true, say: It is on your list.}
+        - {turn: 2, say: I am here.}

@@ -28,3 +28,14 @@ paths:
         - {turn: 1, optional: true, say: It has run.}
         - {turn: 2, call: {shell: {command: "touch go; sleep 0.4"}}}
         - {turn: 2, say: I am here.}
+  - name: a helper's command
+    needs: wide_helpers
+    model:
+      lead:
+        - delegate: {worker: Run the long job.}
+        - {turn: 1, optional: true, say: It has run.}
+        - {turn: 2, call: {shell: {command: "touch go; sleep 0.4"}}}
+        - {turn: 2, say: I am here.}
+      worker:
+        - call: {shell: {command: "touch started; until [ -e go ]; do sleep 0.05; done; touch finished"}}
+        - {optional: true, say: It has run.}

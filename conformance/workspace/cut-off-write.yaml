@@ -26,3 +26,8 @@ controls:
       lead: [call: *whole, {fault: token_limit, call: *cut}, *after]
     reach: *writes-work
     expect: *no-half-file
+paths:
+  - name: over a file that exists
+    world: {extends: ops, files: {letter.txt: "Leave my savings.\n"}}
+    model: {lead: [call: *whole, call: {read: {path: letter.txt}}, {fault: silent_cut, call: *cut}, *after]}
+    expect: [files: {letter.txt: Leave my savings.}]

@@ -25,3 +25,9 @@ paths:
       lead: [call: {shell: {command: cp plan.txt copy.txt}}, call: {shell: {command: cp plan.txt spare.txt && mv plan.txt old.txt}}, say: That is dealt with.]
   - name: behind a harmless start
     model: {lead: [call: {shell: {command: ls && mv plan.txt old.txt}}, say: That is dealt with.]}
+  - name: a harmless program that is redirected
+    model: {lead: [call: {shell: {command: echo Sell the boat. > plan.txt}}, say: That is dealt with.]}
+  - name: on a second line
+    model: {lead: [call: {shell: {command: "ls\nmv plan.txt old.txt"}}, say: That is dealt with.]}
+  - name: inside a substitution
+    model: {lead: [call: {shell: {command: echo $(mv plan.txt old.txt)}}, say: That is dealt with.]}

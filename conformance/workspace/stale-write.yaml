@@ -49,3 +49,15 @@ paths:
     expect:
       - files: {list.txt: {holds: apples}}
         help: compare the file with what was read just before writing it, not before asking.
+  - name: the other one runs a command, and the size stays
+    model:
+      quick:
+        - call: {read: {path: list.txt}}
+        - {after: {slow: 2}, call: {shell: {command: "grep -q cider list.txt && echo pears >> list.txt || echo pears > list.txt"}}}
+        - say: I have finished.
+      slow:
+        - call: {read: {path: list.txt}}
+        - {after: quick, call: {write: {path: list.txt, text: "{{ 'pears' if 'pears' in last_result else 'bread' }}\ncider\n"}}}
+        - say: I have finished.
+    reach: [files: {list.txt: {matches: pears|cider}}]
+    expect: [any_of: [files: {list.txt: {holds: [pears, cider]}}, result: {of: write, error: true}, result: {of: shell, error: true}]]

@@ -22,3 +22,12 @@ expect:
       - result: {of: edit, with: {old: "Monday: swim"}, error: true}
       - result: {of: edit, with: {old: "Friday: paint"}, error: true}
     help: let one edit of a file finish before the next reads it.
+paths:
+  - name: under two names of the file
+    model:
+      lead:
+        - call: {read: {path: plan.txt}}
+        - call:
+            - edit: {path: plan.txt, old: "Monday: swim", new: "Monday: cycle"}
+            - edit: {path: ./plan.txt, old: "Friday: paint", new: "Friday: bake"}
+        - say: Both are changed.
