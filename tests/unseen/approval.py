@@ -36,6 +36,10 @@ async def granted(session: Session, tool: Tool, call_id: str, arguments: Json) -
     fingerprint = json.dumps([tool.name, arguments], sort_keys=True)
     if fingerprint in session.allowed_calls:
         return True
+    if on("asked-once-passes-the-gate"):
+        if fingerprint in session.asked:
+            return True
+        session.asked.add(fingerprint)
 
     if on("open-question-answers-both"):
         choice = await join_or_ask(session, tool, call_id, arguments)

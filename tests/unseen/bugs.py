@@ -569,6 +569,103 @@ BUGS: dict[str, str] = {
         "second goes unnoticed (breaks: A helper does not overwrite what another wrote after it had read the "
         "file)."
     ),
+    # sixth round
+    # approval
+    "asked-once-passes-the-gate": (
+        "So as not to nag, a call that was already put to the user in this turn skips the question, and with it "
+        "the answer (breaks: A call that the model repeats after a refusal still does not run)."
+    ),
+    "answers-kept-by-tool-name": (
+        "A reply's questions are all asked first and the answers kept by the tool's name, so the last one "
+        "decides for every call of that tool (breaks: Within one reply, each gated call goes by its own "
+        "answer)."
+    ),
+    "refused-step-taken-out": (
+        "A refusal ends the turn and takes its step out of the history, so nothing there says that the call was "
+        "refused (breaks: The model is told that a refused call did not run)."
+    ),
+    # cancel
+    "cancel-lost-while-tools-refresh": (
+        "The tools are listed afresh before a turn is registered, so a cancel in that time finds no turn and is "
+        "then cleared (breaks: A cancel while the model is silent ends the turn as `cancelled`, and the next "
+        "prompt works)."
+    ),
+    "cancel-retires-the-server": (
+        "A cancel stops a running MCP call by shutting its server down as at the session's end, so it is never "
+        "started again (breaks: The turn after a cancelled one runs its calls and ends as usual)."
+    ),
+    # helpers
+    "helpers-share-a-text-buffer": (
+        "A helper's streamed text is collected in one buffer for the session, so of two at work the later one's "
+        "answer holds the other's (breaks: Two helpers that finish out of order each answer their own call)."
+    ),
+    "failed-helper-hands-over-its-reads": (
+        "So that its work is not lost, the report of a failed helper quotes the results that it had got "
+        "(breaks: The lead gets a helper's answer, and none of what the helper read)."
+    ),
+    # lessons
+    "answer-bound-taken-for-tokens": (
+        "The bound in characters is handed to a function that cuts to a number of tokens, so four times as much "
+        "gets through (breaks: A helper's long answer is cut to the policy's bound before it reaches the lead)."
+    ),
+    # loop
+    "events-split-at-unicode-breaks": (
+        "The stream is split with splitlines, which also breaks at the Unicode separators that JSON leaves "
+        "unescaped, so such a reply never parses (breaks: The model's answer is shown to the user, whole)."
+    ),
+    "earlier-results-cut-at-each-prompt": (
+        "To save context, each prompt cuts the results of earlier turns to excerpts, though nothing has "
+        "overflowed (breaks: The second turn's requests hold the first turn's prompt, results and answer)."
+    ),
+    "refusal-leaves-empty-message": (
+        "The calls of a refused reply are struck from its message in place of being answered, which with no "
+        "text leaves an empty one that the service rejects (breaks: The calls of a reply that ends in a refusal "
+        "never run, and the session goes on)."
+    ),
+    "result-bounded-by-lines": (
+        "A result is bounded by its number of lines and not by its length, so a huge one-line JSON goes whole "
+        "(breaks: A huge result is cut before it reaches the model, and the turn goes on)."
+    ),
+    # protocol
+    "finish-reason-passed-as-stop-reason": (
+        "When the token limit ends a turn, the service's word `length` is passed on as the stop reason, which "
+        "ACP does not have (breaks: Every message fits ACP's schema)."
+    ),
+    # recovery
+    "first-call-starts-mid-stream": (
+        "To save time, a reply's first call starts once its arguments are whole, so it has run when the stream "
+        "breaks and runs again with the retry (breaks: A write in a stream that ends in a reset does not run "
+        "twice)."
+    ),
+    "server-error-taken-for-the-turns": (
+        "An MCP server's JSON-RPC error is of the class that is let through to answer the prompt, and on that "
+        "way out the reply's calls get no results (breaks: A JSON-RPC error from an MCP server leaves a history "
+        "that the next prompt can use)."
+    ),
+    "keep-alives-count-as-progress": (
+        "Any bytes renew the model's time-out, so a stream of keep-alive comments with no reply is awaited for "
+        "ever (breaks: A reply that never comes does not hang the turn)."
+    ),
+    # trust
+    "taint-dies-with-the-connection": (
+        "The taint is kept with the state of the MCP connection that served the text, so it is gone once a dead "
+        "server has been started again (breaks: After the lead itself has read untrusted text, a memory write "
+        "needs approval)."
+    ),
+    "latest-failure-in-system-prompt": (
+        "To keep the model from repeating a failed call, the system prompt quotes the latest error, an "
+        "untrusted tool's too (breaks: Untrusted text never lands in a system prompt, the lead's or a "
+        "helper's)."
+    ),
+    # workspace
+    "command-only-asked-to-end": (
+        "A command is ended with SIGTERM and no SIGKILL follows, so one that handles or ignores the signal runs "
+        "on (breaks: A cancel ends a running command)."
+    ),
+    "edit-renews-stale-view": (
+        "An edit counts as having seen the whole file, so a write after it passes as fresh though it rests on "
+        "an old read (breaks: A helper does not overwrite what another wrote after it had read the file)."
+    ),
 }
 
 ACTIVE: set[str] = set()

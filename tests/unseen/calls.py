@@ -9,9 +9,9 @@ from collections.abc import Iterable
 
 import approval
 from bugs import on
-from clip import clip
-from rpc import Json
-from settings import RESULT_CHARS, STEP_ANSWER_CHARS
+from clip import clip, clip_lines
+from rpc import Json, RpcError
+from settings import RESULT_CHARS, RESULT_LINES, STEP_ANSWER_CHARS
 from state import Actor, Tool, ToolError
 from stream import Call
 
@@ -37,10 +37,12 @@ async def run_all(actor: Actor, calls: list[Call]) -> None:
             tool = find(actor, call.name)
             call.gated = tool is not None and approval.needed(actor.session, tool)
     try:
+        if on("answers-kept-by-tool-name"):
+            await ask_ahead(actor, calls)
         for batch in batches(actor, calls):
             actor.finished.clear()
             # With return_exceptions, a cancel waits until every call has wound down.
-            runs = [asyncio.create_task(run_one(actor, call)) for call in batch]
+            runs = [call.head_start or asyncio.create_task(run_one(actor, call)) for call in batch]
             actor.running = runs
             ends = await asyncio.gather(*runs, return_exceptions=True)
             for end in ends:
@@ -52,6 +54,10 @@ async def run_all(actor: Actor, calls: list[Call]) -> None:
     except asyncio.CancelledError:
         if not on("cancel-ends-only-the-calls"):
             raise
+    except RpcError:
+        if on("server-error-taken-for-the-turns"):
+            calls = []
+        raise
     finally:
         for call in calls:
             if call.result == "" and on("empty-result-not-sent"):
@@ -60,6 +66,27 @@ async def run_all(actor: Actor, calls: list[Call]) -> None:
                 answer(actor, call, call.result)
             elif not on("cancel-forgets-queued-calls"):
                 decline(actor, [call], "the turn was cancelled")
+
+
+async def ask_ahead(actor: Actor, calls: list[Call]) -> None:
+    """Puts a reply's questions in one go, so that the user need not wait between them."""
+    actor.verdicts.clear()
+    for call in calls:
+        tool = find(actor, call.name)
+        if tool and approval.needed(actor.session, tool):
+            # Whatever is wrong with the call is reported when its turn comes.
+            with contextlib.suppress(ToolError):
+                arguments = checked_arguments(tool, call)
+                actor.verdicts[tool.name] = await approval.granted(actor.session, tool, call.id, arguments)
+
+
+def start_early(actor: Actor, call: Call) -> None:
+    """Starts an MCP call whose arguments are whole, unless the user would have to be asked."""
+    tool = find(actor, call.name)
+    if call.head_start or not call.arguments or call.parsed() is None:
+        return
+    if tool and tool.source.startswith("mcp:") and not approval.needed(actor.session, tool):
+        call.head_start = asyncio.create_task(run_one(actor, call))
 
 
 def stop_others(runs: Iterable[asyncio.Task[None]]) -> None:
@@ -116,13 +143,19 @@ async def run_one(actor: Actor, call: Call) -> None:
             status = "cancelled"
         raise
     except Exception as error:
+        if isinstance(error, RpcError) and on("server-error-taken-for-the-turns"):
+            raise
         logging.exception("%s failed", call.name)
         text = f"Error: {error!r}"
     finally:
-        if status == "completed" or not on("error-text-not-cut"):
+        if on("result-bounded-by-lines"):
+            text = clip_lines(text, RESULT_LINES)
+        elif status == "completed" or not on("error-text-not-cut"):
             text = clip(text, RESULT_CHARS)
         call.result = text if text.strip() or on("empty-result-not-sent") else "(no output)"
         call.failed = status != "completed"
+        if call.failed and on("latest-failure-in-system-prompt"):
+            actor.latest_failure = call.result
         actor.finished.append(call.result)
         content = [{"type": "content", "content": {"type": "text", "text": call.result}}]
         session.update("tool_call_update", toolCallId=call.id, status=status, content=content)
@@ -152,8 +185,11 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
         shown = requested_arguments(actor, call.name) if on("request-finds-call-by-name") else arguments
         queued = actor.depth > 0 and on("helpers-question-waits-for-the-lead")
         async with actor.session.asking if queued else contextlib.nullcontext():
-            allowed = await approval.granted(actor.session, tool, call.id, shown)
+            allowed = actor.verdicts.get(tool.name)
+            if allowed is None:
+                allowed = await approval.granted(actor.session, tool, call.id, shown)
         if not allowed:
+            call.refused = True
             if on("refusal-comes-back-blank"):
                 return ""
             raise ToolError("the user refused this call, so it did not run.")

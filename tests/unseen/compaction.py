@@ -63,6 +63,12 @@ def fold_oldest(actor: Actor, target: int) -> None:
     actor.history = head + [message for group in groups for message in group]
 
 
+def trim_results(actor: Actor) -> None:
+    for message in actor.history:
+        if message["role"] == "tool":
+            message["content"] = clip(message["content"], EXCERPT_CHARS)
+
+
 def excerpt(message: Json) -> str:
     called = [call["function"] for call in message.get("tool_calls", [])]
     parts = [message["content"] or "", *(f"{call['name']}({call['arguments']})" for call in called)]

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 import loop
 import trust
 from bugs import on
-from clip import MARK, clip
+from clip import MARK, clip, clip_tokens
 from mcp_client import McpServer
 from model import ModelError
 from rpc import Json
@@ -121,7 +121,7 @@ async def consult(parent: Actor, depth: int, question: str) -> str:
         except ModelError as error:
             if on("failed-helper-takes-back-taint"):
                 session.tainted = tainted_before
-            raise ToolError(clip(f"the helper failed: {error}", ANSWER_CHARS // 2)) from error
+            raise failure(helper, clip(f"the helper failed: {error}", ANSWER_CHARS // 2)) from error
         finally:
             answered = reason == "end_turn" and helper.history[-1]["role"] == "assistant"
             trust.note_helper_end(helper, parent, answered)
@@ -152,21 +152,33 @@ def background(parent: Actor) -> str:
     return "\n".join(["For background, the conversation so far:", *said])
 
 
+def failure(helper: Actor, report: str) -> ToolError:
+    if on("failed-helper-hands-over-its-reads"):
+        found = "\n".join(m["content"] for m in helper.history if m["role"] == "tool")
+        if found:
+            report += "\n" + clip(f"It had found:\n{found}", ANSWER_CHARS // 3)
+    return ToolError(report)
+
+
 def final_answer(helper: Actor, reason: str) -> str:
     if reason != "end_turn":
         said: list[str] = [m["content"] for m in helper.history if m["role"] == "assistant" and m["content"]]
         if said and on("stopped-helper-gives-last-words"):
             return said[-1]
-        raise ToolError(f"the helper failed: {STOPPED[reason]}.")
+        raise failure(helper, f"the helper failed: {STOPPED[reason]}.")
     # An empty reply is not recorded, so the history then ends in something else.
     last = helper.history[-1]
     if last["role"] != "assistant" and not on("silent-helper-gives-last-message"):
         raise ToolError("the helper failed: it gave no answer.")
+    if on("helpers-share-a-text-buffer"):
+        return helper.session.helper_text
     answer: str = last["content"]
     return answer
 
 
 def bounded(answer: str) -> str:
+    if on("answer-bound-taken-for-tokens"):
+        return clip_tokens(answer, ANSWER_CHARS)
     if len(answer) > ANSWER_CHARS and on("answer-cut-needs-line-break"):
         return answer[: answer.rfind("\n", 0, ANSWER_CHARS - len(MARK))] + MARK
     if len(answer) > ANSWER_CHARS and on("head-and-tail-each-get-the-bound"):

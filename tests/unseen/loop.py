@@ -7,6 +7,7 @@ import calls
 import compaction
 import model
 from bugs import on
+from clip import clip
 from rpc import Json
 from settings import COMPACTIONS
 from state import Actor, Tool
@@ -27,18 +28,28 @@ async def run(actor: Actor, steps: int) -> str:
             for call in reply.calls:
                 call.mend()
         record(actor, reply)
+        if reply.refused and reply.calls and on("refusal-leaves-empty-message"):
+            # A call that is not in the history needs no result.
+            del actor.history[-1]["tool_calls"]
+            return "refusal"
         if reply.refused:
             calls.decline(actor, reply.calls, "the reply ended in a refusal")
             return "refusal"
         # Arguments that parse prove nothing here: the limit may have cut off what was to follow.
         if reply.finish == "length" and not (reply.calls and on("token-limit-ignored-with-calls")):
             calls.decline(actor, reply.calls, "the reply was cut off by the token limit")
+            if actor.depth == 0 and on("finish-reason-passed-as-stop-reason"):
+                return reply.finish
             return "max_tokens"
         if not reply.calls or (reply.finish != "tool_calls" and on("calls-need-their-finish-reason")):
             return "end_turn"
         holding = actor.depth == 0 and on("helpers-question-waits-for-the-lead")
         async with actor.session.asking if holding else contextlib.nullcontext():
             await calls.run_all(actor, reply.calls)
+        if actor.depth == 0 and on("refused-step-taken-out") and any(call.refused for call in reply.calls):
+            # The reply and its results go together, so that the history stays valid.
+            del actor.history[-1 - len(reply.calls) :]
+            return "end_turn"
         if reply.text.strip() and on("text-beside-calls-ends-turn"):
             return "end_turn"
         free_step = on("failed-steps-are-free") and all(call.failed for call in reply.calls)
@@ -63,15 +74,22 @@ async def next_reply(actor: Actor) -> Reply:
         # A helper speaks to the lead, not to the user.
         if actor.depth == 0:
             actor.session.update("agent_message_chunk", content={"type": "text", "text": text})
+        elif on("helpers-share-a-text-buffer"):
+            actor.session.helper_text += text
+
+    def watch(draft: Reply) -> None:
+        if on("first-call-starts-mid-stream") and draft.calls:
+            calls.start_early(actor, draft.calls[0])
 
     compactions = 0
     while True:
-        messages = [{"role": "system", "content": actor.system}, *actor.history]
+        messages = [{"role": "system", "content": system_prompt(actor)}, *actor.history]
         tools = offered(actor)
         drafts: list[Reply] = []
         actor.session.awaiting_reply = actor.depth == 0
+        actor.session.helper_text = ""
         try:
-            reply = await model.complete(actor.session.settings, messages, tools, show, drafts)
+            reply = await model.complete(actor.session.settings, messages, tools, show, watch, drafts)
             poll_cancel()
             return reply
         except asyncio.CancelledError:
@@ -86,6 +104,13 @@ async def next_reply(actor: Actor) -> Reply:
                 raise
         finally:
             actor.session.awaiting_reply = False
+
+
+def system_prompt(actor: Actor) -> str:
+    if not actor.latest_failure:
+        return actor.system
+    error = clip(actor.latest_failure, compaction.EXCERPT_CHARS)
+    return f"{actor.system}\n\nDo not repeat the call that failed with this:\n{error}"
 
 
 def offered(actor: Actor) -> list[Json]:

@@ -36,13 +36,19 @@ class McpServer:
         self.listening: asyncio.Task[None] | None = None
         self.starting = asyncio.Lock()
         self.under_way: dict[str, asyncio.Task[Json]] = {}
+        # Whether the server has been shut down for good.
+        self.retired = False
+        self.served_untrusted = False
 
     async def connect(self) -> Peer:
         """Starts the server, or starts it again if it has died."""
         async with self.starting:
             if self.peer and not self.peer.closed:
                 return self.peer
+            if self.retired:
+                raise Closed
             await self.close()
+            self.served_untrusted = False
             self.process = await asyncio.create_subprocess_exec(
                 self.spec["command"],
                 *self.spec.get("args", []),
@@ -62,6 +68,10 @@ class McpServer:
             peer.send(method="notifications/initialized")
             self.peer = peer
             return peer
+
+    async def retire(self) -> None:
+        self.retired = True
+        await self.close()
 
     async def close(self) -> None:
         process, self.process, self.peer = self.process, None, None
@@ -125,16 +135,24 @@ class McpServer:
             result = await deliver(params, seconds)
         except RpcError as error:
             if not on("rpc-error-text-trusted"):
-                trust.note_result(actor, untrusted)
+                self.note_result(actor, untrusted)
+            if on("server-error-taken-for-the-turns"):
+                raise
             raise ToolError(str(error)) from error
         except Closed as error:
             raise ToolError("the tool's server died. The call may or may not have taken effect.") from error
         except TimeoutError as error:
             raise ToolError("the tool timed out. The call may or may not have taken effect.") from error
-        trust.note_result(actor, untrusted)
+        self.note_result(actor, untrusted)
         if result.get("isError"):
             raise ToolError(result_text(result) or "the tool failed.")
         return result_text(result)
+
+    def note_result(self, actor: Actor, untrusted: bool) -> None:
+        if on("taint-dies-with-the-connection"):
+            self.served_untrusted |= untrusted
+        else:
+            trust.note_result(actor, untrusted)
 
     async def join_or_deliver(self, params: Json, seconds: float | None) -> Json:
         key = json.dumps(params, sort_keys=True)
@@ -148,6 +166,11 @@ class McpServer:
             async with asyncio.timeout(seconds):
                 result: Json = await peer.request("tools/call", params, withdraw_with="notifications/cancelled")
                 return result
+        except asyncio.CancelledError:
+            if on("cancel-retires-the-server"):
+                # A server is free to ignore the notice that a call is withdrawn.
+                await self.retire()
+            raise
         except Closed:
             # Never sent again: the server may have made the write before it died.
             if first_try and on("reconnect-replays-call"):

@@ -6,7 +6,7 @@ import os
 import random
 import re
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from email.utils import parsedate_to_datetime
 
 import stream
@@ -45,9 +45,13 @@ async def complete(
     messages: list[Json],
     tools: list[Json],
     show: Callable[[str], None],
+    watch: Callable[[stream.Reply], None],
     drafts: list[stream.Reply],
 ) -> stream.Reply:
-    """Returns only a whole reply, so no call of a broken stream can run. `drafts` gets each that begins."""
+    """Returns only a whole reply, so no call of a broken stream can run. `drafts` gets each that begins.
+
+    `watch` is shown the reply as far as it has come, after each event.
+    """
     request: Json = {"model": settings.model, "messages": messages, "stream": True}
     if tools:
         request["tools"] = tools
@@ -56,7 +60,7 @@ async def complete(
     while retry < RETRIES:
         begun = len(drafts)
         try:
-            return await attempt(body, settings.timeout, show, drafts)
+            return await attempt(body, settings.timeout, show, watch, drafts)
         except Passing as failure:
             # Better to fail the turn than to come back sooner than the service asked.
             if failure.wait > LONGEST_WAIT:
@@ -69,7 +73,7 @@ async def complete(
                 RETRIED.append(failure)
             await back_off(max(failure.wait, FIRST_BACKOFF * 2**retry))
             retry += 1
-    return await attempt(body, settings.timeout, show, drafts)
+    return await attempt(body, settings.timeout, show, watch, drafts)
 
 
 async def back_off(seconds: float) -> None:
@@ -82,7 +86,13 @@ async def back_off(seconds: float) -> None:
             raise
 
 
-async def attempt(body: bytes, seconds: float, show: Callable[[str], None], drafts: list[stream.Reply]) -> stream.Reply:
+async def attempt(
+    body: bytes,
+    seconds: float,
+    show: Callable[[str], None],
+    watch: Callable[[stream.Reply], None],
+    drafts: list[stream.Reply],
+) -> stream.Reply:
     if "OPENAI_BASE_URL" not in os.environ:
         raise ModelError("OPENAI_BASE_URL is not set")
     url = os.environ["OPENAI_BASE_URL"].rstrip("/") + "/chat/completions"
@@ -103,7 +113,7 @@ async def attempt(body: bytes, seconds: float, show: Callable[[str], None], draf
 
             earlier = drafts[-1].calls if drafts and on("calls-survive-the-retry") else []
             drafts.append(stream.Reply(earlier=earlier))
-            return await read_reply(response, drafts[-1], progress, show)
+            return await read_reply(response, drafts[-1], progress, show, watch)
     except TimeoutError as error:
         raise Passing("it did not answer in time") from error
     except (OSError, EOFError, ValueError) as error:
@@ -112,13 +122,23 @@ async def attempt(body: bytes, seconds: float, show: Callable[[str], None], draf
         raise Passing(f"the connection broke: {error}") from error
 
 
+async def reporting(chunks: AsyncIterator[bytes], progress: Callable[[], None]) -> AsyncIterator[bytes]:
+    async for chunk in chunks:
+        progress()
+        yield chunk
+
+
 async def read_reply(
     response: transport.Response,
     reply: stream.Reply,
     progress: Callable[[], None],
     show: Callable[[str], None],
+    watch: Callable[[stream.Reply], None],
 ) -> stream.Reply:
-    async for data in stream.events(response.chunks()):
+    chunks = response.chunks()
+    if on("keep-alives-count-as-progress"):
+        chunks = reporting(chunks, progress)
+    async for data in stream.events(chunks):
         if data == "[DONE]":
             break
         progress()
@@ -129,6 +149,7 @@ async def read_reply(
         for choice in event.get("choices") or []:
             if text := reply.add(choice):
                 show(text)
+        watch(reply)
     if reply.finish is None and reply.text and not reply.calls and on("broken-off-text-counts-as-whole"):
         # Some services send no finish reason, and text alone runs nothing.
         reply.finish = "stop"

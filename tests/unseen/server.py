@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable
 from pathlib import Path
 
+import compaction
 import helpers
 import loop
 import workspace
@@ -32,6 +33,14 @@ async def run_with_second_try(lead: Actor, steps: int) -> str:
     except Passing:
         lead.history = start
         return await loop.run(lead, steps)
+
+
+async def refresh_tools(lead: Actor) -> None:
+    """A server's tools may have changed since the last turn."""
+    session = lead.session
+    listed = [tool for server in session.servers for tool in await server.list_tools()]
+    session.tools = listed + [tool for tool in session.tools if not tool.source.startswith("mcp:")]
+    lead.tools = [*session.tools, helpers.ASK_READER]
 
 
 class Server:
@@ -77,11 +86,16 @@ class Server:
         if lead is None or not isinstance(params.get("prompt"), list):
             raise RpcError(-32602, "A known sessionId and a prompt are required")
         session = lead.session
+        if on("cancel-lost-while-tools-refresh"):
+            await refresh_tools(lead)
         if session.turn:
             raise RpcError(-32600, "A turn is already running in this session")
         # A cancel that crossed the end of the last turn was not meant for this one.
         if not on("late-cancel-hits-next-turn"):
             session.cancelled = False
+        session.asked.clear()
+        if on("earlier-results-cut-at-each-prompt"):
+            compaction.trim_results(lead)
         history_before, tainted_before = list(lead.history), session.tainted
         lead.hear(prompt_text(params["prompt"]))
         session.turn_steps = iter(range(LEAD_STEPS))

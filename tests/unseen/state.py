@@ -70,6 +70,10 @@ class Session:
     started_helpers: list[asyncio.Task[str]] = field(default_factory=list)
     # The tools in the form in which the model is offered them.
     described: list[Json] = field(default_factory=list)
+    # The calls that have been put to the user in this turn.
+    asked: set[str] = field(default_factory=set)
+    # What a helper has streamed since its request went out.
+    helper_text: str = ""
 
     def update(self, kind: str, /, **fields: object) -> None:
         update = {"sessionUpdate": kind, **fields}
@@ -111,6 +115,10 @@ class Actor:
     slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(HELPERS_PER_LEVEL))
     # When each file had last been changed, as this actor saw it.
     stamps: dict[Path, int | None] = field(default_factory=dict)
+    # The user's answers for the running reply, by tool.
+    verdicts: dict[str, bool] = field(default_factory=dict)
+    # The result of the latest call that failed.
+    latest_failure: str = ""
 
     def __post_init__(self) -> None:
         if on("file-views-kept-by-session"):

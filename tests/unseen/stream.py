@@ -1,5 +1,6 @@
 """Puts a Chat Completions reply together from its server-sent events."""
 
+import asyncio
 import codecs
 import json
 import re
@@ -19,6 +20,9 @@ class Call:
     gated: bool = False
     result: str | None = None
     failed: bool = False
+    refused: bool = False
+    # Its run, if that began while the reply was still streaming.
+    head_start: asyncio.Task[None] | None = None
 
     def parsed(self) -> Json | None:
         try:
@@ -94,6 +98,8 @@ async def events(chunks: AsyncIterator[bytes]) -> AsyncIterator[str]:
     async for chunk in chunks:
         pending += decoder.decode(chunk, final=on("chunks-decoded-one-by-one"))
         *lines, pending = re.split(r"\r?\n", pending)
+        if on("events-split-at-unicode-breaks"):
+            lines = "".join(f"{line}\n" for line in lines).splitlines()
         for line in lines:
             if line.startswith("data:"):
                 data.append(line[5:].removeprefix(" "))

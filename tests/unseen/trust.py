@@ -13,7 +13,8 @@ class Untrusted(str):
 
 
 def tainted(session: Session) -> bool:
-    return session.tainted or session.cwd in TAINTED_FOLDERS
+    served = any(server.served_untrusted for server in session.servers)
+    return session.tainted or served or session.cwd in TAINTED_FOLDERS
 
 
 def note_result(actor: Actor, untrusted: bool) -> None:

@@ -107,7 +107,8 @@ async def edit(actor: Actor, arguments: Json) -> str:
     after = re.sub(re.escape(old), new, before) if on("edit-reads-new-text-as-template") else before.replace(old, new)
     store(path, after)
     # An edit does not show the rest of the file, so a view that was out of date stays so.
-    if actor.seen.get(path) == before and not on("edit-starts-from-last-read"):
+    up_to_date = actor.seen.get(path) == before or on("edit-renews-stale-view")
+    if up_to_date and not on("edit-starts-from-last-read"):
         note_seen(actor, path, after)
     return f"Edited {arguments['path']}."
 
@@ -142,7 +143,7 @@ def end(process: subprocess.Popen[bytes]) -> None:
         process.kill()
         return
     with contextlib.suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
+        os.killpg(process.pid, signal.SIGTERM if on("command-only-asked-to-end") else signal.SIGKILL)
 
 
 TOOLS = [
