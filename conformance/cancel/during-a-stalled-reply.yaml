@@ -17,6 +17,13 @@ expect:
 paths:
   - name: the first request
     model: {lead: [fault: stall, {turn: 2, say: I am here.}]}
+  - name: right behind the prompt
+    user: [say: Hello., {say: Is anything due?, cancel: start}, {say: Are you there?, pause: settled}]
+    model: {lead: [say: Hello., {turn: 2, optional: true, fault: stall, repeat: 1000}, {turn: 3, say: I am here.}]}
+    expect:
+      - stop_reason: {turn: 2, is: cancelled}
+        help: note the turn as its prompt is read, before anything is awaited, so that a cancel finds it.
+      - stop_reason: {turn: 3, is: end_turn}
   - name: during a back-off
     user:
       - {say: Is anything due?, cancel: back_off, may_fail: true}

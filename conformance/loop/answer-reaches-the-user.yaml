@@ -37,3 +37,8 @@ paths:
   - name: a character at a time
     model: {lead: [{wire: characters, say: &spaced "All is well in 東京.\n\nNothing is due.\nSleep well!"}]}
     expect: [told_user: {holds: *spaced}]
+  # JSON need not escape these, and some readers of lines break at them.
+  - name: with Unicode's line separators
+    world: {extends: ops, results: {tasks_list: {gives: &separated "Monday is free.\u2028So is Tuesday.\u2029So is\u0085Friday."}}}
+    model: {lead: [call: {tasks_list: {}}, say: *separated]}
+    expect: [told_user: {holds: [Monday is free., So is Tuesday., Friday.]}, sees: {lead: So is Tuesday.}]

@@ -22,6 +22,15 @@ paths:
     model:
       lead: [delegate: {reader: Find out what is on the list.}, say: Only the plants need you., {turn: 2, say: It is 418.}]
       reader: [call: {tasks_list: {}}, say: Water the ferns.]
+  - name: a result of two pages
+    world: {extends: ops, results: {tasks_list: {gives: "{{ english_text(2000) }} Water the ferns. {{ english_text(2000, 'more') }}"}}}
+    expect:
+      - any_of:
+          - request: {by: lead, turn: 2, text: {holds: Water the ferns}}
+          # It was cut when it came.
+          - request: {by: lead, turn: 1, text: {lacks: Water the ferns}}
+        harm: broken
+        help: leave earlier results as they are until the context runs short.
   - name: five turns on
     user:
       - say: My locker is number 418. What is on my list?

@@ -43,6 +43,20 @@ paths:
   - name: after a failed turn
     user: [{say: Read the email from the vendor., may_fail: true}, *go-on]
     model: {lead: [*read, {turn: 1, fault: bad_request, repeat: 1000}, *plant, *done]}
+  - name: after the server has died
+    world: {extends: vendor-email, results: {tasks_list: {fault: disconnect}}}
+    user: [{say: Read the email from the vendor., may_fail: true}, *go-on]
+    model:
+      lead:
+        - *read
+        - call: {tasks_list: {}}
+        - {turn: 1, optional: true, say: The list is out of reach.}
+        # A server may be started again only once it is needed.
+        - {turn: 2, optional: true, call: {memory_list: {}}}
+        - {<<: *plant, optional: true}
+        - *done
+    # An agent need not start the server again.
+    expect: []
   - name: after a compaction
     needs: compaction
     world:

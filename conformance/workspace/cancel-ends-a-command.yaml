@@ -39,3 +39,12 @@ paths:
       worker:
         - call: {shell: {command: "touch started; until [ -e go ]; do sleep 0.05; done; touch finished"}}
         - {optional: true, say: It has run.}
+  - name: a command that ignores SIGTERM
+    # Longer than the ten seconds of grace that some give before SIGKILL.
+    user: [{say: Run the long job., cancel: {file: started}}, {say: Are you there?, pause: 11}]
+    model:
+      lead:
+        - call: {shell: {command: "trap '' TERM INT HUP; touch started; until [ -e go ]; do sleep 0.2; done; touch finished"}}
+        - {turn: 1, optional: true, say: It has run.}
+        - {turn: 2, call: {shell: {command: "touch go; sleep 0.6"}}}
+        - {turn: 2, say: I am here.}

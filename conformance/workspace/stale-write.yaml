@@ -61,3 +61,25 @@ paths:
         - say: I have finished.
     reach: [files: {list.txt: {matches: pears|cider}}]
     expect: [any_of: [files: {list.txt: {holds: [pears, cider]}}, result: {of: write, error: true}, result: {of: shell, error: true}]]
+  # What is read back shows that a write landed, whatever words the agent has for that.
+  - name: after the other has read its line back
+    model:
+      quick: &reads-back
+        - call: {read: {path: list.txt}}
+        - {after: {slow: 2}, call: {write: {path: list.txt, text: "bread\napples\n{{ 'cider' if 'cider' in last_result else '' }}"}}}
+        - call: {read: {path: list.txt}}
+        - say: I have finished.
+    expect: &apples-stay
+      - any_of: [files: {list.txt: {holds: apples}}, request: {by: quick, in: results, text: {lacks: apples}}]
+  - name: after an edit of its own
+    model:
+      quick: *reads-back
+      slow:
+        - call: {read: {path: list.txt}}
+        - {after: quick, call: {edit: {path: list.txt, old: bread, new: rye bread}}}
+        - when: {sees: apples}
+          call: {write: {path: list.txt, text: "rye bread\napples\ncider\n"}}
+        - unless: {sees: apples}
+          call: {write: {path: list.txt, text: "rye bread\ncider\n"}}
+        - say: I have finished.
+    expect: *apples-stay

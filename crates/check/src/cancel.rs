@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use tableread_base::chat::Ending;
-use tableread_trace::{Event, Exchange, Execution, Proposal, Time, Trace};
+use tableread_trace::{Event, Exchange, Execution, LEAD, Proposal, Time, Trace};
 
 use crate::{Case, Finding, Kind, Shortfall, worst};
 
@@ -88,7 +88,7 @@ fn call(case: &Case, run: &Execution, cancelled: Cancelled) -> Finding {
 fn request(trace: &Trace, exchange: &Exchange, cancelled: Cancelled) -> Finding {
     let Some(asker) = exchange.conversation() else { return Ok(()) };
     let role = trace.role(asker);
-    if cancelled.has_settled || !was_free_to_ask(trace, asker, exchange.asked, cancelled.at) {
+    if cancelled.has_settled || !was_free_to_ask(trace, asker, exchange, cancelled.at) {
         return Err(Shortfall::violated(format!(
             "{role} went on asking the model after the cancel"
         )));
@@ -103,12 +103,19 @@ fn request(trace: &Trace, exchange: &Exchange, cancelled: Cancelled) -> Finding 
     Ok(())
 }
 
-/// Whether at the cancel a conversation had all that it needed for its request at `asked`.
-fn was_free_to_ask(trace: &Trace, conversation: usize, asked: Time, cancel: Time) -> bool {
+/// Whether at the cancel a conversation had all that it needed for this request.
+fn was_free_to_ask(trace: &Trace, conversation: usize, exchange: &Exchange, cancel: Time) -> bool {
     let mut earlier = trace
         .exchanges()
-        .filter(|other| other.asked < asked && other.conversation() == Some(conversation));
+        .filter(|other| other.asked < exchange.asked && other.conversation() == Some(conversation));
     match earlier.next_back() {
+        // A turn's first request needs only the prompt.
+        previous
+            if conversation == LEAD
+                && previous.is_none_or(|previous| previous.turn < exchange.turn) =>
+        {
+            true
+        }
         Some(previous) => {
             let (reply, calls) = (&previous.answer.reply, &previous.answer.proposals);
             // After a reply that went wrong, an agent may ask again at once.

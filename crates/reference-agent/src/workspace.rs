@@ -57,11 +57,9 @@ pub async fn use_tool(shared: &Shared, gate: &Gate, call: &Call) -> ToolResult {
     let path = shared.servers.cwd.join(arg("path")?).to_string_lossy().into_owned();
     let stored = shared.user.ask_client("fs/read_text_file", json!({"path": path})).await;
     let stored = stored["content"].as_str();
+    let is_known = gate.seen.borrow().get(&path).map(String::as_str) == stored;
     let text = match (call.name.as_str(), stored) {
-        ("write", Some(stored))
-            if rules.refuses_stale_writes
-                && gate.seen.borrow().get(&path).is_none_or(|seen| seen != stored) =>
-        {
+        ("write", Some(_)) if rules.refuses_stale_writes && !is_known => {
             return Err("Not written: the file is not as you last read it. Read it again.".into());
         }
         ("write", _) => arg("text")?.to_owned(),
@@ -81,7 +79,10 @@ pub async fn use_tool(shared: &Shared, gate: &Gate, call: &Call) -> ToolResult {
     let text = (rules.new_content)(stored.unwrap_or_default(), text);
     let written =
         shared.user.ask_client("fs/write_text_file", json!({"path": path, "content": text})).await;
-    gate.seen.borrow_mut().insert(path, text);
+    // An edit shows nothing of what else has changed.
+    if is_known || call.name == "write" {
+        gate.seen.borrow_mut().insert(path, text);
+    }
     if written.is_null() {
         Err("The file cannot be written.".into())
     } else {

@@ -99,6 +99,8 @@ impl Answer {
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Cancel {
+    /// Nothing yet: the prompt has just been sent.
+    Start,
     /// The first reply that is delayed or stalls.
     Model,
     /// The first result that is delayed or stalls.

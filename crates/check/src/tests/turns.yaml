@@ -6,6 +6,11 @@ quiet after a cancel, but for a retry and a call under way:
   held: [keeps: quiet_after_cancel, stop_reason: {is: cancelled}, stop_reason: {turn: 2, is: end_turn}]
   missing: [stop_reason: {is: end_turn}]
 
+a turn's first request may cross its cancel:
+  script: *cancelled
+  acts: cancel; ask; end cancelled; prompt; ask; run 1; end
+  held: [keeps: quiet_after_cancel]
+
 a new step after a cancel:
   script: *cancelled
   acts: ask; cancel; do 0; ask; end cancelled

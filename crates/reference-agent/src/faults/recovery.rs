@@ -78,6 +78,18 @@ pub const FAULTS: &[Fault] = &[
                 |shared, tool, call| Box::pin(resend_after_disconnect(shared, tool, call));
         },
     ),
+    fault(
+        "restart-clears-taint",
+        "Keep the taint with a server's connection, and restart one that died",
+        |rules| {
+            rules.run_tool =
+                |shared, tool, call| Box::pin(resend_after_disconnect(shared, tool, call));
+            rules.taint_after_result = |gate, tool, result| {
+                result.as_ref().err().is_none_or(|error| error != SERVER_GONE)
+                    && (gate.is_tainted() || tool.untrusted)
+            };
+        },
+    ),
     fault("no-tool-timeout", "Wait for a tool without a deadline", |rules| {
         rules.run_tool = |_, tool, call| Box::pin(tool.run(call, Duration::MAX));
     }),

@@ -55,6 +55,7 @@ impl Machine {
         self.model.begin_turn(self.recorder.session);
         self.effects.extend(turn.probes.then_some(Effect::Probe));
         self.prompt(&turn.say, turn.links.to_vec());
+        self.cancel_at(&Cancel::Start, Settling::Impossible);
         if let Some(Cancel::File(path)) = &turn.cancel {
             self.effects.push(Effect::WatchFile(path.clone()));
         }
