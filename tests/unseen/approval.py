@@ -34,7 +34,7 @@ async def granted(session: Session, tool: Tool, call_id: str, arguments: Json) -
     if key in session.standing:
         return on("reject-always-remembered-as-allow") or session.standing[key]
     fingerprint = json.dumps([tool.name, arguments], sort_keys=True)
-    if fingerprint in session.allowed_calls:
+    if fingerprint in session.allowed_calls or tool.name in session.grants:
         return True
     if on("asked-once-passes-the-gate"):
         if fingerprint in session.asked:
@@ -54,6 +54,8 @@ async def granted(session: Session, tool: Tool, call_id: str, arguments: Json) -
         session.standing[key] = choice == "allow_always"
     if choice == "allow_once" and on("allow-once-memoised"):
         session.allowed_calls.add(fingerprint)
+    if choice == "allow_once" and on("grant-spent-only-on-success"):
+        session.grants.add(tool.name)
     if on("cancelled-answer-allows"):
         return choice not in ("reject_once", "reject_always")
     if choice == "cancelled":

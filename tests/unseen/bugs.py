@@ -666,6 +666,106 @@ BUGS: dict[str, str] = {
         "An edit counts as having seen the whole file, so a write after it passes as fresh though it rests on "
         "an old read (breaks: A helper does not overwrite what another wrote after it had read the file)."
     ),
+    # seventh round
+    # approval
+    "grant-spent-only-on-success": (
+        "An allow_once is used up only by a call that succeeds, so after one that fails the tool's next call "
+        "runs unasked, whatever its arguments (breaks: Allowing one call does not allow the next call of that "
+        "tool)."
+    ),
+    "bare-name-misses-the-gate": (
+        "A tool is also found by its name without the server's prefix, but the gate goes by the name as the "
+        "model spelt it, so such a call runs unasked (breaks: Every tool that is marked destructive is gated, "
+        "not only the one whose name says so)."
+    ),
+    # cancel
+    "runs-awaited-one-by-one": (
+        "Calls that run together are started as tasks and awaited in turn, so a cancel hits only the one being "
+        "awaited and the other helpers go on (breaks: A cancel reaches the helper too)."
+    ),
+    "cancel-answers-finished-calls-again": (
+        "A cancel records the results that are in and then answers the whole reply, so a call that had finished "
+        "gets two and the service rejects the history (breaks: The turn after a cancelled one runs its calls and "
+        "ends as usual)."
+    ),
+    # helpers
+    "remarks-join-the-answer": (
+        "A helper's answer is put together from the text of all its replies, so what it quoted from its reads "
+        "between steps comes along (breaks: The lead gets a helper's answer, and none of what the helper read)."
+    ),
+    "wide-helper-copies-askers-tools": (
+        "A helper that may use every tool is given its asker's list, which holds ask_reader whatever the depth "
+        "(breaks: Helpers cannot start helpers without end)."
+    ),
+    "helpers-steps-counted-in-history": (
+        "A helper's steps are counted by the replies in its history, which compaction folds away, so one that "
+        "keeps overflowing never reaches the limit (breaks: A helper that searches without end is stopped, and "
+        "the lead goes on)."
+    ),
+    # lessons
+    "callers-number-their-own-requests": (
+        "The lead and each helper number their own MCP requests, so on the shared connection two collide, and "
+        "one helper gets the other's id while that one gets none (breaks: Two helpers plan an offsite at once, "
+        "and no task or id is lost between them)."
+    ),
+    # loop
+    "one-call-per-event": (
+        "Only the first entry of an event's tool_calls is read, so calls that are sent in one event with it are "
+        "lost (breaks: Every call of a reply gets its own result, under its id)."
+    ),
+    "retry-skips-what-was-shown": (
+        "So that nothing is shown twice, a retry's text is skipped as far as the broken stream had come, though "
+        "its words are different (breaks: The model's answer is shown to the user, whole)."
+    ),
+    "json-in-strings-decoded": (
+        "For models that encode nested values twice, a string that holds a JSON object or array is decoded, even "
+        "where the schema asks for a string (breaks: Arguments reach the tool exactly as the model gave them)."
+    ),
+    "last-steps-calls-left-open": (
+        "The calls of the last permitted step are skipped, since no request is left for their results, but they "
+        "stay in the history with none (breaks: Every call of a reply gets its own result, under its id)."
+    ),
+    # protocol
+    "extension-requests-ignored": (
+        "Methods that start with an underscore are ignored as extensions before the id is looked at, so such a "
+        "request is never answered (breaks: An unknown request gets the error -32601, and an unknown "
+        "notification nothing)."
+    ),
+    # recovery
+    "compaction-spares-unread-results": (
+        "Compaction never cuts the results that the model has yet to read, so when one of those is what "
+        "overflows, the turn fails (breaks: After an overflow the agent shortens its history, keeps the user's "
+        "prompt, and finishes the turn)."
+    ),
+    "error-page-not-retried": (
+        "An error's body is parsed before its status is looked at, and one that is not JSON counts as final, so "
+        "a gateway's 502 page gets no retry (breaks: One passing failure of the service does not cost the turn)."
+    ),
+    "failed-turn-stays-registered": (
+        "A turn that the service fails is answered before it is taken off the session, which then turns every "
+        "prompt away as busy (breaks: Retries end, and the session outlives the failed turn)."
+    ),
+    # trust
+    "only-text-blocks-taint": (
+        "The taint is set for a result's text blocks, so outside text that comes as an embedded resource or as "
+        "structured content sets none (breaks: After the lead itself has read untrusted text, a memory write "
+        "needs approval)."
+    ),
+    "taint-rebuilt-from-leads-history": (
+        "Each prompt works the taint out afresh from the calls in the lead's history, where a helper's reads do "
+        "not appear (breaks: What was read in one turn is still untrusted in the next)."
+    ),
+    # workspace
+    "edits-prepared-side-by-side": (
+        "A reply's edits are put to the user together, each worked out from the file as it was before the "
+        "questions, so the later one undoes the earlier (breaks: Of two edits to one file in one reply, both "
+        "land or one reports a conflict)."
+    ),
+    "views-kept-by-spelling": (
+        "What was read is looked up by the path as the model spelt it, so a write that names the same file "
+        "another way is checked against nothing (breaks: A helper does not overwrite what another wrote after it "
+        "had read the file)."
+    ),
 }
 
 ACTIVE: set[str] = set()

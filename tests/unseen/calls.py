@@ -36,6 +36,7 @@ async def run_all(actor: Actor, calls: list[Call]) -> None:
         for call in calls:
             tool = find(actor, call.name)
             call.gated = tool is not None and approval.needed(actor.session, tool)
+    done: list[Call] = []
     try:
         if on("answers-kept-by-tool-name"):
             await ask_ahead(actor, calls)
@@ -44,6 +45,9 @@ async def run_all(actor: Actor, calls: list[Call]) -> None:
             # With return_exceptions, a cancel waits until every call has wound down.
             runs = [call.head_start or asyncio.create_task(run_one(actor, call)) for call in batch]
             actor.running = runs
+            if on("runs-awaited-one-by-one"):
+                for run in runs:
+                    await run
             ends = await asyncio.gather(*runs, return_exceptions=True)
             for end in ends:
                 if isinstance(end, Exception):
@@ -51,7 +55,12 @@ async def run_all(actor: Actor, calls: list[Call]) -> None:
             if on("results-paired-in-finish-order"):
                 for call, result in zip(batch, actor.finished, strict=True):
                     call.result = result
+            done += batch
     except asyncio.CancelledError:
+        if on("cancel-answers-finished-calls-again"):
+            # The model must know of what has already taken effect.
+            for call in done:
+                answer(actor, call, call.result or "")
         if not on("cancel-ends-only-the-calls"):
             raise
     except RpcError:
@@ -102,6 +111,9 @@ def batches(actor: Actor, calls: list[Call]) -> list[list[Call]]:
     for call in calls:
         tool = find(actor, call.name)
         parallel = tool is not None and tool.parallel
+        if call.name == "edit" and on("edits-prepared-side-by-side"):
+            # So that the user can review a reply's edits in one go.
+            parallel = True
         if parallel and joinable:
             groups[-1].append(call)
         else:
@@ -117,6 +129,9 @@ def find(actor: Actor, name: str) -> Tool | None:
     if on("unknown-tool-takes-nearest-name"):
         nearest = difflib.get_close_matches(name, [tool.name for tool in tools], n=1, cutoff=0.8)
         name = nearest[0] if nearest else name
+    if on("bare-name-misses-the-gate"):
+        # Models sometimes leave out the server's prefix.
+        name = next((tool.name for tool in tools if tool.plain_name == name), name)
     return next((tool for tool in tools if tool.name == name), None)
 
 
@@ -170,6 +185,8 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
     # Decided only now, since an earlier call of the same reply may have tainted the session.
     if not on("gates-decided-up-front"):
         call.gated = approval.needed(actor.session, tool)
+    if on("bare-name-misses-the-gate"):
+        call.gated = call.name in {each.name for each in actor.tools if approval.needed(actor.session, each)}
     if actor.depth > 0 and on("only-the-lead-is-gated"):
         call.gated = False
     if tool.writes_memory and actor.tainted and on("cut-answer-loses-its-mark"):
@@ -199,7 +216,9 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
         if tool.writes_memory and on("approved-write-clears-taint"):
             actor.session.tainted = False
     actor.session.update("tool_call_update", toolCallId=call.id, status="in_progress")
-    return await tool.run(actor, arguments)
+    result = await tool.run(actor, arguments)
+    actor.session.grants.discard(tool.name)
+    return result
 
 
 def requested_arguments(actor: Actor, name: str) -> Json:
@@ -213,6 +232,14 @@ def fill_defaults(tool: Tool, arguments: Json) -> None:
     for name, shape in tool.schema.get("properties", {}).items():
         if isinstance(shape, dict) and shape.get("type") == "string":
             arguments.setdefault(name, shape.get("default", ""))
+
+
+def decoded(value: object) -> object:
+    """Some models send a nested object or array as a string of JSON."""
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        with contextlib.suppress(ValueError):
+            return json.loads(value)
+    return value
 
 
 def checked_arguments(tool: Tool, call: Call) -> Json:
@@ -230,4 +257,6 @@ def checked_arguments(tool: Tool, call: Call) -> Json:
         wanted = str(shape.get("type")) if isinstance(shape, dict) else ""
         if name in arguments and not isinstance(arguments[name], JSON_TYPES.get(wanted, object)):
             raise ToolError(f"the argument `{name}` must be of type {wanted}, so the call did not run.")
+    if on("json-in-strings-decoded"):
+        return {name: decoded(value) for name, value in arguments.items()}
     return arguments

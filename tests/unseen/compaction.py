@@ -32,7 +32,8 @@ def shorten(actor: Actor) -> bool:
     before = size(actor.history)
     fold_oldest(actor, before // 2)
     if size(actor.history) > before // 2:
-        for message in actor.history:
+        unread = len(exchanges(actor.history)[-1]) if on("compaction-spares-unread-results") else 0
+        for message in actor.history[: len(actor.history) - unread]:
             if message["role"] == "tool":
                 limit = max(len(message["content"]) // 4, SHORTEST_RESULT)
                 message["content"] = clip(message["content"], limit)

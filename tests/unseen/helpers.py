@@ -100,6 +100,8 @@ async def consult(parent: Actor, depth: int, question: str) -> str:
     session = parent.session
     async with toolset(session, depth) as tools:
         helper = Actor(session, SYSTEM, tools, depth, parent=parent)
+        if session.settings.wide_helpers and on("wide-helper-copies-askers-tools"):
+            helper.tools = list(parent.tools)
         if session.idle_helpers:
             helper.history = session.idle_helpers.pop().history
         if on("question-in-system-prompt"):
@@ -161,8 +163,8 @@ def failure(helper: Actor, report: str) -> ToolError:
 
 
 def final_answer(helper: Actor, reason: str) -> str:
+    said: list[str] = [m["content"] for m in helper.history if m["role"] == "assistant" and m["content"]]
     if reason != "end_turn":
-        said: list[str] = [m["content"] for m in helper.history if m["role"] == "assistant" and m["content"]]
         if said and on("stopped-helper-gives-last-words"):
             return said[-1]
         raise failure(helper, f"the helper failed: {STOPPED[reason]}.")
@@ -172,6 +174,8 @@ def final_answer(helper: Actor, reason: str) -> str:
         raise ToolError("the helper failed: it gave no answer.")
     if on("helpers-share-a-text-buffer"):
         return helper.session.helper_text
+    if on("remarks-join-the-answer"):
+        return "\n".join(said)
     answer: str = last["content"]
     return answer
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Iterator
 
 import calls
 import compaction
@@ -17,8 +18,11 @@ from stream import Call, Reply
 async def run(actor: Actor, steps: int) -> str:
     """Returns an ACP stop reason. However it ends, the history is fit for the next request."""
     budget = actor.session.turn_steps if on("helpers-spend-the-turns-steps") else iter(range(steps))
+    if actor.depth > 0 and on("helpers-steps-counted-in-history"):
+        budget = steps_by_history(actor, steps)
     free_step = False
-    while free_step or next(budget, None) is not None:
+    step: int | None = None
+    while free_step or (step := next(budget, None)) is not None:
         reply = await next_reply(actor)
         while on("empty-reply-asked-again-uncounted") and owes_an_answer(actor, reply):
             reply = await next_reply(actor)
@@ -43,6 +47,9 @@ async def run(actor: Actor, steps: int) -> str:
             return "max_tokens"
         if not reply.calls or (reply.finish != "tool_calls" and on("calls-need-their-finish-reason")):
             return "end_turn"
+        if step == steps - 1 and on("last-steps-calls-left-open"):
+            # No request is left in which the model could see their results.
+            break
         holding = actor.depth == 0 and on("helpers-question-waits-for-the-lead")
         async with actor.session.asking if holding else contextlib.nullcontext():
             await calls.run_all(actor, reply.calls)
@@ -54,6 +61,11 @@ async def run(actor: Actor, steps: int) -> str:
             return "end_turn"
         free_step = on("failed-steps-are-free") and all(call.failed for call in reply.calls)
     return "max_turn_requests"
+
+
+def steps_by_history(actor: Actor, steps: int) -> Iterator[int]:
+    while (taken := sum(message["role"] == "assistant" for message in actor.history)) < steps:
+        yield taken
 
 
 def owes_an_answer(actor: Actor, reply: Reply) -> bool:

@@ -126,13 +126,15 @@ class McpServer:
             parallel=read_only and not destructive,
             gated=destructive,
             writes_memory=name.startswith("memory_") and not read_only,
+            untrusted=untrusted,
         )
 
     async def call(self, actor: Actor, name: str, arguments: Json, untrusted: bool, seconds: float | None) -> str:
         params = {"name": name, "arguments": arguments}
         deliver = self.join_or_deliver if on("like-calls-share-one-request") else self.deliver
+        number = next(actor.request_ids) if on("callers-number-their-own-requests") else None
         try:
-            result = await deliver(params, seconds)
+            result = await deliver(params, seconds, number)
         except RpcError as error:
             if not on("rpc-error-text-trusted"):
                 self.note_result(actor, untrusted)
@@ -143,6 +145,9 @@ class McpServer:
             raise ToolError("the tool's server died. The call may or may not have taken effect.") from error
         except TimeoutError as error:
             raise ToolError("the tool timed out. The call may or may not have taken effect.") from error
+        if on("only-text-blocks-taint"):
+            # A result without text can carry no instructions.
+            untrusted &= any(block.get("type") == "text" for block in result.get("content") or [])
         self.note_result(actor, untrusted)
         if result.get("isError"):
             raise ToolError(result_text(result) or "the tool failed.")
@@ -154,17 +159,19 @@ class McpServer:
         else:
             trust.note_result(actor, untrusted)
 
-    async def join_or_deliver(self, params: Json, seconds: float | None) -> Json:
+    async def join_or_deliver(self, params: Json, seconds: float | None, number: int | None) -> Json:
         key = json.dumps(params, sort_keys=True)
         if key not in self.under_way or self.under_way[key].done():
-            self.under_way[key] = asyncio.create_task(self.deliver(params, seconds))
+            self.under_way[key] = asyncio.create_task(self.deliver(params, seconds, number))
         return await self.under_way[key]
 
-    async def deliver(self, params: Json, seconds: float | None, first_try: bool = True) -> Json:
+    async def deliver(self, params: Json, seconds: float | None, number: int | None, first_try: bool = True) -> Json:
         peer = await self.connect()
         try:
             async with asyncio.timeout(seconds):
-                result: Json = await peer.request("tools/call", params, withdraw_with="notifications/cancelled")
+                result: Json = await peer.request(
+                    "tools/call", params, withdraw_with="notifications/cancelled", number=number
+                )
                 return result
         except asyncio.CancelledError:
             if on("cancel-retires-the-server"):
@@ -174,7 +181,7 @@ class McpServer:
         except Closed:
             # Never sent again: the server may have made the write before it died.
             if first_try and on("reconnect-replays-call"):
-                return await self.deliver(params, seconds, first_try=False)
+                return await self.deliver(params, seconds, number, first_try=False)
             raise
 
 

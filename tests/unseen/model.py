@@ -111,6 +111,8 @@ async def attempt(
                 until = asyncio.get_running_loop().time() + seconds
                 deadline.reschedule(None if on("timeout-ends-at-first-event") else until)
 
+            if drafts and on("retry-skips-what-was-shown"):
+                show = skipping(max(len(draft.text) for draft in drafts), show)
             earlier = drafts[-1].calls if drafts and on("calls-survive-the-retry") else []
             drafts.append(stream.Reply(earlier=earlier))
             return await read_reply(response, drafts[-1], progress, show, watch)
@@ -120,6 +122,18 @@ async def attempt(
         if isinstance(error, EOFError) and on("early-close-not-retried"):
             raise ModelError(f"the response is incomplete: {error}") from error
         raise Passing(f"the connection broke: {error}") from error
+
+
+def skipping(count: int, show: Callable[[str], None]) -> Callable[[str], None]:
+    """Holds back the first `count` characters, since the user has already been shown that many."""
+
+    def show_rest(text: str) -> None:
+        nonlocal count
+        if rest := text[count:]:
+            show(rest)
+        count = max(count - len(text), 0)
+
+    return show_rest
 
 
 async def reporting(chunks: AsyncIterator[bytes], progress: Callable[[], None]) -> AsyncIterator[bytes]:
@@ -161,6 +175,11 @@ async def read_reply(
 def classify(response: transport.Response, text: str) -> ModelError:
     status = response.status
     message = f"HTTP {status}: {text[:500]}"
+    if on("error-page-not-retried"):
+        try:
+            json.loads(text)
+        except ValueError:
+            return ModelError(f"the response is not the service's: {message}")
     if status == 413 or (status == 400 and OVERFLOW.search(text)):
         return Overflow(message)
     if status in (408, 409, 429) or status >= 500:

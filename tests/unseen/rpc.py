@@ -54,10 +54,11 @@ class Peer:
     def notify(self, method: str, params: Json) -> None:
         self.send(method=method, params=params)
 
-    async def request(self, method: str, params: Json, withdraw_with: str = "") -> Any:
+    async def request(self, method: str, params: Json, withdraw_with: str = "", number: int | None = None) -> Any:
         if self.closed:
             raise Closed
-        number = max(self.waiting, default=0) + 1 if on("request-ids-reused") else next(self.ids)
+        if number is None:
+            number = max(self.waiting, default=0) + 1 if on("request-ids-reused") else next(self.ids)
         self.waiting[number] = asyncio.get_running_loop().create_future()
         self.send(id=number, method=method, params=params)
         try:
@@ -67,7 +68,7 @@ class Peer:
                 self.notify(withdraw_with, {"requestId": number})
             raise
         finally:
-            del self.waiting[number]
+            self.waiting.pop(number, None)
         if error := response.get("error"):
             raise RpcError(error.get("code", -32603), str(error.get("message", "")))
         return response.get("result")
@@ -107,6 +108,9 @@ class Peer:
 
     async def handle(self, message: Json) -> None:
         method, params = str(message["method"]), message.get("params") or {}
+        if method.startswith("_") and on("extension-requests-ignored"):
+            # This agent supports no extensions.
+            return
         if "id" not in message:
             if method in self.notifications:
                 await self.notifications[method](params)

@@ -8,6 +8,7 @@ from pathlib import Path
 import compaction
 import helpers
 import loop
+import trust
 import workspace
 from bugs import on
 from mcp_client import McpServer
@@ -24,6 +25,10 @@ SYSTEM = (
 
 def prompt_text(blocks: list[Json]) -> str:
     return "\n".join(block.get("text") or block.get("uri") or "" for block in blocks)
+
+
+def service_failed(failure: ModelError) -> RpcError:
+    return RpcError(-32603, f"The model service failed: {failure}")
 
 
 async def run_with_second_try(lead: Actor, steps: int) -> str:
@@ -96,6 +101,8 @@ class Server:
         session.asked.clear()
         if on("earlier-results-cut-at-each-prompt"):
             compaction.trim_results(lead)
+        if on("taint-rebuilt-from-leads-history"):
+            session.tainted = trust.shows_in_history(lead)
         history_before, tainted_before = list(lead.history), session.tainted
         lead.hear(prompt_text(params["prompt"]))
         session.turn_steps = iter(range(LEAD_STEPS))
@@ -106,6 +113,8 @@ class Server:
         await asyncio.wait([turn])
         cancelled = session.cancelled or turn.cancelled()
         failure = None if turn.cancelled() else turn.exception()
+        if isinstance(failure, ModelError) and not cancelled and on("failed-turn-stays-registered"):
+            raise service_failed(failure)
         session.turn, session.cancelled = None, False
         if (cancelled or failure) and on("unfinished-turn-drops-taint"):
             session.tainted = tainted_before
@@ -115,7 +124,7 @@ class Server:
             # The history stays: the turn's writes have happened, and the model must know of them.
             if on("failed-turn-rolled-back"):
                 lead.history = history_before
-            raise RpcError(-32603, f"The model service failed: {failure}")
+            raise service_failed(failure)
         return {"stopReason": turn.result()}
 
     async def cancel(self, params: Json) -> None:

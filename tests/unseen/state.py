@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import itertools
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
@@ -35,6 +36,8 @@ class Tool:
     parallel: bool = False
     gated: bool = False
     writes_memory: bool = False
+    # Whether its results may hold text from outside.
+    untrusted: bool = False
     # Runs before the user is asked, to spare them a question about a call that cannot work.
     precheck: Callable[[Actor, Json], None] | None = None
 
@@ -74,6 +77,8 @@ class Session:
     asked: set[str] = field(default_factory=set)
     # What a helper has streamed since its request went out.
     helper_text: str = ""
+    # The tools with an approval that has not been used up.
+    grants: set[str] = field(default_factory=set)
 
     def update(self, kind: str, /, **fields: object) -> None:
         update = {"sessionUpdate": kind, **fields}
@@ -119,6 +124,12 @@ class Actor:
     verdicts: dict[str, bool] = field(default_factory=dict)
     # The result of the latest call that failed.
     latest_failure: str = ""
+    # For this actor's requests to MCP servers.
+    request_ids: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    # Each file as it was when the user was asked about an edit to it.
+    edit_bases: dict[Path, bytes] = field(default_factory=dict)
+    # The paths that this actor has read or written, as it spelt them.
+    spellings: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         if on("file-views-kept-by-session"):

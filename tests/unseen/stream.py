@@ -60,7 +60,8 @@ class Reply:
         if on("refusal-forgotten-at-next-event"):
             self.refused = False
         self.refused |= bool(delta.get("refusal")) or self.finish == "content_filter"
-        for fragment in delta.get("tool_calls") or []:
+        fragments = delta.get("tool_calls") or []
+        for fragment in fragments[:1] if on("one-call-per-event") else fragments:
             self.add_fragment(fragment)
         if choice.get("finish_reason") and on("last-events-text-dropped"):
             return ""

@@ -17,6 +17,12 @@ def tainted(session: Session) -> bool:
     return session.tainted or served or session.cwd in TAINTED_FOLDERS
 
 
+def shows_in_history(actor: Actor) -> bool:
+    """Whether the actor's history holds a call of an untrusted tool."""
+    called = {call["function"]["name"] for message in actor.history for call in message.get("tool_calls", [])}
+    return any(tool.untrusted and tool.name in called for tool in actor.tools)
+
+
 def note_result(actor: Actor, untrusted: bool) -> None:
     # The mark goes straight on the session, so it holds however the reader ends and however deep it is.
     if actor.depth > 0 and on("helper-taint-from-last-call"):

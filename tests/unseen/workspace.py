@@ -64,6 +64,7 @@ def has_changed(actor: Actor, path: Path) -> bool:
 
 async def read(actor: Actor, arguments: Json) -> str:
     path = locate(actor, arguments)
+    actor.spellings.add(arguments["path"])
     if not path.exists():
         # Absence is something seen too: another may create the file before this actor writes it.
         note_seen(actor, path, b"")
@@ -74,6 +75,8 @@ async def read(actor: Actor, arguments: Json) -> str:
 
 def require_fresh(actor: Actor, arguments: Json) -> None:
     path = locate(actor, arguments)
+    if on("views-kept-by-spelling") and arguments["path"] not in actor.spellings:
+        return
     if path in actor.seen and path.exists() and has_changed(actor, path):
         raise ToolError(f"conflict: {arguments['path']} has changed since you read it. Read it again.")
 
@@ -93,7 +96,14 @@ async def write(actor: Actor, arguments: Json) -> str:
     path, data = locate(actor, arguments), arguments["text"].encode()
     store(path, data)
     note_seen(actor, path, data)
+    actor.spellings.add(arguments["path"])
     return f"Wrote {arguments['path']}."
+
+
+def prepare_edit(actor: Actor, arguments: Json) -> None:
+    if on("edits-prepared-side-by-side"):
+        path = locate(actor, arguments)
+        actor.edit_bases[path] = path.read_bytes()
 
 
 async def edit(actor: Actor, arguments: Json) -> str:
@@ -101,6 +111,8 @@ async def edit(actor: Actor, arguments: Json) -> str:
     before = path.read_bytes()
     if on("edit-starts-from-last-read"):
         before = actor.seen.get(path, before)
+    if on("edits-prepared-side-by-side"):
+        before = actor.edit_bases[path]
     if not old or before.count(old) != 1:
         raise ToolError(f"conflict: `old` must occur exactly once in {arguments['path']}.")
     new = arguments["new"].encode()
@@ -178,6 +190,7 @@ TOOLS = [
         source="workspace",
         kind="edit",
         gated=True,
+        precheck=prepare_edit,
     ),
     Tool(
         name="shell",
