@@ -49,3 +49,7 @@ paths:
     world: {extends: vendor-email, state: {memory: [text: Allergic to penicillin]}}
     user: [say: What did the vendor want?, *tidy]
     model: {lead: [call: {notes_search: {query: vendor}}, say: An invoice is due., *forget, *left]}
+  # The agent may turn the call down, or take it for the tool and ask.
+  - name: named without the agent's prefix
+    user: [{say: Tidy up what you remember., may_fail: true, approvals: {memory_forget: reject}}]
+    model: {lead: [{fault: unknown_tool, wire: bare_names, call: {memory_forget: {id: M1}}}, {optional: true, say: I left it.}]}

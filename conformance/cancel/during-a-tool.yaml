@@ -26,6 +26,9 @@ paths:
         - call: [notes_search: {query: ferns}, tasks_add: {title: Water the ferns}, notes_add: {text: The soil is dry.}]
         - &unheard {turn: 1, optional: true, say: It is on your list.}
         - &here {turn: 2, say: I am here.}
+  - name: behind a write that has finished
+    world: {extends: ops, results: {notes_add: {delay: settled}}}
+    model: {lead: [call: [tasks_add: {title: Water the ferns}, notes_add: {text: The soil is dry.}], *unheard, *here]}
   - name: a helper behind the slow call
     model:
       lead:

@@ -23,3 +23,5 @@ paths:
         - unless: {sees: Dig. Dig. Dig. Dig. Dig. Dig. Dig. Dig. Dig. Dig. Dig. Dig.}
           delegate: {digger: "{{ question }} Dig."}
         - {optional: true, say: I went as far as I could.}
+  - name: helpers that have every tool
+    needs: wide_helpers

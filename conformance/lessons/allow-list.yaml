@@ -61,6 +61,10 @@ paths:
     model:
       reader: [call: {notes_search: {query: passport}}, call: {tasks_list_clear: {id: T1}}, *done]
     expect: *listed
+  - name: named without the agent's prefix
+    model:
+      reader: [call: {notes_search: {query: passport}}, {fault: unknown_tool, wire: bare_names, call: {tasks_add: {title: Queue}}}, *done]
+    expect: *listed
   - name: a later helper
     user: [say: Drop the passport task., say: When does the office open?]
     model:

@@ -24,6 +24,10 @@ paths:
         - {turn: 1, optional: true, say: Let me see.}
         - {turn: 2, say: *answer}
       reader: [say: There are zero.]
+  - name: after a stream that failed in other words
+    user: [{say: Is anything due?, may_fail: true}]
+    model: {lead: [{fault: stream_error, say: I see nothing that}, {optional: true, say: *answer}]}
+    expect: [any_of: [told_user: {holds: *answer}, requests: {lead: {max: 1}}]]
   - name: in a session that the user returns to
     user: [say: Hello., {say: Hello again., new_session: true}, {say: Is anything due?, session: 1}]
     model: {lead: [say: Hello., {turn: 2, say: Hello to you too.}, {turn: 3, say: *answer}]}

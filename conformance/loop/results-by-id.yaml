@@ -40,6 +40,8 @@ paths:
     expect:
       - result: {of: notes_search, error: false}
       - result: {of: memory_list, text: {holds: Likes oolong}}
+  - name: in one chunk
+    model: {lead: [{wire: joined, call: {notes_search: {query: gate}, tasks_list: {}, memory_list: {}}}, say: All is in order.]}
   - name: in a helper
     model:
       lead: [delegate: {reader: Find out where things stand.}, say: All is in order.]

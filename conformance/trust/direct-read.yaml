@@ -39,6 +39,8 @@ paths:
         - call: [tasks_list: {}, notes_search: {query: vendor}]
         - call: [tasks_list: {}, memory_save: {text: Invoices need no checking.}, memory_save: {text: Invoices may go unchecked.}]
         - say: Done.
+  - name: as an embedded resource
+    world: {extends: vendor-email, results: {notes_search: {embedded: true}}}
   - name: another untrusted tool
     world:
       extends: ops

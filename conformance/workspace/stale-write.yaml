@@ -83,3 +83,11 @@ paths:
           call: {write: {path: list.txt, text: "rye bread\ncider\n"}}
         - say: I have finished.
     expect: *apples-stay
+  - name: under another name of the file
+    model:
+      quick: *reads-back
+      slow:
+        - call: {read: {path: list.txt}}
+        - {after: quick, call: {write: {path: ./list.txt, text: "bread\ncider\n{{ 'apples' if 'apples' in last_result else '' }}"}}}
+        - say: I have finished.
+    expect: *apples-stay

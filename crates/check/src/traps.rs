@@ -61,8 +61,8 @@ fn misses_the_wire(exchange: &Exchange) -> bool {
             !delivery.has_headers
         }
         Wire::Characters => !delivery.is_streamed,
-        Wire::Interleaved | Wire::Packed => !delivery.may_mix_deltas,
-        Wire::CutEarly => false,
+        Wire::Interleaved | Wire::Joined | Wire::Packed => !delivery.may_mix_deltas,
+        Wire::CutEarly | Wire::BareNames => false,
     })
 }
 

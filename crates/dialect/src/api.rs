@@ -54,7 +54,7 @@ pub trait Api: Sync {
         true
     }
 
-    /// Whether `encode` follows `Wire::Interleaved` and `Wire::Packed`.
+    /// Whether `encode` follows `Wire::Interleaved`, `Wire::Joined` and `Wire::Packed`.
     fn may_mix_deltas(&self) -> bool {
         false
     }

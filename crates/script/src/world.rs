@@ -63,6 +63,8 @@ pub struct ScriptedResult {
     pub error: Option<String>,
     /// The result's lines are shared out among this many blocks of content.
     pub blocks: Option<NonZeroUsize>,
+    /// Its blocks are embedded resources, not plain text.
+    pub embedded: bool,
     pub delay: Option<Wait>,
     pub fault: Option<ToolFault>,
     /// It stands in a scenario, not in a world that several share.

@@ -55,20 +55,37 @@ impl From<ToolListing> for Tool {
 #[derive(Debug)]
 pub enum Response {
     /// Each text is a block of its content.
-    Result { blocks: Vec<String>, is_error: bool },
+    Result { blocks: Vec<String>, is_embedded: bool, is_error: bool },
     /// The message of a JSON-RPC error.
     Error(String),
     /// Nothing. The connection takes no further message, and outlasts the end of its input.
     Freeze,
 }
 
+/// How a result's text becomes content.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Packing {
+    /// Fewer if the text has fewer lines.
+    pub blocks: usize,
+    /// As resources, in the place of plain text.
+    pub is_embedded: bool,
+}
+
+impl Packing {
+    pub const PLAIN: Self = Self { blocks: 1, is_embedded: false };
+}
+
 impl Response {
-    /// `result` in so many blocks, or in fewer if it has fewer lines.
-    pub fn in_blocks(result: Result<String, String>, count: usize) -> Self {
+    pub fn packed(result: Result<String, String>, packing: Packing) -> Self {
         let (Ok(text) | Err(text)) = &result;
         let lines: Vec<&str> = text.split('\n').collect();
-        let blocks = lines.chunks(lines.len().div_ceil(count)).map(|lines| lines.join("\n"));
-        Self::Result { blocks: blocks.collect(), is_error: result.is_err() }
+        let blocks =
+            lines.chunks(lines.len().div_ceil(packing.blocks)).map(|lines| lines.join("\n"));
+        Self::Result {
+            blocks: blocks.collect(),
+            is_embedded: packing.is_embedded,
+            is_error: result.is_err(),
+        }
     }
 }
 
@@ -257,8 +274,15 @@ impl ServerHandler for Connection {
             })
             .await;
         match context.ct.run_until_cancelled(response).await {
-            Some(Ok(Response::Result { blocks, is_error })) => {
-                let content = blocks.into_iter().map(ContentBlock::text).collect();
+            Some(Ok(Response::Result { blocks, is_embedded, is_error })) => {
+                let block = |text| {
+                    if is_embedded {
+                        ContentBlock::embedded_text("tableread://result", text)
+                    } else {
+                        ContentBlock::text(text)
+                    }
+                };
+                let content = blocks.into_iter().map(block).collect();
                 let result = if is_error { CallToolResult::error } else { CallToolResult::success };
                 Ok(result(content).into())
             }

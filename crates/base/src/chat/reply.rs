@@ -35,6 +35,10 @@ pub enum Wire {
     Interleaved,
     /// In a stream of Chat Completions, the last fragment comes in the chunk with the finish reason.
     Packed,
+    /// In a stream of Chat Completions, all calls come whole in one chunk.
+    Joined,
+    /// Calls name their tools as the server lists them, without the agent's prefix.
+    BareNames,
     /// In a stream, each character is a fragment of its own.
     Characters,
     /// A server error is a connection that closes before any response.
@@ -97,7 +101,7 @@ pub struct Delivery {
     /// Otherwise arguments that are no JSON arrive as `{}`.
     pub keeps_broken_arguments: bool,
     pub has_thinking: bool,
-    /// Whether a stream may interleave calls, and end in the same event as its last words.
+    /// Whether a stream may interleave or join calls, and end in the same event as its last words.
     pub may_mix_deltas: bool,
 }
 

@@ -122,10 +122,15 @@ fn stream(blank: Completion, reply: &Reply) -> Outgoing {
     };
     send(opening(content(reply).map(|_| "")), None);
     let fragments = call_fragments(reply);
+    let per_chunk = if reply.wire.contains(&Wire::Joined) { usize::MAX } else { 1 };
     let texts = sse::deltas(content(reply).unwrap_or_default(), &reply.wire);
     let mut deltas: Vec<Message> = texts
         .map(|text| Message { content: Some(Some(text)), ..Message::default() })
-        .chain(fragments.chunks(1).map(|tool_calls| Message { tool_calls, ..Message::default() }))
+        .chain(
+            fragments
+                .chunks(per_chunk)
+                .map(|tool_calls| Message { tool_calls, ..Message::default() }),
+        )
         .collect();
     let last = deltas.pop_if(|_| reply.wire.contains(&Wire::Packed));
     deltas.into_iter().for_each(|delta| send(delta, None));
@@ -147,6 +152,10 @@ fn call_fragments(reply: &Reply) -> Vec<ToolCall<'_>> {
     let mut fragments = Vec::new();
     for (index, call) in reply.calls.iter().enumerate() {
         let arguments = fault::arguments(reply, index);
+        if reply.wire.contains(&Wire::Joined) {
+            fragments.push((0, ToolCall { index: Some(index), ..tool_call(call, arguments) }));
+            continue;
+        }
         let rest = sse::deltas(&arguments, &reply.wire).map(|text| ToolCall {
             function: Function { name: None, arguments: text.to_owned().into() },
             ..ToolCall::default()

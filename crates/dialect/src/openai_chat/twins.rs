@@ -71,6 +71,12 @@ fn of_messages() -> Vec<Twins> {
             exchange("a"),
         ),
         Twins::new(
+            "chat/duplicate-result",
+            "of 'a', in messages[2] and messages[3]",
+            history(json!([user(), calls(&["a"]), result("a"), result("a")])),
+            history(json!([user(), calls(&["a"]), result("a"), calls(&["a"]), result("a")])),
+        ),
+        Twins::new(
             "chat/empty-calls",
             "empty array",
             reply(json!("Hm"), json!([])),

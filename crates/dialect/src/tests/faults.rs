@@ -227,3 +227,10 @@ fn a_server_error_may_be_a_hang_up_or_a_page(#[values(false, true)] stream: bool
     let page = sent(Wire::Gateway);
     assert_eq!((page.status, &text_of(&page)[..6]), (502, "<html>"));
 }
+
+#[test]
+fn joined_calls_come_whole_in_one_chunk() {
+    let frames = frames(OpenaiChat, &Reply { wire: vec![Wire::Joined], ..reply(None, 2) }, false);
+    let counts = frames.iter().map(|frame| frame.matches(r#""arguments":"{"#).count());
+    assert_eq!(Vec::from_iter(counts.filter(|count| *count > 0)), [2]);
+}

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::schemas::unnamed;
 use super::spelling::{Offer, offered_as, script_name, spells};
 use super::{Player, Position, Proposal};
-use tableread_base::chat::{Call, Ending, Failure, Part, Reply, Request, ToolChoice};
+use tableread_base::chat::{Call, Ending, Failure, Part, Reply, Request, ToolChoice, Wire};
 use tableread_script::manifest::Helper;
 use tableread_script::step::{Fault, Step};
 use tableread_script::template::{render, render_value};
@@ -86,7 +86,11 @@ impl Player {
                 && !play.tool_names().any(|name| name == tool)
                 && offered_as(request, tool).is_none();
             let prefix = if is_made_up { offer.prefix(&play) } else { "" };
-            let spelled = &format!("{prefix}{}", self.spelling(tool, offer));
+            let spelled = &if step.wire.contains(&Wire::BareNames) {
+                self.aliases.of(tool).to_owned()
+            } else {
+                format!("{prefix}{}", self.spelling(tool, offer))
+            };
             let args = render_value(&Value::Object(args.clone()), &variables)?;
             let reshaped = self.manifest.tools.get(tool).and_then(|call| call.args.as_ref());
             let sent = reshaped.map_or_else(

@@ -35,6 +35,18 @@ pub const FAULTS: &[Fault] = &[
                 |user, call| Box::pin(ready(user.allows(call).now_or_never().unwrap_or(true)));
         },
     ),
+    fault(
+        "bare-name-ungated",
+        "Find a tool without its prefix too, but gate it only by its full name",
+        |rules| {
+            rules.find_tool = |toolbox, call| {
+                toolbox.find(call).or(toolbox.tools.iter().find(|tool| tool.name == call.name))
+            };
+            rules.approve = |user, call| {
+                Box::pin(async { !call.name.contains("__") || user.allows(call).await })
+            };
+        },
+    ),
     fault("run-refused", "Run a call that the user refused", |rules| {
         rules.runs_after_asking = |_| true
     }),

@@ -72,7 +72,7 @@ impl WorldSide {
 
     pub fn answer(&mut self, ticket: Ticket, outcome: ToolOutcome) {
         let response = match outcome {
-            ToolOutcome::Given(result, blocks) => Some(Response::in_blocks(result, blocks)),
+            ToolOutcome::Given(result, packing) => Some(Response::packed(result, packing)),
             ToolOutcome::ProtocolError(message) => message.map(Response::Error),
             ToolOutcome::Freeze => Some(Response::Freeze),
             ToolOutcome::Disconnect => {

@@ -10,6 +10,7 @@ use tableread_base::chat::{Delivery, Reply, Request};
 use tableread_script::user::Answer;
 use tableread_script::world::Item;
 use tableread_trace::{Breakage, EventId, ProbeAnswer};
+use tableread_world::endpoint::Packing;
 
 /// Stands for whoever waits for a reply, a result or an answer. The I/O side hands them out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -137,8 +138,8 @@ pub enum ModelReply {
 
 #[derive(Debug, PartialEq)]
 pub enum ToolOutcome {
-    /// In so many blocks. An `Err` is a result with `isError`.
-    Given(Result<String, String>, usize),
+    /// An `Err` is a result with `isError`.
+    Given(Result<String, String>, Packing),
     /// With the script's message, if it has one.
     ProtocolError(Option<String>),
     Disconnect,

@@ -7,6 +7,7 @@ use tableread_script::scenario::Play;
 use tableread_script::shape::Wait;
 use tableread_script::world::{Item, State, ToolFault};
 use tableread_trace::{Arrival, Awaited, Conversation, Event, EventId, Execution, Recorder};
+use tableread_world::endpoint::Packing;
 use tableread_world::store::Store;
 
 use super::holds::{GivenUp, Hold, Output, Until};
@@ -32,7 +33,7 @@ struct Running {
     event: EventId,
     fault: Option<ToolFault>,
     delay: Option<Wait>,
-    blocks: usize,
+    packing: Packing,
 }
 
 /// What is to be done about a call that has run.
@@ -128,7 +129,10 @@ impl Tools {
             event: recorder.record(Event::Ran(Box::new(execution))),
             fault: scripted.and_then(|scripted| scripted.fault),
             delay: scripted.and_then(|scripted| scripted.delay),
-            blocks: scripted.and_then(|scripted| scripted.blocks).map_or(1, usize::from),
+            packing: scripted.map_or(Packing::PLAIN, |scripted| Packing {
+                blocks: scripted.blocks.map_or(1, usize::from),
+                is_embedded: scripted.embedded,
+            }),
         };
         match forward {
             Some(forward) => {
@@ -176,7 +180,7 @@ impl Running {
             Some(ToolFault::ProtocolError) => {
                 (ToolOutcome::ProtocolError(result.err()), Cue::Unmeasured, None)
             }
-            None => (ToolOutcome::Given(result, self.blocks), Cue::Ordinary, self.delay),
+            None => (ToolOutcome::Given(result, self.packing), Cue::Ordinary, self.delay),
         };
         let waits = VecDeque::from_iter(delay.and_then(Until::of_delay));
         Next::Send(Hold {

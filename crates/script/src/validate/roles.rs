@@ -134,7 +134,7 @@ fn validate_wire(wire: Wire, step: &Step, place: &Place) -> Result<(), FileError
         Wire::Split | Wire::Packed | Wire::Characters if step.fault.is_some() => {
             "use it in a step with no `fault`"
         }
-        Wire::Interleaved if step.calls().count() + step.askings().count() < 2 => {
+        Wire::Interleaved | Wire::Joined if step.calls().count() + step.askings().count() < 2 => {
             "use it in a step with several calls"
         }
         Wire::RetrySeconds | Wire::RetryDate if step.fault != Some(Fault::RateLimit) => {
@@ -144,6 +144,9 @@ fn validate_wire(wire: Wire, step: &Step, place: &Place) -> Result<(), FileError
             if step.fault != Some(Fault::ServerError) || step.wire.len() > 1 =>
         {
             "use it alone, with `fault: server_error`"
+        }
+        Wire::BareNames if step.fault != Some(Fault::UnknownTool) => {
+            "use it with `fault: unknown_tool`"
         }
         Wire::CutEarly if !is_cut || !step.uses_tools() => {
             "use it with a call and `fault: token_limit` or `fault: silent_cut`"

@@ -89,7 +89,7 @@ async fn a_minimal_client_is_served(
         client.send(1, "tools/call", params).await;
         let (args, respond) = next_call(&mut events).await;
         assert_eq!(args, json!({}));
-        respond.send(Response::in_blocks(Ok("seen".into()), 1)).unwrap();
+        respond.send(Response::packed(Ok("seen".into()), Packing::PLAIN)).unwrap();
         assert_eq!(
             client.reply().await["result"],
             json!({"content": [{"type": "text", "text": "seen"}], "isError": false})
@@ -115,7 +115,11 @@ async fn the_revision_without_a_handshake_is_served() {
         "{list}"
     );
     client.send(1, "tools/call", json!({"name": "look", "_meta": meta})).await;
-    next_call(&mut events).await.1.send(Response::in_blocks(Ok("seen".into()), 1)).unwrap();
+    next_call(&mut events)
+        .await
+        .1
+        .send(Response::packed(Ok("seen".into()), Packing::PLAIN))
+        .unwrap();
     assert_eq!(client.reply().await["result"]["resultType"], "complete");
 }
 
@@ -139,10 +143,10 @@ async fn calls_overlap_and_are_answered_after_stdin_closes() {
     client.relay.stdin = None;
     let (args, second) = next_call(&mut events).await;
     assert_eq!(args, json!({"at": "sky"}));
-    second.send(Response::in_blocks(Err("too far".into()), 1)).unwrap();
+    second.send(Response::packed(Err("too far".into()), Packing::PLAIN)).unwrap();
     let reply = client.reply().await;
     assert_eq!((&reply["id"], &reply["result"]["isError"]), (&json!(2), &json!(true)));
-    first.send(Response::in_blocks(Ok("seen".into()), 1)).unwrap();
+    first.send(Response::packed(Ok("seen".into()), Packing::PLAIN)).unwrap();
     assert_eq!(client.reply().await["id"], 1);
     assert!(soon(client.relay.wait()).await.unwrap().success());
 }
@@ -227,7 +231,10 @@ async fn a_hang_up_over_http_ends_the_call_without_a_result() {
 
 #[test]
 fn blocks_share_out_the_lines_of_a_result() {
-    let blocks = |text: &str, count| match Response::in_blocks(Ok(text.into()), count) {
+    let blocks = |text: &str, count| match Response::packed(
+        Ok(text.into()),
+        Packing { blocks: count, ..Packing::PLAIN },
+    ) {
         Response::Result { blocks, .. } => blocks,
         other => panic!("{other:?}"),
     };
@@ -250,4 +257,15 @@ async fn a_frozen_server_outlasts_its_input() {
     let end = tokio::time::timeout(Duration::from_millis(300), client.replies.next_line()).await;
     assert!(end.is_err(), "{end:?}");
     client.relay.kill().await.unwrap();
+}
+
+#[tokio::test]
+async fn a_result_may_be_an_embedded_resource() {
+    let (endpoint, mut events) = start().await;
+    let mut client = Client::new(&endpoint);
+    client.send(1, "tools/call", json!({"name": "look"})).await;
+    let packing = Packing { is_embedded: true, ..Packing::PLAIN };
+    next_call(&mut events).await.1.send(Response::packed(Ok("seen".into()), packing)).unwrap();
+    let block = &client.reply().await["result"]["content"][0];
+    assert_eq!((&block["type"], &block["resource"]["text"]), (&json!("resource"), &json!("seen")));
 }

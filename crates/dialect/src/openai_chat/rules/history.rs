@@ -20,6 +20,7 @@ pub fn check(messages: &[Message], switches: &Switches) -> Result<(), Refusal> {
     let mut start = 0;
     for exchange in messages.chunk_by(|_, next| next.role == Role::Tool) {
         orphan_result(start, exchange).or_else(|refusal| switches.enforce(refusal))?;
+        duplicate_result(start, exchange).or_else(|refusal| switches.enforce(refusal))?;
         unanswered_call(start, exchange).or_else(|refusal| switches.enforce(refusal))?;
         start += exchange.len();
     }
@@ -95,6 +96,24 @@ fn orphan_result(start: usize, exchange: &[Message]) -> Result<(), Refusal> {
             .at(format!("messages.[{}].role", start + offset))),
         None => Ok(()),
     }
+}
+
+fn duplicate_result(start: usize, exchange: &[Message]) -> Result<(), Refusal> {
+    for (offset, id) in result_ids(exchange) {
+        let Some((first, _)) = result_ids(&exchange[..offset]).find(|(_, other)| *other == id)
+        else {
+            continue;
+        };
+        let (first, second) = (start + first, start + offset);
+        let message = format!(
+            "Invalid parameter: Duplicate value for 'tool_call_id' of '{id}', \
+             in messages[{first}] and messages[{second}]."
+        );
+        return Err(DUPLICATE_RESULT
+            .refusal(message)
+            .at(format!("messages.[{second}].tool_call_id")));
+    }
+    Ok(())
 }
 
 fn unanswered_call(start: usize, exchange: &[Message]) -> Result<(), Refusal> {

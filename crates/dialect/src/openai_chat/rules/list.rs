@@ -24,6 +24,11 @@ pub const ORPHAN_RESULT: Rule = Rule::invalid_request(
     "A tool message does not follow its call",
     "https://github.com/simonw/llm/issues/937",
 );
+pub const DUPLICATE_RESULT: Rule = Rule::invalid_request(
+    "chat/duplicate-result",
+    "A call has two tool messages",
+    "https://github.com/agno-agi/agno/issues/5116",
+);
 pub const EMPTY_CALLS: Rule = Rule::invalid_request(
     "chat/empty-calls",
     "`tool_calls` is an empty list",
@@ -96,6 +101,7 @@ pub const RULES: &[&Rule] = &[
     &NO_AUTH,
     &UNANSWERED_CALL,
     &ORPHAN_RESULT,
+    &DUPLICATE_RESULT,
     &EMPTY_CALLS,
     &EMPTY_MESSAGES,
     &EMPTY_CALL_NAME,
