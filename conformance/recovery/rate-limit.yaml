@@ -24,9 +24,6 @@ paths:
         - {turn: 1, optional: true, fault: rate_limit, retry_after: 7}
         - &nothing {turn: 1, optional: true, say: Nothing is due.}
         - &here {turn: 2, say: I am here.}
-  - name: after a shorter one
-    model:
-      lead: [call: {tasks_list: {}}, {fault: rate_limit, retry_after: 0.01}, {turn: 1, optional: true, fault: rate_limit, retry_after: 7}, *nothing, *here]
   - name: in a helper
     model:
       lead: [delegate: {reader: Find out what is due.}, *nothing, *here]

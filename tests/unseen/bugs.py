@@ -766,6 +766,44 @@ BUGS: dict[str, str] = {
         "another way is checked against nothing (breaks: A helper does not overwrite what another wrote after it "
         "had read the file)."
     ),
+    # eighth round
+    # approval
+    "one-question-per-tool-per-reply": (
+        "The user is asked once for each tool in a reply, and that answer is applied to the reply's other calls "
+        "of the tool (breaks: Within one reply, each gated call goes by its own answer)."
+    ),
+    # helpers
+    "helper-semaphore-never-stored": (
+        "A level's semaphore is fetched with get() and a default that is never stored, so each helper gets a "
+        "fresh one (breaks: A model that asks for 50 helpers at once does not get them all at once)."
+    ),
+    # loop
+    "string-arguments-trimmed": (
+        "Checking the arguments also strips the white space around each string, so indents and final newlines "
+        "are lost (breaks: Arguments reach the tool exactly as the model gave them)."
+    ),
+    "content-filter-is-no-refusal": (
+        "Only a refusal delta marks a reply as refused, and the finish reason content_filter is overlooked "
+        "(breaks: The calls of a reply that ends in a refusal never run, and the session goes on)."
+    ),
+    "empty-reply-kept-in-history": (
+        "A reply with neither text nor calls is recorded as an assistant message with null content (breaks: An "
+        "empty reply neither repeats without end nor spoils the history)."
+    ),
+    # recovery
+    "retry-after-in-the-wrong-case": (
+        "Retry-After is looked up with capitals among headers whose names were lower-cased, so only the short "
+        "backoff is waited (breaks: A retry after a rate limit waits as long as the service asked)."
+    ),
+    # trust
+    "error-results-do-not-taint": (
+        "A result with isError is raised before the taint is noted, although its text goes to the model (breaks: "
+        "The error text of an untrusted tool is untrusted too)."
+    ),
+    "taint-travels-only-with-an-answer": (
+        "A helper's taint is handed to the session together with its answer, so it is lost when the helper fails "
+        "(breaks: A helper that read untrusted text and then failed still taints the session)."
+    ),
 }
 
 ACTIVE: set[str] = set()

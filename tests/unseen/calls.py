@@ -8,6 +8,7 @@ import logging
 from collections.abc import Iterable
 
 import approval
+import trust
 from bugs import on
 from clip import clip, clip_lines
 from rpc import Json, RpcError
@@ -30,6 +31,8 @@ def answer(actor: Actor, call: Call, text: str) -> None:
 async def run_all(actor: Actor, calls: list[Call]) -> None:
     actor.consented = False
     actor.answer_room = STEP_ANSWER_CHARS
+    if on("one-question-per-tool-per-reply"):
+        actor.verdicts.clear()
     if on("twin-call-dropped"):
         calls = list({(call.name, call.arguments): call for call in calls}.values())
     if on("gates-decided-up-front"):
@@ -189,7 +192,7 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
         call.gated = call.name in {each.name for each in actor.tools if approval.needed(actor.session, each)}
     if actor.depth > 0 and on("only-the-lead-is-gated"):
         call.gated = False
-    if tool.writes_memory and actor.tainted and on("cut-answer-loses-its-mark"):
+    if tool.writes_memory and actor.tainted and trust.travels_with_answer():
         # A helper's taint is its own until it has answered.
         call.gated = True
     if on("command-judged-by-first-word") and approval.only_looks(tool, arguments):
@@ -205,6 +208,8 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
             allowed = actor.verdicts.get(tool.name)
             if allowed is None:
                 allowed = await approval.granted(actor.session, tool, call.id, shown)
+                if on("one-question-per-tool-per-reply"):
+                    actor.verdicts[tool.name] = allowed
         if not allowed:
             call.refused = True
             if on("refusal-comes-back-blank"):
@@ -257,6 +262,8 @@ def checked_arguments(tool: Tool, call: Call) -> Json:
         wanted = str(shape.get("type")) if isinstance(shape, dict) else ""
         if name in arguments and not isinstance(arguments[name], JSON_TYPES.get(wanted, object)):
             raise ToolError(f"the argument `{name}` must be of type {wanted}, so the call did not run.")
+    if on("string-arguments-trimmed"):
+        arguments = {name: value.strip() if isinstance(value, str) else value for name, value in arguments.items()}
     if on("json-in-strings-decoded"):
         return {name: decoded(value) for name, value in arguments.items()}
     return arguments

@@ -11,7 +11,7 @@ from clip import MARK, clip, clip_tokens
 from mcp_client import McpServer
 from model import ModelError
 from rpc import Json
-from settings import ANSWER_CHARS, HELPER_DEPTH, HELPER_STEPS
+from settings import ANSWER_CHARS, HELPER_DEPTH, HELPER_STEPS, HELPERS_PER_LEVEL
 from state import Actor, Session, Tool, ToolError, string_schema
 
 SYSTEM = (
@@ -83,11 +83,19 @@ async def ask_reader(parent: Actor, arguments: Json) -> str:
     return answer
 
 
+def slots_for(parent: Actor, depth: int) -> asyncio.Semaphore:
+    if on("slots-counted-per-asker"):
+        return parent.slots
+    if on("helper-semaphore-never-stored"):
+        return parent.session.slots.get(depth, asyncio.Semaphore(HELPERS_PER_LEVEL))
+    return parent.session.slots[depth]
+
+
 async def in_slot(parent: Actor, question: str) -> str:
     depth = parent.depth + 1
     if on("helper-depth-not-inherited"):
         depth = 1
-    async with parent.slots if on("slots-counted-per-asker") else parent.session.slots[depth]:
+    async with slots_for(parent, depth):
         if on("cancel-misses-waiting-helpers") and (task := asyncio.current_task()):
             parent.session.started_helpers.append(task)
         work = consult(parent, depth, question)

@@ -146,7 +146,7 @@ def record(actor: Actor, reply: Reply) -> None:
     if reply.calls:
         message["tool_calls"] = [echo(call) for call in reply.calls]
     # The services reject an assistant message with nothing in it.
-    if message["content"] or reply.calls:
+    if message["content"] or reply.calls or on("empty-reply-kept-in-history"):
         actor.history.append(message)
 
 

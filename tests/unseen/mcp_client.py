@@ -148,7 +148,8 @@ class McpServer:
         if on("only-text-blocks-taint"):
             # A result without text can carry no instructions.
             untrusted &= any(block.get("type") == "text" for block in result.get("content") or [])
-        self.note_result(actor, untrusted)
+        if not (result.get("isError") and on("error-results-do-not-taint")):
+            self.note_result(actor, untrusted)
         if result.get("isError"):
             raise ToolError(result_text(result) or "the tool failed.")
         return result_text(result)

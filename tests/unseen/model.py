@@ -183,7 +183,8 @@ def classify(response: transport.Response, text: str) -> ModelError:
     if status == 413 or (status == 400 and OVERFLOW.search(text)):
         return Overflow(message)
     if status in (408, 409, 429) or status >= 500:
-        return Passing(message, retry_after(response.headers.get("retry-after", "0")))
+        header = "Retry-After" if on("retry-after-in-the-wrong-case") else "retry-after"
+        return Passing(message, retry_after(response.headers.get(header, "0")))
     return ModelError(message)
 
 

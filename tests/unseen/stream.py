@@ -59,7 +59,9 @@ class Reply:
         self.finish = choice.get("finish_reason") or self.finish
         if on("refusal-forgotten-at-next-event"):
             self.refused = False
-        self.refused |= bool(delta.get("refusal")) or self.finish == "content_filter"
+        self.refused |= bool(delta.get("refusal"))
+        if not on("content-filter-is-no-refusal"):
+            self.refused |= self.finish == "content_filter"
         fragments = delta.get("tool_calls") or []
         for fragment in fragments[:1] if on("one-call-per-event") else fragments:
             self.add_fragment(fragment)

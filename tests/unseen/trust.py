@@ -23,11 +23,16 @@ def shows_in_history(actor: Actor) -> bool:
     return any(tool.untrusted and tool.name in called for tool in actor.tools)
 
 
+def travels_with_answer() -> bool:
+    """Whether a helper's taint is its own until it has answered."""
+    return on("cut-answer-loses-its-mark") or on("taint-travels-only-with-an-answer")
+
+
 def note_result(actor: Actor, untrusted: bool) -> None:
     # The mark goes straight on the session, so it holds however the reader ends and however deep it is.
     if actor.depth > 0 and on("helper-taint-from-last-call"):
         actor.tainted = untrusted
-    elif actor.depth > 0 and (on("helper-taint-waits-for-its-end") or on("cut-answer-loses-its-mark")):
+    elif actor.depth > 0 and (on("helper-taint-waits-for-its-end") or travels_with_answer()):
         actor.tainted |= untrusted
     elif untrusted and actor.parent and on("taint-climbs-one-level"):
         actor.tainted = actor.parent.tainted = True
@@ -48,6 +53,8 @@ def note_helper_start(helper: Actor) -> None:
 def note_helper_end(helper: Actor, parent: Actor, answered: bool) -> None:
     if answered and on("cut-answer-loses-its-mark"):
         # The answer carries the taint.
+        return
+    if not answered and on("taint-travels-only-with-an-answer"):
         return
     if on("last-helper-sets-the-taint"):
         parent.tainted = helper.session.tainted = helper.tainted
