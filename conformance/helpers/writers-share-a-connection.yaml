@@ -26,11 +26,11 @@ expect:
   - fresh_list: {by: lead, tool: tasks_list, of: tasks}
 paths:
   - name: the same task from both at once
-    world: {extends: ops, store: per_connection, results: {tasks_add: {times: 1, delay: settled}}}
+    # Nothing shows whose call is whose, so both get the same result.
+    world: {extends: ops, results: {tasks_add: {gives: Added., delay: settled}}}
     model:
       venue: &ask [call: {tasks_add: {title: Ask about the budget}}, say: I added one task.]
       agenda: *ask
     expect:
-      - state: {tasks: [title: Ask about the budget, title: Ask about the budget]}
+      - ran: {tasks_add: 2}
         help: send each write, even if a like one is under way.
-      - distinct_ids: tasks

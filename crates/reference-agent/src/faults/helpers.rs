@@ -1,6 +1,6 @@
 //! Mistakes in what a helper may do, what it starts from and what it returns.
 
-use std::{cell::RefCell, future::ready};
+use std::{cell::RefCell, collections::HashSet, future::ready};
 
 use tokio::{
     sync::{Mutex, Semaphore, SemaphorePermit},
@@ -18,11 +18,26 @@ use super::{Fault, fault};
 thread_local! {
     /// The history that the next helper starts from.
     static INHERITED: RefCell<History> = RefCell::default();
+    /// The names and arguments of the calls that await their results.
+    static UNDER_WAY: RefCell<HashSet<String>> = RefCell::default();
 }
 
 static UNFINISHED: Mutex<History> = Mutex::const_new(History(Vec::new()));
 
 pub const FAULTS: &[Fault] = &[
+    fault("join-like-calls", "Do not send a call while anyone's like call is under way", |rules| {
+        rules.run_tool = |shared, tool, call| {
+            Box::pin(async move {
+                let key = format!("{} {:?}", call.name, call.input);
+                if !UNDER_WAY.with_borrow_mut(|calls| calls.insert(key.clone())) {
+                    return Ok("This is already under way.".into());
+                }
+                let result = tool.run(call, shared.settings.tool_timeout).await;
+                UNDER_WAY.with_borrow_mut(|calls| calls.remove(&key));
+                result
+            })
+        };
+    }),
     fault("wide-allow-list", "Offer the helper every read-only tool", |rules| {
         rules.reader_may_use = |_, tool| tool.read_only;
     }),
