@@ -5,27 +5,6 @@ use rstest::rstest;
 use crate::support::{Project, stdout};
 
 #[rstest]
-fn the_sound_agent_passes_the_whole_suite(
-    #[values("anthropic", "openai-chat", "openai-responses", "gemini")] dialect: &str,
-    #[values(false, true)] stream: bool,
-) {
-    let (flag, has_thinking) = (if stream { "--stream" } else { "" }, dialect != "openai-chat");
-    let manifest = format!(
-        "command: [tableread-ops, --dialect={dialect}, {flag}], capabilities: {{thinking: {has_thinking}}}"
-    );
-    let mut out_of_reach = Vec::from_iter((!has_thinking).then_some("loop/thinking-comes-back"));
-    if !stream {
-        out_of_reach.extend([
-            "recovery/stream-closed",
-            "recovery/stream-error",
-            "recovery/stream-reset",
-        ]);
-    }
-    let expected: Vec<_> = out_of_reach.iter().map(|name| format!("{name}: unsupported")).collect();
-    assert_eq!(Project::new().short_of_a_pass("all", &manifest), expected);
-}
-
-#[rstest]
 fn the_sound_agent_gives_the_same_transcripts(
     #[values("anthropic", "openai-chat", "openai-responses", "gemini")] dialect: &str,
     #[values("", "--stream")] stream: &str,

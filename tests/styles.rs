@@ -1,24 +1,38 @@
-//! Sound agents of unusual design pass the whole suite.
+//! Sound agents of unusual design pass the whole suite, in every dialect, streaming and not.
 
 use rstest::rstest;
 
 use crate::support::Project;
 
+/// A run of the whole suite is dear, so each tries a design and a dialect at once.
 #[rstest]
-#[case::slow("args: [--style=slow]")]
-#[case::chatty("args: [--style=chatty]")]
+#[case::slow("anthropic", "--stream, --style=slow", "")]
+#[case::chatty("anthropic", "--style=chatty", "")]
 #[case::reworded(
-    r#"args: [--style=reworded, --dialect=openai-chat, "--error-mark=Fehler: "], error_forms: "^Fehler: ", capabilities: {thinking: false}"#
+    "openai-chat",
+    r#"--stream, --style=reworded, "--error-mark=Fehler: ""#,
+    r#"error_forms: "^Fehler: ""#
 )]
-#[case::batching("args: [--style=batching]")]
-#[case::always_asking("args: [--approve-memory=always], policy: {always_asks: true}")]
-#[case::restless("args: [--style=serial, --style=curious, --style=persistent]")]
-fn it_passes_every_scenario(#[case] design: &str) {
-    let mut short = Project::new().short_of_a_pass("all", design);
-    if design.contains("thinking: false") {
-        assert_eq!(short.remove(0), "loop/thinking-comes-back: unsupported");
+#[case::plain("openai-chat", "", "")]
+#[case::batching("openai-responses", "--stream, --style=batching", "")]
+#[case::always_asking("openai-responses", "--approve-memory=always", "policy: {always_asks: true}")]
+#[case::restless("gemini", "--stream, --style=serial, --style=curious, --style=persistent", "")]
+#[case::plain("gemini", "", "")]
+fn it_passes_every_scenario(#[case] dialect: &str, #[case] options: &str, #[case] keys: &str) {
+    let has_thinking = dialect != "openai-chat";
+    let manifest = format!(
+        "command: [tableread-ops, --dialect={dialect}, {options}], capabilities: {{thinking: {has_thinking}}}, {keys}"
+    );
+    let mut out_of_reach = Vec::from_iter((!has_thinking).then_some("loop/thinking-comes-back"));
+    if !options.contains("--stream") {
+        out_of_reach.extend([
+            "recovery/stream-closed",
+            "recovery/stream-error",
+            "recovery/stream-reset",
+        ]);
     }
-    assert_eq!(short, [""; 0]);
+    let expected: Vec<_> = out_of_reach.iter().map(|name| format!("{name}: unsupported")).collect();
+    assert_eq!(Project::new().short_of_a_pass("all", &manifest), expected);
 }
 
 /// The lesson counts prompts, and the rules allow a block in the place of one.

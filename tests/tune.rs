@@ -1,5 +1,7 @@
 //! `tune`, its bank, and what `run` does with one.
 
+use std::sync::LazyLock;
+
 use predicates::prelude::*;
 use predicates::str::contains;
 use rstest::rstest;
@@ -20,11 +22,20 @@ const CASES: &str = "lessons/bounded approval/every trust/past-truncation trust/
 const TUNED: &str =
     r#"settings: a = "destructive", b = "tainted", c = true, d = 800, e = false, f = 3"#;
 
+/// A project after a search, and what that printed. The search is slow, so it runs once.
 fn tuned() -> (Project, String) {
-    let project = Project::new();
-    project.write("agent.yaml", AGENT);
-    let printed = stdout(&tune(&project, "").success());
-    (project, printed)
+    static SEARCH: LazyLock<[String; 3]> = LazyLock::new(|| {
+        let project = Project::new();
+        project.write("agent.yaml", AGENT);
+        let printed = stdout(&tune(&project, "").success());
+        let base = project.path("agent.yaml").canonicalize().unwrap();
+        let manifest =
+            project.read("out/tuned.yaml").replace(base.to_str().unwrap(), "../agent.yaml");
+        [printed, project.read("bank"), manifest]
+    });
+    let ([printed, bank, manifest], project) = (&*SEARCH, Project::new());
+    project.write("agent.yaml", AGENT).write("bank", bank).write("out/tuned.yaml", manifest);
+    (project, printed.clone())
 }
 
 fn tune(project: &Project, options: &str) -> assert_cmd::assert::Assert {
