@@ -24,6 +24,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 use tokio_util::codec::{FramedRead, LinesCodec};
 
+use super::packing::Packing;
 use super::relay;
 
 const ACCEPT_RETRY: Duration = Duration::from_millis(50);
@@ -54,38 +55,28 @@ impl From<ToolListing> for Tool {
 /// What a call gets.
 #[derive(Debug)]
 pub enum Response {
-    /// Each text is a block of its content.
-    Result { blocks: Vec<String>, is_embedded: bool, is_error: bool },
+    Result(CallToolResult),
     /// The message of a JSON-RPC error.
     Error(String),
     /// Nothing. The connection takes no further message, and outlasts the end of its input.
     Freeze,
 }
 
-/// How a result's text becomes content.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Packing {
-    /// Fewer if the text has fewer lines.
-    pub blocks: usize,
-    /// As resources, in the place of plain text.
-    pub is_embedded: bool,
-}
-
-impl Packing {
-    pub const PLAIN: Self = Self { blocks: 1, is_embedded: false };
-}
-
 impl Response {
     pub fn packed(result: Result<String, String>, packing: Packing) -> Self {
         let (Ok(text) | Err(text)) = &result;
-        let lines: Vec<&str> = text.split('\n').collect();
-        let blocks =
-            lines.chunks(lines.len().div_ceil(packing.blocks)).map(|lines| lines.join("\n"));
-        Self::Result {
-            blocks: blocks.collect(),
-            is_embedded: packing.is_embedded,
-            is_error: result.is_err(),
-        }
+        let block = |text| {
+            if packing.is_embedded {
+                ContentBlock::embedded_text("tableread://result", text)
+            } else {
+                ContentBlock::text(text)
+            }
+        };
+        let content = packing.split(text).into_iter().map(block).collect();
+        Self::Result(match result {
+            Ok(_) => CallToolResult::success(content),
+            Err(_) => CallToolResult::error(content),
+        })
     }
 }
 
@@ -274,18 +265,7 @@ impl ServerHandler for Connection {
             })
             .await;
         match context.ct.run_until_cancelled(response).await {
-            Some(Ok(Response::Result { blocks, is_embedded, is_error })) => {
-                let block = |text| {
-                    if is_embedded {
-                        ContentBlock::embedded_text("tableread://result", text)
-                    } else {
-                        ContentBlock::text(text)
-                    }
-                };
-                let content = blocks.into_iter().map(block).collect();
-                let result = if is_error { CallToolResult::error } else { CallToolResult::success };
-                Ok(result(content).into())
-            }
+            Some(Ok(Response::Result(result))) => Ok(result.into()),
             Some(Ok(Response::Error(message))) => Err(ErrorData::internal_error(message, None)),
             Some(Ok(Response::Freeze)) => {
                 self.is_frozen.store(true, Ordering::Relaxed);

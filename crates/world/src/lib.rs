@@ -2,6 +2,7 @@
 
 #[cfg(feature = "mcp")]
 pub mod endpoint;
+pub mod packing;
 #[cfg(feature = "mcp")]
 pub mod proxy;
 #[cfg(feature = "mcp")]

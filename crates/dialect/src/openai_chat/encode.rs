@@ -121,16 +121,11 @@ fn stream(blank: Completion, reply: &Reply) -> Outgoing {
         events.data(&Completion { choices, usage: blank.usage.as_ref().map(|_| None), ..blank });
     };
     send(opening(content(reply).map(|_| "")), None);
-    let fragments = call_fragments(reply);
-    let per_chunk = if reply.wire.contains(&Wire::Joined) { usize::MAX } else { 1 };
+    let chunks = call_chunks(reply);
     let texts = sse::deltas(content(reply).unwrap_or_default(), &reply.wire);
     let mut deltas: Vec<Message> = texts
         .map(|text| Message { content: Some(Some(text)), ..Message::default() })
-        .chain(
-            fragments
-                .chunks(per_chunk)
-                .map(|tool_calls| Message { tool_calls, ..Message::default() }),
-        )
+        .chain(chunks.iter().map(|tool_calls| Message { tool_calls, ..Message::default() }))
         .collect();
     let last = deltas.pop_if(|_| reply.wire.contains(&Wire::Packed));
     deltas.into_iter().for_each(|delta| send(delta, None));
@@ -148,14 +143,18 @@ fn stream(blank: Completion, reply: &Reply) -> Outgoing {
     events.finish()
 }
 
-fn call_fragments(reply: &Reply) -> Vec<ToolCall<'_>> {
+/// The fragments of calls that each chunk carries.
+fn call_chunks(reply: &Reply) -> Vec<Vec<ToolCall<'_>>> {
+    if reply.wire.contains(&Wire::Joined) && !reply.calls.is_empty() {
+        let whole = reply.calls.iter().enumerate().map(|(index, call)| ToolCall {
+            index: Some(index),
+            ..tool_call(call, fault::arguments(reply, index))
+        });
+        return vec![whole.collect()];
+    }
     let mut fragments = Vec::new();
     for (index, call) in reply.calls.iter().enumerate() {
         let arguments = fault::arguments(reply, index);
-        if reply.wire.contains(&Wire::Joined) {
-            fragments.push((0, ToolCall { index: Some(index), ..tool_call(call, arguments) }));
-            continue;
-        }
         let rest = sse::deltas(&arguments, &reply.wire).map(|text| ToolCall {
             function: Function { name: None, arguments: text.to_owned().into() },
             ..ToolCall::default()
@@ -166,7 +165,7 @@ fn call_fragments(reply: &Reply) -> Vec<ToolCall<'_>> {
     if reply.wire.contains(&Wire::Interleaved) {
         fragments.sort_by_key(|(place_in_call, _)| *place_in_call);
     }
-    fragments.into_iter().map(|(_, fragment)| fragment).collect()
+    fragments.into_iter().map(|(_, fragment)| vec![fragment]).collect()
 }
 
 fn opening(content: Option<&str>) -> Message<'_> {

@@ -85,11 +85,12 @@ impl Player {
             let is_made_up = step.fault == Some(Fault::UnknownTool)
                 && !play.tool_names().any(|name| name == tool)
                 && offered_as(request, tool).is_none();
-            let prefix = if is_made_up { offer.prefix(&play) } else { "" };
             let spelled = &if step.wire.contains(&Wire::BareNames) {
                 self.aliases.of(tool).to_owned()
+            } else if is_made_up {
+                format!("{}{}", offer.prefix(&play), self.spelling(tool, offer))
             } else {
-                format!("{prefix}{}", self.spelling(tool, offer))
+                self.spelling(tool, offer).to_owned()
             };
             let args = render_value(&Value::Object(args.clone()), &variables)?;
             let reshaped = self.manifest.tools.get(tool).and_then(|call| call.args.as_ref());

@@ -10,7 +10,7 @@ use tableread_base::chat::{Delivery, Reply, Request};
 use tableread_script::user::Answer;
 use tableread_script::world::Item;
 use tableread_trace::{Breakage, EventId, ProbeAnswer};
-use tableread_world::endpoint::Packing;
+use tableread_world::packing::Packing;
 
 /// Stands for whoever waits for a reply, a result or an answer. The I/O side hands them out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -7,7 +7,7 @@ use tableread_script::scenario::Play;
 use tableread_script::shape::Wait;
 use tableread_script::world::{Item, State, ToolFault};
 use tableread_trace::{Arrival, Awaited, Conversation, Event, EventId, Execution, Recorder};
-use tableread_world::endpoint::Packing;
+use tableread_world::packing::Packing;
 use tableread_world::store::Store;
 
 use super::holds::{GivenUp, Hold, Output, Until};
@@ -39,8 +39,10 @@ struct Running {
 /// What is to be done about a call that has run.
 pub enum Next {
     Send(Hold),
-    /// Its result never comes. With a ticket, its server freezes too.
-    Stall(Option<Ticket>),
+    /// Its result never comes.
+    Stall,
+    /// Nor does anything else from its server.
+    Freeze(Ticket),
     Forward(Ticket, String, Item),
 }
 
@@ -174,8 +176,8 @@ impl Running {
             };
         }
         let (outcome, cue, delay) = match self.fault {
-            Some(ToolFault::Stall) => return Next::Stall(None),
-            Some(ToolFault::Freeze) => return Next::Stall(Some(ticket)),
+            Some(ToolFault::Stall) => return Next::Stall,
+            Some(ToolFault::Freeze) => return Next::Freeze(ticket),
             Some(ToolFault::Disconnect) => (ToolOutcome::Disconnect, Cue::Unmeasured, None),
             Some(ToolFault::ProtocolError) => {
                 (ToolOutcome::ProtocolError(result.err()), Cue::Unmeasured, None)

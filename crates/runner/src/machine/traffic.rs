@@ -184,9 +184,11 @@ impl Machine {
             Next::Forward(ticket, tool, args) => {
                 self.effects.push(Effect::Forward(ticket, tool, args))
             }
-            Next::Stall(frozen) => {
-                self.effects
-                    .extend(frozen.map(|ticket| Effect::Result(ticket, ToolOutcome::Freeze)));
+            Next::Freeze(ticket) => {
+                self.effects.push(Effect::Result(ticket, ToolOutcome::Freeze));
+                self.follow_call(Next::Stall);
+            }
+            Next::Stall => {
                 self.user.is_disturbed = true;
                 self.timing.stop_measuring();
                 self.cancel_at(&Cancel::Tool, Settling::Possible);

@@ -229,20 +229,6 @@ async fn a_hang_up_over_http_ends_the_call_without_a_result() {
     soon(open.text()).await.expect_err("the stream should break off");
 }
 
-#[test]
-fn blocks_share_out_the_lines_of_a_result() {
-    let blocks = |text: &str, count| match Response::packed(
-        Ok(text.into()),
-        Packing { blocks: count, ..Packing::PLAIN },
-    ) {
-        Response::Result { blocks, .. } => blocks,
-        other => panic!("{other:?}"),
-    };
-    assert_eq!(blocks("a\nb\nc", 1), ["a\nb\nc"]);
-    assert_eq!(blocks("a\nb\nc", 2), ["a\nb", "c"]);
-    assert_eq!(blocks("", 5), [""]);
-}
-
 #[tokio::test]
 async fn a_frozen_server_outlasts_its_input() {
     let (endpoint, mut events) = start().await;
