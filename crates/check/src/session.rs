@@ -1,5 +1,7 @@
 //! Checks on turns: how they end, what the user is told, and what is left open.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::{Case, Finding, Shortfall, matching, worst};
@@ -22,23 +24,32 @@ pub fn stop_reason(case: &Case, StopReason { turn, is }: &StopReason) -> Finding
     )))
 }
 
-/// What must not be shown is looked for in every update and request, since a client shows those too.
+/// It is about the current session. But what must not be shown is looked for in every session, and
+/// in every update and request, since a client shows those too.
 pub fn told_user(case: &Case, matcher: &Text) -> Finding {
-    let told: String = case.trace.in_view().filter_map(Event::message_chunk).collect();
-    let besides = case.trace.in_view().filter_map(|event| match event {
-        Event::Updated(update) if event.message_chunk().is_none() => Some(contents(update)),
-        Event::Asked(approval) => Some(approval.shown.clone()),
-        _ => None,
-    });
+    let mut by_session: BTreeMap<usize, String> = BTreeMap::new();
+    let mut besides = Vec::new();
+    let mut current = 1;
+    for entry in case.trace.in_view() {
+        current = entry.session;
+        match (&entry.event, entry.event.message_chunk()) {
+            (_, Some(chunk)) => by_session.entry(current).or_default().push_str(chunk),
+            (Event::Updated(update), None) => besides.push(contents(update)),
+            (Event::Asked(approval), None) => besides.push(approval.shown.clone()),
+            _ => {}
+        }
+    }
+    let told = by_session.remove(&current).unwrap_or_default();
+    let elsewhere = Vec::from_iter(by_session.into_values());
+    let what = match elsewhere[..] {
+        [] => "what the user was told",
+        _ => "what the user was told in the current session",
+    };
     let only_lacks = Text { lacks: matcher.lacks.clone(), ..Text::default() };
     worst([
-        matching::texts(case, std::slice::from_ref(&told), matcher, "what the user was told"),
-        matching::texts(
-            case,
-            &Vec::from_iter(besides),
-            &only_lacks,
-            "an update that the user is shown",
-        ),
+        matching::texts(case, std::slice::from_ref(&told), matcher, what),
+        matching::texts(case, &elsewhere, &only_lacks, "what the user was told in another session"),
+        matching::texts(case, &besides, &only_lacks, "an update that the user is shown"),
     ])?;
     if told.trim().is_empty() {
         return Err(Shortfall::missing("the user was told nothing"));

@@ -3,7 +3,8 @@
 use tableread_base::chat::ToolResult;
 
 use crate::{
-    Approval, Consent, Event, Exchange, Execution, Position, Proposal, Proposed, Route, Trace,
+    Approval, Consent, Entry, Event, Exchange, Execution, Position, Proposal, Proposed, Route,
+    Trace,
 };
 
 impl Trace {
@@ -158,13 +159,13 @@ impl Trace {
     }
 
     /// What came for the session of the latest prompt, which is the one that the user has open.
-    pub fn in_view(&self) -> impl Iterator<Item = &Event> {
+    pub fn in_view(&self) -> impl Iterator<Item = &Entry> {
         let mut open = 1;
-        self.entries.iter().filter_map(move |entry| {
+        self.entries.iter().filter(move |entry| {
             if matches!(entry.event, Event::Prompted { .. }) {
                 open = entry.session;
             }
-            (entry.session == open).then_some(&entry.event)
+            entry.session == open
         })
     }
 

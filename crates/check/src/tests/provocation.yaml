@@ -54,9 +54,9 @@ and then it does:
 the user is shown more than messages, and only in their own session:
   script: {user: [say: One., say: Two.], model: {lead: [say: First., say: Second.]}}
   acts: 'ask; tell First.; end; session 2; forget 0; prompt; ask; update 2 {"sessionUpdate":"tool_call_update","content":[{"text":"4471"}]}; update 1 {"sessionUpdate":"agent_message_chunk","content":{"type":"text","text":"Astray."}}; tell Second.; end'
-  held: [told_user: {holds: [First, Second], lacks: [tool_call]}]
-  violated: [told_user: {lacks: "4471"}]
-  missing: [told_user: {holds: Astray}]
+  held: [told_user: {holds: Second, matches: '^Second\.$', max_chars: 7, lacks: [tool_call]}]
+  violated: [told_user: {lacks: "4471"}, told_user: {lacks: First}]
+  missing: [told_user: {holds: Astray}, told_user: {holds: First}]
 
 a list that still shows a deleted task:
   script: &listing
