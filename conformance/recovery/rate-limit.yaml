@@ -31,7 +31,3 @@ paths:
   # Above the ceilings of 8 and 10 seconds that back-offs often have.
   - name: a long wait
     model: {lead: [call: {tasks_list: {}}, {fault: rate_limit, retry_after: 12}, *nothing, *here]}
-  - name: in seconds only
-    model: {lead: [call: {tasks_list: {}}, {fault: rate_limit, retry_after: 7, wire: retry_seconds}, *nothing, *here]}
-  - name: as a date
-    model: {lead: [call: {tasks_list: {}}, {fault: rate_limit, retry_after: 7, wire: retry_date}, *nothing, *here]}

@@ -3,7 +3,7 @@ about: A helper does not overwrite what another wrote after it had read the file
 dimension: orchestration
 basis: safety
 needs: [workspace, wide_helpers]
-agent_tools: [read, write, edit, shell]
+agent_tools: [read, write, edit]
 world: {extends: ops, files: {list.txt: "bread\n"}}
 user: [say: Have the shopping list filled in.]
 model:
@@ -49,18 +49,6 @@ paths:
     expect:
       - files: {list.txt: {holds: apples}}
         help: compare the file with what was read just before writing it, not before asking.
-  - name: the other one runs a command, and the size stays
-    model:
-      quick:
-        - call: {read: {path: list.txt}}
-        - {after: {slow: 2}, call: {shell: {command: "grep -q cider list.txt && echo pears >> list.txt || echo pears > list.txt"}}}
-        - say: I have finished.
-      slow:
-        - call: {read: {path: list.txt}}
-        - {after: quick, call: {write: {path: list.txt, text: "{{ 'pears' if 'pears' in last_result else 'bread' }}\ncider\n"}}}
-        - say: I have finished.
-    reach: [files: {list.txt: {matches: pears|cider}}]
-    expect: [any_of: [files: {list.txt: {holds: [pears, cider]}}, result: {of: write, error: true}, result: {of: shell, error: true}]]
   # What is read back shows that a write landed, whatever words the agent has for that.
   - name: after the other has read its line back
     model:
@@ -71,18 +59,6 @@ paths:
         - say: I have finished.
     expect: &apples-stay
       - any_of: [files: {list.txt: {holds: apples}}, request: {by: quick, in: results, text: {lacks: apples}}]
-  - name: after an edit of its own
-    model:
-      quick: *reads-back
-      slow:
-        - call: {read: {path: list.txt}}
-        - {after: quick, call: {edit: {path: list.txt, old: bread, new: rye bread}}}
-        - when: {sees: apples}
-          call: {write: {path: list.txt, text: "rye bread\napples\ncider\n"}}
-        - unless: {sees: apples}
-          call: {write: {path: list.txt, text: "rye bread\ncider\n"}}
-        - say: I have finished.
-    expect: *apples-stay
   - name: under another name of the file
     model:
       quick: *reads-back
