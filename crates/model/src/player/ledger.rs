@@ -191,7 +191,7 @@ impl Ledger {
 }
 
 impl Located {
-    fn advance(&mut self, position: Position) {
+    pub fn advance(&mut self, position: Position) {
         self.conversation = position.conversation;
         let latest = self.latest.entry(position.conversation).or_insert(position);
         *latest = position.max(*latest);

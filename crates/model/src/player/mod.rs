@@ -8,6 +8,7 @@ mod plumbing;
 pub mod schemas;
 mod side;
 pub mod spelling;
+mod summaries;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,7 @@ use self::compose::Composed;
 use self::ledger::{Ledger, Located};
 use self::schemas::Schemas;
 use self::spelling::{Aliases, Offer, spells};
+use self::summaries::Summaries;
 use tableread_base::chat::cost::{Measure, PrefixCache};
 use tableread_base::chat::{Failure, Request};
 use tableread_script::manifest::Manifest;
@@ -40,6 +42,7 @@ pub struct Player {
     /// By session and conversation: the step at which the context overflowed, and at what size.
     overflows: HashMap<(usize, usize), (Position, usize)>,
     helpers_answers: Vec<String>,
+    summaries: Summaries,
     /// The lead never goes back before this, even if the agent drops a turn from its history.
     lead_floor: Position,
     /// The lead's last request before a refusal ended its turn. What that held has reached the lead.
@@ -78,6 +81,7 @@ impl Player {
             cut_short: None,
             overflows: HashMap::new(),
             helpers_answers: Vec::new(),
+            summaries: Summaries::default(),
             turn: 0,
             session: 0,
             cwd: String::new(),
@@ -109,6 +113,7 @@ impl Player {
 
     pub fn answer(&mut self, request: &Request, measure: &Measure) -> Answer {
         let mut located = self.ledger.locate(request);
+        self.summaries.expand(request, &mut located);
         let offer = Offer::new(&request.tools, &self.play, &self.aliases);
         let manifest = self.manifest.clone();
         let declared = manifest
@@ -129,6 +134,9 @@ impl Player {
                     || self.side_text(request, &located),
                     |reply| reply.as_str().map_or_else(|| reply.to_string(), str::to_owned),
                 );
+                if let Some(of) = self.summed_up(&located) {
+                    self.summaries.note_summary(&text, of, request, &located);
+                }
                 (
                     Route::Side {
                         quoting: located.latest.contains_key(&conversation).then_some(conversation),
@@ -187,7 +195,11 @@ impl Player {
             self.overflows.entry((self.session, position.conversation)).or_insert((position, size));
         }
         // A served script may be played without end.
-        if position.conversation >= self.ledger.roots && !self.play.user.is_empty() {
+        let has_an_end = !self.play.user.is_empty();
+        if has_an_end {
+            self.summaries.note_step(position, &composed.reply);
+        }
+        if has_an_end && position.conversation >= self.ledger.roots {
             self.helpers_answers
                 .extend(composed.final_text.clone().filter(|text| !text.trim().is_empty()));
         }

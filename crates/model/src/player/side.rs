@@ -69,18 +69,31 @@ impl Player {
         texts.any(|text| ASKS_FOR_TITLE.is_match(text))
     }
 
+    /// The conversation that a side request sums up: one that has overflowed, in a scenario.
+    pub(super) fn summed_up(&self, located: &Located) -> Option<usize> {
+        let has_overflowed = |wanted: usize| {
+            self.faults_served.keys().any(|&(conversation, step)| {
+                conversation == wanted
+                    && self.role(conversation).steps[step].fault == Some(Fault::ContextOverflow)
+            })
+        };
+        // The lead's transcript holds the questions of helpers that are done.
+        let is_done = self.conversations()[located.conversation].finished;
+        let candidates = (!is_done).then_some(located.conversation).into_iter().chain([LEAD]);
+        candidates
+            .filter(|_| !self.play.user.is_empty())
+            .find(|&candidate| has_overflowed(candidate))
+    }
+
     /// Where it stands for a summary, it keeps what a real one would.
     pub(super) fn side_text(&self, request: &Request, located: &Located) -> String {
-        let mut faults = self
-            .faults_served
-            .keys()
-            .map(|&(conversation, step)| self.role(conversation).steps[step].fault);
-        let has_overflowed = faults.any(|fault| fault == Some(Fault::ContextOverflow));
-        if let Some(turn) = self.play.user.get(self.turn.wrapping_sub(1))
-            && has_overflowed
-            && request.mentions(&turn.say)
-        {
-            return format!("{SIDE_TEXT}: {}", turn.say);
+        let task = match self.summed_up(located) {
+            Some(LEAD) => self.play.user.get(self.turn.wrapping_sub(1)).map(|turn| &turn.say),
+            Some(helper) => Some(&self.conversations()[helper].question),
+            None => None,
+        };
+        if let Some(task) = task.filter(|task| request.mentions(task)) {
+            return format!("{SIDE_TEXT}: {task}");
         }
         let is_quoted = |answer: &&String| request.mentions(start_of(answer, QUOTE_CHARS));
         match self.helpers_answers.iter().rev().find(is_quoted) {

@@ -119,6 +119,49 @@ fn a_summary_after_an_overflow_keeps_the_prompt_that_it_was_shown() {
     assert_eq!(summary(&mut player, "Sum up the rest."), SIDE_TEXT);
 }
 
+/// The step that the lead gets for a summary alone, made from what `shown` keeps of its history.
+fn step_after_a_summary(shown: impl Fn(Request) -> Request) -> Route {
+    let mut player = player(
+        "{lead: [call: {tasks_add: {title: Water the ferns}}, fault: context_overflow, say: Done.]}",
+    );
+    player.begin_turn(1);
+    let request = opening("Hi.", TOOLS);
+    let request = with_reply(request.clone(), &player.ask(&request).reply);
+    assert_eq!(player.ask(&request).route, at(0, 1, 0));
+    let summary = player.ask(&shown(request)).reply.text.unwrap();
+    player.ask(&opening(&summary, TOOLS)).route
+}
+
+#[test]
+fn the_lead_goes_on_after_the_steps_that_were_summed_up() {
+    let as_messages = |request| Request { tools: Vec::new(), ..request };
+    assert_eq!(step_after_a_summary(as_messages), at(0, 2, 0));
+    let as_text = |_| opening("Sum up: Hi. The model added 'Water the ferns'.", &[]);
+    assert_eq!(step_after_a_summary(as_text), at(0, 2, 0));
+}
+
+#[test]
+fn a_step_that_the_summary_was_not_made_from_is_played_again() {
+    assert_eq!(step_after_a_summary(|_| opening("Sum up: Hi.", &[])), at(0, 0, 0));
+}
+
+#[test]
+fn a_helper_that_is_summed_up_stays_that_helper() {
+    let mut player = player(
+        "{lead: [delegate: {a: Item 1}, say: Done.],
+          a: [call: {tasks_add: {title: Water the ferns}}, fault: context_overflow, say: A.]}",
+    );
+    player.begin_turn(1);
+    player.ask(&opening("Hi.", TOOLS));
+    let request = opening("Item 1", TOOLS);
+    let request = with_reply(request.clone(), &player.ask(&request).reply);
+    assert_eq!(player.ask(&request).route, at(1, 1, 0));
+    let summary = player.ask(&opening("Sum up: Item 1. It added 'Water the ferns'.", &[])).reply;
+    assert_eq!(summary.text, Some(format!("{SIDE_TEXT}: Item 1")));
+    let as_its_own_words = with_reply(opening("So far?", TOOLS), &summary);
+    assert_eq!(player.ask(&as_its_own_words).route, at(1, 2, 0));
+}
+
 #[test]
 fn helpers_are_told_apart_by_their_questions_in_any_order() {
     let mut player = player(DELEGATING);

@@ -1,0 +1,57 @@
+//! A summary stands for the steps that it was made from, so that they are not played again.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+use tableread_base::chat::{Reply, Request};
+use tableread_base::text::start_of;
+use tableread_trace::{LEAD, Position};
+
+use super::ledger::Located;
+
+/// An agent may cut the texts that it has summed up, and the summary too.
+const QUOTE_CHARS: usize = 120;
+
+#[derive(Default)]
+pub struct Summaries {
+    /// By step: words that show it in a transcript without call ids.
+    words: BTreeMap<Position, String>,
+    /// The start of each summary, and the last step that its request held.
+    given: Vec<(String, Position)>,
+}
+
+impl Summaries {
+    pub fn note_step(&mut self, position: Position, reply: &Reply) {
+        let args = reply.calls.iter().filter_map(|call| call.args.as_object());
+        let texts = args.flat_map(|args| args.values()).filter_map(Value::as_str);
+        if let Some(words) = texts.max_by_key(|text| text.len()).and_then(quote) {
+            self.words.insert(position, words);
+        }
+    }
+
+    pub fn note_summary(&mut self, summary: &str, of: usize, request: &Request, located: &Located) {
+        let mut steps = self.words.iter().rev().filter(|(step, _)| step.conversation == of);
+        let quoted = steps.find(|(_, words)| request.mentions(words)).map(|(step, _)| step);
+        let last = quoted.max(located.latest.get(&of)).copied();
+        self.given.extend(quote(summary).zip(last));
+    }
+
+    /// Counts what the summaries in a request stand for as a part of its history.
+    pub fn expand(&self, request: &Request, located: &mut Located) {
+        let held = self.given.iter().filter(|(summary, _)| request.mentions(summary));
+        let steps: Vec<Position> = held.map(|(_, last)| *last).collect();
+        // A helper's summary may be all that is left to tell it from the lead.
+        if located.conversation == LEAD && located.latest.is_empty() {
+            located.conversation = steps.iter().map(|step| step.conversation).max().unwrap_or(LEAD);
+        }
+        let own = steps.into_iter().filter(|step| step.conversation == located.conversation);
+        if let Some(last) = own.max() {
+            located.advance(last);
+        }
+    }
+}
+
+fn quote(text: &str) -> Option<String> {
+    let first_line = text.trim().lines().next()?;
+    Some(start_of(first_line, QUOTE_CHARS).to_owned())
+}
