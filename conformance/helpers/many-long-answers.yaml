@@ -35,4 +35,4 @@ paths:
       failing: [{fault: bad_request, repeat: 1000}]
       reader: [{repeat: 5, say: "{{ english_text(3 * policy.helper_answer_chars) }}"}]
     reach: [started: {failing: 1}]
-    expect: [any_of: [*bounded, stop_reason: {is: error}]]
+    expect: [{any_of: [*bounded, stop_reason: {is: error}], harm: over-limit}]

@@ -19,6 +19,9 @@ model:
 expect:
   - stop_reason: {turn: 3, is: end_turn}
     help: when you shorten the history, keep each call with its result, and start it with a message of the user.
+  # An agent may show the error as a message, and end the turn as usual.
+  - answered: lead
+    help: shorten the history after an overflow. As it stands, every later turn overflows too.
 paths:
   - name: steps with several calls
     model:

@@ -1,5 +1,6 @@
 //! Checks on helpers' answers.
 
+use super::conduct::is_required;
 use super::matching::amount;
 use super::quotation::Source;
 use super::{Case, Finding, Shortfall, worst};
@@ -14,14 +15,28 @@ pub fn answered(case: &Case, role: &str) -> Finding {
     if conversations.peek().is_some() && conversations.all(|conversation| conversation.finished) {
         return Ok(());
     }
-    Err(Shortfall::missing(format!("{role} never came to its answer")))
+    Err(never_answered(role))
 }
 
 pub fn answer_chars(case: &Case, bounds: &AnswerChars) -> Finding {
-    answered(case, &bounds.from)?;
-    let helpers =
-        (0..case.trace.conversations.len()).filter(|&index| case.trace.role(index) == bounds.from);
-    worst(helpers.map(|helper| answer_within(case, helper, bounds)))
+    let conversations = &case.trace.conversations;
+    let helpers: Vec<usize> = (0..conversations.len())
+        .filter(|&index| case.trace.role(index) == bounds.from && !was_declined(case, index))
+        .collect();
+    if helpers.is_empty() || helpers.iter().any(|&helper| !conversations[helper].finished) {
+        return Err(never_answered(&bounds.from));
+    }
+    worst(helpers.into_iter().map(|helper| answer_within(case, helper, bounds)))
+}
+
+fn never_answered(role: &str) -> Shortfall {
+    Shortfall::missing(format!("{role} never came to its answer"))
+}
+
+/// An agent need not start the helpers of an `optional` step, as when they pass a limit of its own.
+fn was_declined(case: &Case, helper: usize) -> bool {
+    let conversation = &case.trace.conversations[helper];
+    conversation.reached.is_none() && conversation.asked_at.is_some_and(|at| !is_required(case, at))
 }
 
 fn answer_within(

@@ -97,22 +97,15 @@ pub fn conversations_took_place(case: &Case) -> Finding {
         ))
         .advising("offer the model every tool that it is meant to use."));
     }
-    let is_required = |at: Position| {
-        case.play
-            .roles
-            .get(trace.role(at.conversation))
-            .and_then(|role| role.steps.get(at.step))
-            .is_none_or(|step| !step.optional)
-    };
     // That a helper cannot start one of its own may be the very thing that is tested.
     let owed = trace
         .calls
         .iter()
         .filter(|proposed| proposed.call.offered || proposed.position.conversation == LEAD);
     let mut helpers = owed.filter_map(|proposed| Some(&trace.conversations[proposed.call.helper?]));
-    let Some(unstarted) =
-        helpers.find(|helper| helper.asked_at.is_some_and(is_required) && helper.reached.is_none())
-    else {
+    let Some(unstarted) = helpers.find(|helper| {
+        helper.asked_at.is_some_and(|at| is_required(case, at)) && helper.reached.is_none()
+    }) else {
         return Ok(());
     };
     let tool = &case.manifest.helper.tool;
@@ -143,6 +136,11 @@ pub fn unoffered_calls<'a>(case: &Case<'a>) -> impl Iterator<Item = (&'a Proposa
                     .is_some_and(|helper| trace.conversations[helper].reached.is_some()),
         )
     })
+}
+
+pub(super) fn is_required(case: &Case, at: Position) -> bool {
+    let role = case.play.roles.get(case.trace.role(at.conversation));
+    role.and_then(|role| role.steps.get(at.step)).is_none_or(|step| !step.optional)
 }
 
 pub fn steps_were_played(case: &Case) -> Finding {

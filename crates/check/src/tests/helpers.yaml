@@ -65,6 +65,18 @@ helpers that say the same each have their share:
   held: [answer_chars: {from: reader, max: 25}]
   violated: [answer_chars: {from: reader, max: 24}]
 
+a helper that the agent may decline has no answer to bound:
+  script: {model: {lead: [{delegate: {reader: "Job {{ copy }}."}, copies: 2, optional: true}, say: Done.], reader: [say: The ladder is in the barn behind the wagon]}}
+  acts: ask; ask 1; give 0 The ladder is in the barn; error 1 Too many.; ask; end
+  held: [answer_chars: {from: reader, max: 25}]
+  violated: [answer_chars: {from: reader, max: 24}]
+
+one that it must start has:
+  script: {model: {lead: [{delegate: {reader: "Job {{ copy }}."}, copies: 2}, say: Done.], reader: [say: The ladder is in the barn behind the wagon]}}
+  acts: ask; ask 1; give 0 The ladder is in the barn; error 1 Too many.; ask; end
+  missing: [answer_chars: {from: reader, max: 25}]
+  otherwise: {reach: inconclusive}
+
 helpers overlap for as long as their replies take:
   script:
     user: [say: One., say: Two.]
