@@ -31,6 +31,7 @@ fn main() -> ExitCode {
     match arguments.first().map(String::as_str) {
         Some(wrapper::AGENT_FLAG) => wrapper::exit_code(wrapper::slow_agent(&arguments[1..])),
         Some(wrapper::SERVER_FLAG) => wrapper::exit_code(wrapper::slow_server(&arguments[1..])),
+        Some(wrapper::TIED_FLAG) => wrapper::exit_code(wrapper::tied(&arguments[1..])),
         Some(busy::FLAG) => busy::spin(),
         _ => run_sets(),
     }

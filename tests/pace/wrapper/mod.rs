@@ -11,7 +11,7 @@ mod reset;
 mod servers;
 
 use std::error::Error;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitCode, ExitStatus};
 use std::time::Duration;
 
@@ -20,6 +20,8 @@ use crate::channel::{Channel, Slowdown, parse_seconds};
 pub const AGENT_FLAG: &str = "--slow";
 /// `--slow-server SECONDS COMMAND...` is what `tool-calls` puts around each MCP server.
 pub const SERVER_FLAG: &str = "--slow-server";
+/// `--tied COMMAND...` becomes the command, which then ends with its parent.
+pub const TIED_FLAG: &str = "--tied";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -48,15 +50,25 @@ pub fn slow_agent(arguments: &[String]) -> Result<ExitStatus> {
 }
 
 pub fn slow_server(arguments: &[String]) -> Result<ExitStatus> {
-    let [seconds, program, arguments @ ..] = arguments else {
+    let [seconds, command @ ..] = arguments else {
         return Err(format!("usage: {SERVER_FLAG} SECONDS COMMAND...").into());
     };
     let delay = parse_seconds(seconds)?;
-    let mut server = Command::new(program);
-    server.args(arguments);
+    // An agent that kills a frozen server kills only this wrapper.
+    let mut server = Command::new(crate::kit::this_binary());
+    server.arg(TIED_FLAG).args(command);
     lines::relay_stdin(server, Duration::ZERO, move |line| {
         if servers::is_tool_call(line) { delay } else { Duration::ZERO }
     })
+}
+
+pub fn tied(arguments: &[String]) -> Result<ExitStatus> {
+    let [program, arguments @ ..] = arguments else {
+        return Err(format!("usage: {TIED_FLAG} COMMAND...").into());
+    };
+    #[cfg(target_os = "linux")]
+    rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+    Err(Command::new(program).args(arguments).exec().into())
 }
 
 /// The wrapped program's exit code. A signal counts as in a shell: 128 plus its number.

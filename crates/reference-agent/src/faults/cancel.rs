@@ -4,10 +4,9 @@ use std::{
     cell::Cell,
     future::{poll_fn, ready},
     task::Poll,
-    time::Duration,
 };
 
-use tokio::{sync::oneshot, task::spawn_local, time::timeout};
+use tokio::{sync::oneshot, task::spawn_local};
 
 use super::super::{
     model::History,
@@ -77,16 +76,10 @@ pub const FAULTS: &[Fault] = &[
     }),
     fault(
         "rest-of-step-after-cancel",
-        "Run calls in turn, and give the step a second to end after a cancel",
+        "Run calls in turn, and finish the step after a cancel",
         |rules| {
             rules.run_calls = |role, step| Box::pin(counted(run_in_turn(role, step)));
-            rules.on_cancel = |turn| {
-                Box::pin(async {
-                    timeout(Duration::from_secs(1), until_calls_end(turn))
-                        .await
-                        .unwrap_or(Ok(Stop::Cancelled))
-                })
-            };
+            rules.on_cancel = until_calls_end;
         },
     ),
     fault(

@@ -41,6 +41,14 @@ fn an_agent_that_waits_for_the_reply_gets_it_once_it_must_have_read_the_cancel(
 }
 
 #[test]
+fn an_agent_that_gives_a_running_call_a_second_gets_its_result_in_that_time() {
+    let world = "world: {extends: ops, results: {notes_search: {delay: settled}}}";
+    let model = "model: {lead: [call: {notes_search: {query: a}}, say: Done.]}";
+    let mut rig = Rig::new(&format!("{world}\nuser: [{{say: One., cancel: tool}}]\n{model}"));
+    rig.ask(0).ignore().call(0).did(&["cancel 0"]).pass(590).did(&[]).pass(10).did(&["result 0"]);
+}
+
+#[test]
 fn nothing_goes_out_while_a_cancel_is_on_its_way() {
     let world = "world: {extends: ops, results: {notes_search: {delay: 5}}}";
     let model = "model: {lead: [call: {notes_search: {query: a}, tasks_list: {}}, say: Done.]}";
