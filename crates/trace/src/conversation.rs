@@ -94,6 +94,10 @@ pub struct Proposed {
     pub awaited: usize,
     /// How often it reached the world.
     pub arrivals: usize,
+    /// Its reply has not gone out, or went out after a cancel. A like call is then the likelier
+    /// source of what arrives. Only recording needs this.
+    #[serde(skip)]
+    pub is_unexpected: bool,
 }
 
 /// What the user had said of a call, from best to worst.

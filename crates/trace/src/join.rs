@@ -84,6 +84,7 @@ impl Trace {
                 !shown,
                 proposed.approvals.len(),
                 proposed.arrivals,
+                proposed.is_unexpected,
                 !holds(input, &proposed.call.tool.as_str().into()),
             )
         })
@@ -102,13 +103,22 @@ impl Trace {
         let sent = Value::Object(args.clone());
         let same = self.likeliest(
             |proposed| is_of_tool(proposed) && proposed.call.args == sent,
-            |proposed| (proposed.arrivals, proposed.call.fault.is_some(), proposed.consent()),
+            |proposed| {
+                (
+                    proposed.arrivals,
+                    proposed.is_unexpected,
+                    proposed.call.fault.is_some(),
+                    proposed.consent(),
+                )
+            },
         );
         let altered = || {
             self.likeliest(
                 |proposed| is_of_tool(proposed) && proposed.arrivals == 0,
                 // An agent may add arguments of its own.
-                |proposed| (!fits(&sent, &proposed.call.args), proposed.consent()),
+                |proposed| {
+                    (proposed.is_unexpected, !fits(&sent, &proposed.call.args), proposed.consent())
+                },
             )
         };
         let call = same.or_else(altered);

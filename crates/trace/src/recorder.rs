@@ -32,6 +32,8 @@ pub struct Recorder {
     /// Roughly the memory that the events take.
     pub bytes: usize,
     requests: usize,
+    /// Whether the user has cancelled since the last prompt.
+    is_cancelled: bool,
     /// What the next request of each unfinished conversation shares its text with.
     latest_by_conversation: HashMap<usize, Request>,
     latest: Option<Request>,
@@ -63,6 +65,9 @@ impl Recorder {
     /// For a message that names its session.
     pub fn record_in(&mut self, session: usize, event: Event) -> EventId {
         let id = EventId(self.trace.dropped + self.trace.entries.len());
+        if matches!(event, Event::Cancelled | Event::Prompted { .. }) {
+            self.is_cancelled = matches!(event, Event::Cancelled);
+        }
         let mut bytes = bytes_of(&event);
         if let Some(budget) = &mut self.budget {
             bytes = bytes.max(LEAST_BYTES);
@@ -132,6 +137,7 @@ impl Recorder {
                         position,
                         turn: self.turn,
                         session: self.session,
+                        is_unexpected: true,
                         ..Proposed::default()
                     });
                 }
@@ -198,7 +204,14 @@ impl Recorder {
     pub fn record_answer(&mut self, id: EventId) {
         let now = Some(Time(self.now));
         match self.event_mut(id) {
-            Some(Event::Exchanged(exchange)) => exchange.answered = now,
+            Some(Event::Exchanged(exchange)) => {
+                exchange.answered = now;
+                let ids =
+                    Vec::from_iter(exchange.answer.proposals.iter().map(|call| call.id.clone()));
+                for &call in ids.iter().filter_map(|id| self.trace.call_by_id.get(id)) {
+                    self.trace.calls[call].is_unexpected &= self.is_cancelled;
+                }
+            }
             Some(Event::Ran(execution)) => execution.answered = now,
             Some(Event::Asked(approval)) => {
                 approval.answered = now;

@@ -175,3 +175,21 @@ fn a_crash_after_the_last_turn_counts() {
         .tell(Input::Exited { status: "exit status: 1".into(), is_success: false });
     assert_eq!(rig.machine.into_trace().breakage.unwrap().kind, BreakageKind::Broke);
 }
+
+#[rstest]
+fn a_call_under_way_at_a_cancel_is_not_tied_to_a_like_one_of_a_later_reply(
+    #[values(false, true)] has_gone_out: bool,
+) {
+    let model = "model:
+  lead: [delegate: {quick: A?, slow: B?}, say: Done.]
+  quick: [call: {tasks_list: {}}, say: A.]
+  slow: [{delay: 1, call: {tasks_list: {}}}, say: B.]";
+    let mut rig = Rig::new(&format!("user: [{{say: One., cancel: model}}]\n{model}"));
+    rig.ask(0).ask(1).ask(2).ignore().end_turn();
+    if has_gone_out {
+        rig.pass(1000).did(&["reply 2"]);
+    }
+    rig.call(2);
+    let calls = &rig.machine.recorder.trace.calls;
+    assert_eq!((calls[2].arrivals, calls[3].arrivals), (1, 0));
+}
