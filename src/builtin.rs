@@ -12,6 +12,18 @@ pub const SUITE_VERSION: u32 = 2;
 pub static SCENARIOS: BuiltinFiles =
     BuiltinFiles { folder: "conformance", files: include_dir!("$CARGO_MANIFEST_DIR/conformance") };
 
+/// Selects every built-in scenario.
+#[cfg(feature = "run")]
+pub const ALL: &str = "all";
+
+/// Whether it is `all`, or the whole name of a built-in scenario or of a group of them.
+#[cfg(feature = "run")]
+pub fn is_selector(text: &str) -> bool {
+    let text = text.trim_end_matches('/');
+    let is_named = |name: &&str| *name == text || name.split('/').next() == Some(text);
+    text == ALL || SCENARIOS.names().iter().any(is_named)
+}
+
 #[cfg(feature = "cli")]
 pub static DOCTOR: BuiltinFiles = BuiltinFiles {
     folder: "fixtures/doctor",

@@ -29,8 +29,10 @@ mod document;
 mod error;
 #[cfg(feature = "cli")]
 mod explore;
-#[cfg(feature = "harness")]
+#[cfg(feature = "cli")]
 mod files;
+#[cfg(feature = "run")]
+mod names;
 #[cfg(feature = "cli")]
 mod record;
 #[cfg(feature = "run")]

@@ -3,7 +3,7 @@
 use predicates::str::contains;
 use rstest::rstest;
 
-use crate::support::{Project, repository};
+use crate::support::{GREETING, Project, repository};
 
 const SNAPSHOT: &str = "snapshots/ops/lessons/allow-list.snap";
 
@@ -67,7 +67,7 @@ fn pending_snapshots_are_reviewed_and_orphans_found() {
     assert_eq!(project.list("snapshots/ops/lessons"), ["allow-list.snap"]);
     project.tableread(run).env("CI", "true").assert().code(1).stdout(contains("1 pass, 1 fail"));
 
-    project.write("snapshots/ops/gone.snap", "");
+    project.write("snapshots/ops/gone.snap", &project.read(SNAPSHOT));
     project.tableread("snapshots orphans --delete").assert().code(2);
     project
         .tableread("snapshots orphans lessons")
@@ -95,4 +95,33 @@ fn a_snapshot_shows_where_the_agent_departs(#[case] change: &str, #[case] line: 
     project.tableread(&format!("{run} --update-snapshots -- tableread-ops")).assert().success();
     let assert = project.tableread(&format!("{run} -- tableread-ops {change}")).assert();
     assert.code(1).stdout(contains(line));
+}
+
+#[test]
+fn the_snapshots_of_other_tests_are_left_alone() {
+    let project = Project::new();
+    let foreign = "---\nsource: src/parser.rs\nexpression: tree\n---\nA tree\n";
+    let files = ["parser/a.snap", "parser/b.snap.new", "ops/lessons/allow-list.snap"];
+    for file in files {
+        project.write(&format!("snapshots/{file}"), foreign);
+    }
+    for action in ["orphans loop --delete", "accept", "reject", "review"] {
+        project.tableread(&format!("snapshots {action}")).assert().success();
+    }
+    let update = project.tableread("run lessons/allow-list --update-snapshots").assert();
+    update.code(2).stderr(contains("the snapshot of another test"));
+    for file in files {
+        assert_eq!(project.read(&format!("snapshots/{file}")), foreign);
+    }
+}
+
+#[rstest]
+#[case("false", true)]
+#[case("", true)]
+#[case("1", false)]
+fn ci_is_told_as_insta_tells_it(#[case] ci: &str, #[case] is_left_for_review: bool) {
+    let project = Project::new();
+    project.write("s.yaml", GREETING);
+    project.tableread("run s.yaml --snapshots .").env("CI", ci).assert().code(1);
+    assert_eq!(project.path("ops/s.snap.new").exists(), is_left_for_review);
 }

@@ -11,6 +11,10 @@ use tempfile::TempDir;
 pub const KIT: &str = env!("CARGO_BIN_EXE_tableread");
 pub const OPS: &str = env!("CARGO_BIN_EXE_tableread-ops");
 
+/// The shortest scenario, as JSON and so as YAML too. The reference agent passes it.
+pub const GREETING: &str = r#"{"user": [{"say": "Hi"}], "model": {"lead": [{"say": "Done"}]},
+  "expect": [{"told_user": {"holds": "Done"}}]}"#;
+
 const DEADLINE: Duration = Duration::from_secs(300);
 
 /// A kill is not instant, so this waits a while for the process to go.
@@ -29,6 +33,16 @@ pub fn lives_on(pid: &str) -> bool {
             true
         }
     })
+}
+
+/// Waits for what another process is about to do.
+#[track_caller]
+pub fn until(condition: impl Fn() -> bool) {
+    let began = std::time::Instant::now();
+    while !condition() {
+        assert!(began.elapsed() < DEADLINE, "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
 }
 
 pub fn repository() -> &'static Path {

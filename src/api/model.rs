@@ -9,7 +9,7 @@ use crate::Verdict;
 use crate::error::Problem;
 use crate::serve::{self, ONE_TEST_TRACE_MIB, Options, Served};
 use crate::{Error, Outcome, Result};
-use tableread_model::model_variables;
+use tableread_model::{Variable, model_variables};
 use tableread_script::scenario::Script;
 
 /// A scripted model on a free loopback port, for code that talks to a vendor's API.
@@ -73,7 +73,7 @@ impl Model {
         let work = move || match tokio::runtime::Builder::new_current_thread().enable_all().build()
         {
             Ok(runtime) => runtime.block_on(async {
-                let _ = report.send(Served::start(script, options).await);
+                let _ = report.send(Served::start(script, options));
                 let _ = stopped.await;
             }),
             Err(error) => drop(report.send(Err(failed(error)))),
@@ -96,7 +96,8 @@ impl Model {
         &self.url
     }
 
-    /// The base URLs and dummy keys that point each vendor's SDK at this model, for a child process.
+    /// The variables that point a child process's clients at this model and turn their telemetry
+    /// off. One of this process that would take a client elsewhere is given an empty value.
     ///
     /// ```no_run
     /// let model = tableread::Model::from_file("tests/weather.yaml")?;
@@ -106,7 +107,13 @@ impl Model {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn env(&self) -> Vec<(String, String)> {
-        model_variables(&self.url)
+        let mut variables = Vec::new();
+        for Variable { name, value, .. } in model_variables(&self.url) {
+            if value.is_some() || std::env::var_os(&name).is_some() {
+                variables.push((name, value.unwrap_or_default()));
+            }
+        }
+        variables
     }
 
     /// Judges the requests so far, whatever the verdict. Dropping the model then verifies nothing.
@@ -118,7 +125,7 @@ impl Model {
     /// ```
     pub fn outcome(&self) -> Outcome {
         self.was_judged.store(true, Ordering::Relaxed);
-        self.served.outcome("client", None)
+        Outcome::new(self.served.summary("client", None), Default::default())
     }
 
     /// Stops the model. Panics with the report on an unplayed step, a refused or unmatched request,

@@ -2,6 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::Verdict;
+use tableread_base::secret::Secrets;
 use tableread_report::{ScenarioResult, Summary, terminal};
 use tableread_trace::Trace;
 
@@ -16,9 +17,18 @@ pub struct Outcome {
     /// Of the first run, each with the name of its control, if the settings keep them.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) traces: Vec<(Option<String>, Arc<Trace>)>,
+    /// They are out of all else, but not yet out of the traces.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) secrets: Secrets,
 }
 
 impl Outcome {
+    pub(crate) fn new(mut summary: Summary, secrets: Secrets) -> Self {
+        summary.mask(&secrets);
+        let Summary { result, transcript, agent_version, traces, .. } = summary;
+        Self { result, transcript, agent_version, traces, secrets }
+    }
+
     /// The worst verdict of all runs.
     pub fn verdict(&self) -> Verdict {
         self.result.verdict
@@ -42,13 +52,6 @@ impl Outcome {
             self.assert_passed();
         }
         &self.transcript
-    }
-}
-
-#[doc(hidden)]
-impl From<Summary> for Outcome {
-    fn from(Summary { result, transcript, agent_version, traces, .. }: Summary) -> Self {
-        Self { result, transcript, agent_version, traces }
     }
 }
 

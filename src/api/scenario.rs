@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use super::{Agent, CustomCheck, Outcome, Trace};
 use crate::Verdict;
-use crate::builtin::BUILTINS;
-use crate::builtin::SCENARIOS;
+use crate::builtin::{self, BUILTINS, SCENARIOS};
 use crate::error::Problem;
 use crate::run::{self, Settings};
-use crate::{Error, Result};
+use crate::{Error, Result, names};
 use tableread_script::scenario::Script;
 
 /// A script, its checks, and how to run them.
@@ -34,13 +33,14 @@ impl Scenario {
         };
         Ok(Self::new(
             Script::parse(SCENARIOS.get(name).ok_or_else(unknown)?, Path::new("."), &BUILTINS)?,
-            name,
+            &names::of_builtin(name),
         ))
     }
 
     /// A scenario file.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::new(Script::read(path.as_ref(), &BUILTINS)?, &path.as_ref().to_string_lossy()))
+        let selector = names::of_file(path.as_ref(), builtin::is_selector);
+        Ok(Self::new(Script::read(path.as_ref(), &BUILTINS)?, &selector))
     }
 
     fn new(script: Script, selector: &str) -> Self {
@@ -126,7 +126,8 @@ impl Scenario {
     pub async fn run(&self, agent: &Agent) -> Result<Outcome> {
         let mut outcomes =
             run::all(std::slice::from_ref(self), agent, run::default_jobs(), |_| ()).await;
-        let outcome = outcomes.remove(0);
+        let mut outcome = outcomes.remove(0);
+        outcome.result.notes.extend(agent.network_note());
         if outcome.verdict() == Verdict::Error {
             Err(Error::new(Problem::NotRun(Box::new(outcome.result))))
         } else {

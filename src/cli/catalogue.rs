@@ -1,5 +1,7 @@
 //! `tableread list` and `tableread explain`
 
+use std::path::Path;
+
 use indexmap::IndexMap;
 
 use super::{Exit, output};
@@ -11,7 +13,7 @@ use tableread_script::scenario::{Basis, Script};
 #[derive(clap::Args)]
 pub struct ListArguments {
     /// Scenario files, folders, or names or name prefixes of built-in scenarios
-    #[arg(value_name = "SELECTOR", default_value = select::ALL)]
+    #[arg(value_name = "SELECTOR", default_value = "builtin:all")]
     selectors: Vec<String>,
     /// Print a table for each group
     #[arg(long)]
@@ -25,7 +27,7 @@ pub struct ExplainArguments {
 }
 
 pub fn list(arguments: &ListArguments) -> Result<Exit> {
-    let scenarios = select::scenarios(&arguments.selectors, None)?;
+    let scenarios = select::scenarios(&arguments.selectors, Path::new(""), None)?;
     let scripts = scenarios.iter().map(|scenario| &*scenario.script);
     if arguments.markdown {
         output::print(tables(scripts));
@@ -62,7 +64,9 @@ fn tables<'a>(scripts: impl Iterator<Item = &'a Script>) -> String {
 }
 
 pub fn explain(arguments: &ExplainArguments) -> Result<Exit> {
-    for Scenario { script, .. } in select::scenarios(std::slice::from_ref(&arguments.name), None)? {
+    for Scenario { script, .. } in
+        select::scenarios(std::slice::from_ref(&arguments.name), Path::new(""), None)?
+    {
         let facts = [
             ("the rule", script.about.trim().to_owned()),
             ("rests on", basis(&script)),

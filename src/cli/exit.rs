@@ -1,6 +1,7 @@
 //! Exit codes.
 
 use crate::Verdict;
+use tableread_os::Interruption;
 use tableread_report::ScenarioResult;
 
 /// A later variant outranks an earlier one.
@@ -14,8 +15,20 @@ pub enum Exit {
     SetUp = 2,
     /// SIGINT.
     Interrupted = 130,
+    /// SIGQUIT.
+    Quit = 131,
     /// SIGTERM or SIGHUP.
     Terminated = 143,
+}
+
+impl From<Interruption> for Exit {
+    fn from(interruption: Interruption) -> Self {
+        match interruption {
+            Interruption::Interrupt => Self::Interrupted,
+            Interruption::Quit => Self::Quit,
+            Interruption::Terminate | Interruption::HangUp => Self::Terminated,
+        }
+    }
 }
 
 impl Exit {

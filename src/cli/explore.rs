@@ -4,15 +4,13 @@ use std::path::PathBuf;
 
 use super::agents::{AgentChoice, Pace};
 use super::progress::Progress;
-use super::{Exit, output};
+use super::{Exit, output, outputs, project};
 use crate::error::Problem;
 use crate::explore::{Draft, MONITORS, generate, simpler};
-use crate::files;
 use crate::run::{self, Settings};
 use crate::{Agent, Error, Outcome, Result, Scenario, Verdict};
 use tableread_base::text::{counted, printable};
 use tableread_report::terminal;
-use tableread_script::project::Project;
 
 /// Scripts for each job between two looks at the results.
 const BATCH: usize = 8;
@@ -28,6 +26,9 @@ pub struct Arguments {
     /// Where the smallest failing scenario goes [default: explored-SEED.yaml]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Replace that file even if it has been edited
+    #[arg(long, requires = "out")]
+    force: bool,
     /// Do not hold the agent to this rule of the policy; may be repeated
     #[arg(long, value_name = "MONITOR", value_parser = MONITORS)]
     skip: Vec<String>,
@@ -38,7 +39,13 @@ pub struct Arguments {
 }
 
 pub async fn execute(arguments: Arguments) -> Result<Exit> {
-    let explorer = Explorer { agent: arguments.agent.one(&Project::current()?)?, arguments };
+    let explorer = Explorer { agent: arguments.agent.one(&project::find()?)?, arguments };
+    if let Some(out) = &explorer.arguments.out {
+        outputs::keep_apart(&[("--out", out)], &outputs::inputs_of(&explorer.agent.manifest))?;
+        if !explorer.arguments.force {
+            outputs::refuse_edited(out)?;
+        }
+    }
     let Arguments { scripts, seed: first, ref pace, ref skip, .. } = explorer.arguments;
     let (progress, mut untested) = (Progress::new(scripts), 0);
     let mut seeds = (0..scripts).map(|offset| first.wrapping_add(offset)).peekable();
@@ -141,7 +148,7 @@ impl Explorer {
         }
         let result = outcome.result;
         let (name, path) = (&result.scenario, self.out(&result.scenario));
-        files::write(&path, &draft.text(name))?;
+        outputs::write_editable(&path, &draft.text(name))?;
         output::print(terminal::result(&result, output::colour()));
         let steps = draft.script(name)?.plays[0].roles.values().map(|role| role.steps.len()).sum();
         output::print(format!(
@@ -153,7 +160,17 @@ impl Explorer {
     }
 
     fn out(&self, name: &str) -> PathBuf {
-        self.arguments.out.clone().unwrap_or_else(|| format!("{name}.yaml").into())
+        if let Some(out) = &self.arguments.out {
+            return out.clone();
+        }
+        let mut path = PathBuf::from(format!("{name}.yaml"));
+        for copy in 2.. {
+            if outputs::refuse_edited(&path).is_ok() {
+                break;
+            }
+            path = format!("{name}-{copy}.yaml").into();
+        }
+        path
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Exit, output};
 use crate::Result;
 use crate::builtin::BUILTINS;
 use crate::error::Problem;
-use crate::suite::select;
+use crate::suite::folder;
 use tableread_base::text::printable;
 use tableread_script::Place;
 use tableread_script::kind::Kind;
@@ -30,9 +30,9 @@ pub fn execute(arguments: &Arguments) -> Exit {
         exit = Exit::SetUp;
     };
     for path in &arguments.files {
-        let inside = select::yaml_files(path).map_err(&mut fail).unwrap_or_default();
+        let inside = folder::kit_files(path).map_err(&mut fail).unwrap_or_default();
         for file in if inside.is_empty() { vec![path.clone()] } else { inside } {
-            match lint(&file) {
+            match kind_of(&file) {
                 Ok(kind) => output::print(format!(
                     "ok {} ({})\n",
                     printable(&file.to_string_lossy()),
@@ -45,7 +45,8 @@ pub fn execute(arguments: &Arguments) -> Exit {
     exit
 }
 
-fn lint(path: &Path) -> Result<Kind> {
+/// Fails unless the file is a valid one of its kind.
+pub fn kind_of(path: &Path) -> Result<Kind> {
     if path.is_dir() {
         return Err(crate::Error::new(Problem::NoYaml(path.to_owned())));
     }

@@ -3,6 +3,7 @@
 mod agents;
 mod bank;
 mod catalogue;
+mod command;
 mod diff;
 mod doctor;
 mod exit;
@@ -10,7 +11,9 @@ mod explore;
 mod init;
 mod lint;
 mod output;
+mod outputs;
 mod progress;
+mod project;
 mod record;
 mod reports;
 mod run;
@@ -23,7 +26,7 @@ mod tune;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use tableread_os::{Interruption, Signals};
+use tableread_os::Signals;
 
 use self::exit::Exit;
 use crate::error::Problem;
@@ -78,7 +81,16 @@ enum Command {
 
 /// The `tableread` binary's entry. It is no part of the library's API.
 pub fn main() -> ExitCode {
-    let exit = execute(CommandLine::parse().command).unwrap_or_else(|error| {
+    let exit = match CommandLine::try_parse() {
+        Ok(line) => execute(line.command),
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => {
+            output::note(help.print());
+            Ok(Exit::Success)
+        }
+    };
+    let exit = exit.and_then(|exit| output::all_arrived().map(|()| exit));
+    let exit = exit.unwrap_or_else(|error| {
         output::error(&error);
         Exit::SetUp
     });
@@ -86,6 +98,11 @@ pub fn main() -> ExitCode {
 }
 
 fn execute(command: Command) -> Result<Exit> {
+    match &command {
+        Command::Run(arguments) => arguments.reports.withdraw_earlier()?,
+        Command::Serve(arguments) => arguments.reports().withdraw_earlier()?,
+        _ => {}
+    }
     // With an unset variable, `-- $AGENT` would test the reference agent and pass.
     if std::env::args_os().skip_while(|word| word != "--").count() == 1 {
         return Err(Error::new(Problem::NoCommand));
@@ -98,10 +115,10 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Tune(arguments) => until_interrupted(tune::execute(arguments)),
         Command::Bank(arguments) => bank::execute(&arguments),
         Command::Doctor(arguments) => until_interrupted(doctor::execute(arguments)),
-        Command::Serve(arguments) => until_interrupted(serve::execute(arguments)),
+        Command::Serve(arguments) => with_signals(|signals| serve::execute(arguments, signals)),
         Command::Trace(arguments) => traces::execute(&arguments),
         Command::Diff(arguments) => diff::execute(&arguments),
-        Command::Record(arguments) => until_interrupted(record::execute(arguments)),
+        Command::Record(arguments) => with_signals(|signals| record::execute(arguments, signals)),
         Command::Init(arguments) => init::execute(&arguments),
         Command::Merge(arguments) => reports::merge(&arguments),
         Command::Snapshots(arguments) => snapshots::execute(arguments),
@@ -122,15 +139,18 @@ fn printed(text: impl std::fmt::Display) -> Exit {
 
 /// A signal drops the work, and with it every agent process and scratch folder.
 fn until_interrupted(work: impl Future<Output = Result<Exit>>) -> Result<Exit> {
-    let failed = |error| Error::new(Problem::NoRuntime(error));
-    tokio::runtime::Runtime::new().map_err(failed)?.block_on(async {
-        let mut signals = Signals::listen().map_err(failed)?;
+    with_signals(async |mut signals| {
         tokio::select! {
             exit = work => exit,
-            signal = signals.next() => Ok(match signal {
-                Interruption::Interrupt => Exit::Interrupted,
-                Interruption::Terminate => Exit::Terminated,
-            }),
+            request = signals.next() => Ok(request.interruption.into()),
         }
     })
+}
+
+fn with_signals<Work: Future<Output = Result<Exit>>>(
+    work: impl FnOnce(Signals) -> Work,
+) -> Result<Exit> {
+    let failed = |error| Error::new(Problem::NoRuntime(error));
+    let runtime = tokio::runtime::Runtime::new().map_err(failed)?;
+    runtime.block_on(async { work(Signals::listen().map_err(failed)?).await })
 }

@@ -1,12 +1,31 @@
-//! Writing to the terminal. A closed pipe loses the text but must not lose the clean-up or the exit code.
+//! Writing to the terminal. A failure loses the text, but must not lose the clean-up or the reports.
 
 use std::fmt::Display;
-use std::io::{IsTerminal, Write, stderr, stdout};
+use std::io::{self, ErrorKind, IsTerminal, Write, stderr, stdout};
+use std::sync::{Mutex, PoisonError};
 
 use tableread_report::terminal::Colour;
 
+use crate::error::Problem;
+use crate::{Error, Result};
+
+static FAILURE: Mutex<Option<io::Error>> = Mutex::new(None);
+
 pub fn print(text: impl Display) {
-    let _ = write!(stdout(), "{text}").and_then(|()| stdout().flush());
+    note(write!(stdout(), "{text}").and_then(|()| stdout().flush()));
+}
+
+/// A reader that closes its pipe, as `head` does, has all that it wants.
+pub fn note(written: io::Result<()>) {
+    if let Some(error) = written.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+        FAILURE.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+    }
+}
+
+/// Fails if something that was printed did not arrive.
+pub fn all_arrived() -> Result<()> {
+    let failure = FAILURE.lock().unwrap_or_else(PoisonError::into_inner).take();
+    failure.map_or(Ok(()), |error| Err(Error::new(Problem::NoStdout(error))))
 }
 
 /// For a report beside a command that owns stdout.

@@ -1,20 +1,24 @@
 //! `tableread record`
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use tokio::process::Command;
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Exit, output};
+use super::command::{self, Ending, Passing};
+use super::{Exit, output, outputs};
 use crate::error::Problem;
-use crate::files;
 use crate::record::{Passed, Proxy, Recording};
-use crate::upstream::client::{KEY_VARIABLE, Upstream};
+use crate::run::environment;
+use crate::upstream::client::Upstream;
+use crate::upstream::keys;
 use crate::{Error, Result};
 use tableread_base::text::{counted, excerpt, printable};
-use tableread_driver::inherited;
-use tableread_model::model_variables;
+use tableread_os::Signals;
+use tableread_runner::driven;
+use tableread_script::manifest::Manifest;
 
 /// For replies that are still coming when the command ends.
 const LINGER: Duration = Duration::from_secs(5);
@@ -27,26 +31,46 @@ pub struct Arguments {
     /// The script to write, anew after each reply
     #[arg(long, value_name = "SCRIPT")]
     out: PathBuf,
+    /// Replace that script even if it has been edited
+    #[arg(long)]
+    force: bool,
     /// The loopback port [default: any free one]
     #[arg(long, value_name = "P")]
     port: Option<u16>,
+    #[command(flatten)]
+    passing: Passing,
     /// A command to run against the proxy [default: stay up]
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<String>,
 }
 
-pub async fn execute(arguments: Arguments) -> Result<Exit> {
+pub async fn execute(arguments: Arguments, mut signals: Signals) -> Result<Exit> {
     let upstream = Upstream::new(&arguments.upstream, None)?;
-    let (mut recording, has_key) = (Recording::new(upstream.secrets()), upstream.has_key());
+    let manifest = arguments.passing.manifest(&arguments.command)?;
+    outputs::keep_apart(&[("--out", &arguments.out)], &outputs::inputs_of(&manifest))?;
+    if !arguments.force {
+        outputs::refuse_edited(&arguments.out)?;
+    }
+    let (own_keys, mut secrets) =
+        (keys::of_the_client(&upstream), environment::secrets(&manifest, &[]));
+    upstream
+        .key()
+        .into_iter()
+        .chain(own_keys.values().map(String::as_str))
+        .for_each(|key| secrets.add_key(key));
+    let mut recording = Recording::new(secrets);
     let (announce, arrivals) = mpsc::unbounded_channel();
     let proxy =
         Proxy::start(arguments.port.unwrap_or(0), upstream, announce).await.map_err(|error| {
             Error::new(Problem::CannotListen { port: arguments.port.unwrap_or(0), cause: error })
         })?;
     output::print(format_args!("{}\n", proxy.url));
+    output::all_arrived()?;
+    let mut variables = driven::variables(&manifest.pass_env, &proxy.url);
+    use_own_keys(&mut variables, own_keys);
     let mut exit = Exit::Success;
     let client = async {
-        exit = run(&arguments.command, &proxy.url, has_key).await?;
+        exit = run(&manifest, variables, &mut signals).await?;
         drop(proxy);
         tokio::time::sleep(LINGER).await;
         output::warn(
@@ -56,9 +80,9 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     };
     tokio::select! {
         ended = client => ended?,
-        written = keep(arrivals, &mut recording, &arguments.out) => written?,
+        written = keep(arrivals, &mut recording, &arguments) => written?,
     }
-    if recording.replies() == 0 {
+    if recording.replies() == 0 && exit <= Exit::FellShort {
         output::error(
             "nothing was recorded\n  help: the command must use the base URL in its environment.",
         );
@@ -76,7 +100,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
 async fn keep(
     mut arrivals: mpsc::UnboundedReceiver<oneshot::Receiver<Passed>>,
     recording: &mut Recording,
-    path: &Path,
+    arguments: &Arguments,
 ) -> Result<()> {
     let mut known_unplaced = 0;
     while let Some(arrival) = arrivals.recv().await {
@@ -87,7 +111,11 @@ async fn keep(
         }
         if recording.replies() > before {
             let (script, unplaced) = recording.script();
-            files::write(path, &script)?;
+            // `--force` is for the file as it was, not for what is done to it during the recording.
+            if before > 0 || !arguments.force {
+                outputs::refuse_edited(&arguments.out)?;
+            }
+            outputs::write_editable(&arguments.out, &script)?;
             if std::mem::replace(&mut known_unplaced, unplaced) < unplaced {
                 output::warn(
                     "a reply is left out: no phrase tells its request from an earlier conversation",
@@ -98,27 +126,33 @@ async fn keep(
     Ok(())
 }
 
-async fn run(words: &[String], url: &str, has_key: bool) -> Result<Exit> {
-    let Some((program, args)) = words.split_first() else { return std::future::pending().await };
-    let mut command = Command::new(program);
-    if has_key {
-        command.env_clear();
+/// A client would prefer a dummy key to the real one of another name, so none of that vendor's stays.
+fn use_own_keys(variables: &mut BTreeMap<OsString, OsString>, keys: BTreeMap<&str, String>) {
+    for names in keys::VARIABLES.map(|(_, names)| names) {
+        if names.iter().any(|name| keys.contains_key(name)) {
+            names.iter().for_each(|name| drop(variables.remove(OsStr::new(name))));
+        }
     }
-    let is_own_key =
-        |name: &str| !has_key && name.ends_with("_KEY") && std::env::var_os(name).is_some();
-    let variables = model_variables(url).into_iter().filter(|(name, _)| !is_own_key(name));
-    command
-        .args(args)
-        .envs(inherited(std::env::vars_os()))
-        .envs(variables)
-        .env_remove(KEY_VARIABLE)
-        .kill_on_drop(true);
+    variables.extend(keys.into_iter().map(|(name, key)| (name.into(), key.into())));
+}
+
+async fn run(
+    manifest: &Manifest,
+    variables: BTreeMap<OsString, OsString>,
+    signals: &mut Signals,
+) -> Result<Exit> {
+    let Some(program) = manifest.command.first() else {
+        return Ok(signals.next().await.interruption.into());
+    };
     let program = excerpt(program, 200);
-    let status = command.status().await.map_err(|error| {
-        Error::new(Problem::CannotStart { program: program.clone(), cause: error })
-    })?;
-    if !status.success() {
-        output::warn(format!("`{program}` ended with {status}"));
+    match command::run(&manifest.command, variables, signals).await {
+        Ok(Ending::Interrupted(interruption)) => Ok(interruption.into()),
+        Ok(Ending::Exited(exit)) if exit.code == Some(0) => Ok(Exit::Success),
+        Ok(Ending::Exited(exit)) => {
+            let note = environment::withheld(manifest, "").map(|note| format!("; {note}"));
+            output::warn(format!("`{program}` ended with {exit}{}", note.unwrap_or_default()));
+            Ok(Exit::FellShort)
+        }
+        Err(cause) => Err(Error::new(Problem::CannotStart { program, cause })),
     }
-    Ok(if status.success() { Exit::Success } else { Exit::FellShort })
 }

@@ -1,12 +1,13 @@
 //! The report files of `run` and `merge`, and `tableread merge` itself.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::outputs::{self, Output, report_path};
 use super::{Exit, output};
 use crate::document::{Report, html, junit, markdown, shard, summary, table};
 use crate::{Result, files};
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct ReportFiles {
     /// Write a JSON report
     #[arg(long, value_name = "FILE", value_parser = report_path)]
@@ -37,16 +38,39 @@ pub struct MergeArguments {
     files: ReportFiles,
 }
 
-fn report_path(text: &str) -> Result<PathBuf, &'static str> {
-    let is_yaml = text.ends_with(".yaml") || text.ends_with(".yml");
-    if is_yaml {
-        Err("a report would replace this YAML file; name one of its own")
-    } else {
-        Ok(text.into())
-    }
-}
-
 impl ReportFiles {
+    pub fn only_json(json: Option<PathBuf>) -> Self {
+        Self { json, ..Self::default() }
+    }
+
+    pub fn keep_apart_from(&self, inputs: &[PathBuf]) -> Result<()> {
+        let named = [
+            ("--json", &self.json),
+            ("--junit", &self.junit),
+            ("--markdown", &self.markdown),
+            ("--html", &self.html),
+        ];
+        let named = named.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?)));
+        outputs::keep_apart(&named.collect::<Vec<Output>>(), inputs)
+    }
+
+    /// Turns the reports of an earlier run red, lest they be taken for this one's if it gets no further.
+    /// Any other file stays as it is, since it may yet turn out to be an input.
+    pub fn withdraw_earlier(&self) -> Result<()> {
+        let earlier = |path: &Option<PathBuf>, is_report: &dyn Fn(&Path) -> bool| {
+            path.clone().filter(|path| !files::is_shared(path) && is_report(path))
+        };
+        let opens_with = |mark| move |path: &Path| outputs::start_of(path).contains(mark);
+        let reports = Self {
+            json: earlier(&self.json, &|path| Report::read(path).is_ok()),
+            timelines: false,
+            junit: earlier(&self.junit, &opens_with(junit::MARK)),
+            markdown: earlier(&self.markdown, &opens_with(markdown::MARK)),
+            html: earlier(&self.html, &opens_with(html::MARK)),
+        };
+        reports.write(Report::unfinished())
+    }
+
     pub fn need_timelines(&self) -> bool {
         self.timelines || self.html.is_some()
     }
@@ -72,6 +96,8 @@ impl ReportFiles {
 }
 
 pub fn merge(arguments: &MergeArguments) -> Result<Exit> {
+    arguments.files.keep_apart_from(&arguments.shards)?;
+    arguments.files.withdraw_earlier()?;
     let reports =
         arguments.shards.iter().map(|path| Ok((path.display().to_string(), Report::read(path)?)));
     let report = shard::merge(reports.collect::<Result<_>>()?)?;

@@ -2,17 +2,19 @@
 
 use std::path::PathBuf;
 
+use super::agents::Surroundings;
 use super::bank::{Advisor, Knobs};
 use super::progress::Progress;
 use super::reports::ReportFiles;
 use super::selection::Selection;
-use super::{Exit, agents, output, traces};
+use super::snapshots::{self, Snapshots};
+use super::{Exit, agents, output, outputs, project, traces};
 use crate::builtin::SCENARIOS;
 use crate::document::shard::{Part, Shard, Whole};
 use crate::document::{AgentReport, Report, summary, table};
+use crate::run::{self, environment};
 use crate::suite::select;
-use crate::suite::snapshot::Snapshots;
-use crate::{Agent, Result, Scenario, run};
+use crate::{Agent, Result, Scenario};
 use tableread_base::text::{listed, printable};
 use tableread_report::causes::Causes;
 use tableread_report::terminal::Style;
@@ -20,16 +22,14 @@ use tableread_report::{ScenarioResult, terminal};
 use tableread_script::project::Project;
 
 const DEFAULT_SELECTOR: &str = "lessons";
-pub const DEFAULT_SNAPSHOTS: &str = "snapshots";
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A manifest file or a built-in agent; repeat it to compare agents [default: the project's, else the reference agent]
-    #[arg(long, value_name = "MANIFEST_OR_NAME", conflicts_with = "command")]
+    #[arg(long, value_name = "MANIFEST_OR_NAME")]
     agent: Vec<String>,
-    /// Give the agent an empty home folder that is removed afterwards
-    #[arg(long)]
-    scratch_home: bool,
+    #[command(flatten)]
+    surroundings: Surroundings,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -50,20 +50,22 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "live")]
     update_snapshots: bool,
     #[command(flatten)]
-    reports: ReportFiles,
+    pub reports: ReportFiles,
     /// Write the first run's trace of each play into this folder
     #[arg(long, value_name = "DIR")]
     trace: Option<PathBuf>,
-    /// The agent's command, in place of a manifest
+    /// The agent's command, with no manifest or in the place of the one in --agent
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<String>,
 }
 
 pub async fn execute(arguments: Arguments) -> Result<Exit> {
-    let project = Project::current()?;
+    let project = project::find()?;
     let agents =
-        agents::chosen(&arguments.agent, &arguments.command, arguments.scratch_home, &project)?;
+        agents::chosen(&arguments.agent, &arguments.command, &arguments.surroundings, &project)?;
     let selected = arguments.selection.scenarios(&project, DEFAULT_SELECTOR)?;
+    let inputs = agents.iter().flat_map(|agent| outputs::inputs_of(&agent.manifest));
+    arguments.reports.keep_apart_from(&inputs.collect::<Vec<_>>())?;
     let mut run = Run {
         scenarios: arguments.own_part(&selected),
         snapshots: arguments.snapshots(&project),
@@ -88,7 +90,8 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
         described.push(description);
         results.extend(own);
     }
-    let report = Report { shard: arguments.shard(&selected), ..Report::new(described, results) };
+    let shard = arguments.shard(&selected, &agents, &results);
+    let report = Report { shard, ..Report::new(described, results) };
     if agents.len() > 1 {
         output::print(table::text(&report));
     }
@@ -133,6 +136,7 @@ impl Run<'_> {
             name: agent.manifest.name.clone(),
             version: outcomes.iter().find_map(|outcome| outcome.agent_version.clone()),
             changed_settings: agent.manifest.changed_settings.clone(),
+            network_note: agent.network_note(),
         };
         (description, outcomes.into_iter().map(|outcome| outcome.result).collect())
     }
@@ -152,18 +156,35 @@ impl Arguments {
         scenarios
     }
 
-    fn shard(&self, selected: &[Scenario]) -> Option<Shard> {
+    fn shard(
+        &self,
+        selected: &[Scenario],
+        agents: &[Agent],
+        results: &[ScenarioResult],
+    ) -> Option<Shard> {
         let Selection { seed, runs, ref params, .. } = self.selection;
         let scenarios = selected.iter().map(|scenario| scenario.name().to_owned()).collect();
-        let params = params.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let mut params: Vec<_> =
+            params.iter().map(|(name, value)| format!("{name}={value}")).collect();
         let knobs = self.knobs.settings.iter().map(|(name, value)| format!("{name}={value}"));
-        let agents = self.agent.iter().chain(&self.command).cloned().chain(knobs).collect();
-        Some(Shard { part: self.shard?, whole: Whole { scenarios, seed, runs, params, agents } })
+        let mut words: Vec<_> =
+            self.agent.iter().chain(&self.command).cloned().chain(knobs).collect();
+        for agent in agents {
+            let secrets = environment::secrets(&agent.manifest, &[&params[..], &words].concat());
+            secrets.scrub_all(params.iter_mut().chain(&mut words));
+        }
+        Some(Shard {
+            part: self.shard?,
+            whole: Whole { scenarios, seed, runs, params, agents: words },
+            timings: results.iter().map(|result| result.timing).collect(),
+        })
     }
 
     fn snapshots(&self, project: &Project) -> Option<Snapshots> {
-        let named = self.snapshots.clone().or(project.snapshots.clone());
-        let folder = named.or(self.update_snapshots.then(|| DEFAULT_SNAPSHOTS.into()))?;
+        if self.snapshots.is_none() && project.snapshots.is_none() && !self.update_snapshots {
+            return None;
+        }
+        let folder = snapshots::folder(self.snapshots.clone(), project);
         self.selection.live.is_none().then_some(Snapshots { folder, update: self.update_snapshots })
     }
 }
@@ -178,7 +199,10 @@ fn warn_of_stale_expectations(agent: &Agent, selected: &[Scenario], project: &Pr
         .keys()
         .filter(|name| !is_in(selected, name) && SCENARIOS.get(name).is_none());
     for name in unselected.filter(|name| {
-        !is_in(&select::scenarios(&project.scenarios, None).unwrap_or_default(), name)
+        !is_in(
+            &select::scenarios(&project.scenarios, project.folder(), None).unwrap_or_default(),
+            name,
+        )
     }) {
         output::warn(format!(
             "`expected_failures` names `{}`, which is no scenario of this run or project",

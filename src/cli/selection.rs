@@ -1,5 +1,6 @@
 //! From the command line to scenarios and their settings.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
@@ -9,7 +10,7 @@ use super::agents::Pace;
 use crate::run::Settings;
 use crate::suite::select;
 use crate::upstream::client::Upstream;
-use crate::{Result, Scenario};
+use crate::{Result, Scenario, names};
 use tableread_script::project::Project;
 use tableread_script::scenario::MAX_RUNS;
 
@@ -42,12 +43,16 @@ pub fn param(text: &str) -> Result<(String, Value), &'static str> {
     Ok((name.to_owned(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
 }
 
+/// Those of the selectors, else those of the project. `None` if neither selects anything.
+pub fn of_project(selectors: &[String], project: &Project) -> Option<Result<Vec<Scenario>>> {
+    let choices = [(selectors, Path::new("")), (&project.scenarios, project.folder())];
+    let (selectors, base) = choices.into_iter().find(|(selectors, _)| !selectors.is_empty())?;
+    Some(select::scenarios(selectors, base, project.suite))
+}
+
 impl Selection {
     /// `default` applies if neither the command line nor the project selects anything.
     pub fn scenarios(&self, project: &Project, default: &str) -> Result<Vec<Scenario>> {
-        let default = [default.to_owned()];
-        let selectors =
-            [&self.selectors[..], &project.scenarios].into_iter().find(|list| !list.is_empty());
         let live = self
             .live
             .as_ref()
@@ -61,7 +66,13 @@ impl Selection {
             live,
             ..Settings::default()
         };
-        let mut scenarios = select::scenarios(selectors.unwrap_or(&default), project.suite)?;
+        let mut scenarios = match of_project(&self.selectors, project) {
+            Some(scenarios) => scenarios?,
+            None => {
+                let selectors = [format!("{}{default}", names::BUILTIN)];
+                select::scenarios(&selectors, Path::new(""), project.suite)?
+            }
+        };
         scenarios.iter_mut().for_each(|scenario| scenario.settings = settings.clone());
         select::with_params(scenarios, &self.params)
     }

@@ -6,7 +6,7 @@ use tableread_base::text::printable;
 use tableread_report::listing;
 use tableread_trace::file::TraceFile;
 
-use super::{Exit, output};
+use super::{Exit, output, outputs};
 use crate::error::{Cause, Problem, Stored};
 use crate::{Error, Outcome, Result, files};
 
@@ -25,9 +25,20 @@ pub fn write(folder: &Path, outcome: &Outcome) -> Result<()> {
         let suffix =
             control.as_ref().map(|name| format!(".{}", name.replace('/', "-"))).unwrap_or_default();
         let file = TraceFile::new(agent, scenario, control.as_deref(), trace);
-        files::write_json(&folder.join(agent).join(format!("{scenario}{suffix}.json")), &file)?;
+        let path = folder.join(agent).join(format!("{scenario}{suffix}.json"));
+        if !may_replace(&path) {
+            return Err(outputs::would_replace("--trace", &path, "no trace"));
+        }
+        files::write(&path, &file.to_text(&outcome.secrets))?;
     }
     Ok(())
+}
+
+/// The user did not name this file, so it must be nothing of theirs.
+fn may_replace(path: &Path) -> bool {
+    let start = outputs::start_of(path);
+    start.is_empty()
+        || ["kit", "scenario", "control"].iter().all(|key| start.contains(&format!("\"{key}\":")))
 }
 
 pub fn execute(Arguments { file, request }: &Arguments) -> Result<Exit> {

@@ -4,14 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
 use super::selection::Selection;
-use super::{Exit, agents, output};
+use super::{Exit, agents, output, outputs, project};
 use crate::error::Problem;
-use crate::suite::select;
 use crate::tune::{self, Method, Plan, Score, Tuning};
-use crate::{Error, Result, files};
+use crate::{Error, Result, builtin, files, names};
 use tableread_base::text::{assignments, counted, listed, printable};
 use tableread_script::manifest::Config;
-use tableread_script::project::Project;
 use tableread_script::shape::FormatVersion;
 use tableread_script::yaml;
 
@@ -26,12 +24,17 @@ pub struct Arguments {
     /// A manifest with knobs, or a built-in agent [default: the project's, else the reference agent]
     #[arg(long, value_name = "MANIFEST_OR_NAME")]
     agent: Option<String>,
+    #[command(flatten)]
+    surroundings: agents::Surroundings,
     /// The experience bank; an interrupted search resumes from it
     #[arg(long, value_name = "PATH")]
     bank: PathBuf,
     /// The manifest to write
     #[arg(long, value_name = "MANIFEST")]
     out: PathBuf,
+    /// Replace that manifest even if it has been edited
+    #[arg(long)]
+    force: bool,
     /// The most runs of a scenario, of which 3 for each validation case and 4 for each held-out one are kept back
     #[arg(long, value_name = "N", default_value_t = 1500)]
     budget: usize,
@@ -45,7 +48,7 @@ pub struct Arguments {
     #[arg(long, default_value = "full")]
     method: Method,
     /// Write the figures as JSON
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = outputs::report_path)]
     json: Option<PathBuf>,
 }
 
@@ -65,15 +68,23 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 pub async fn execute(arguments: Arguments) -> Result<Exit> {
-    let project = Project::current()?;
-    let named =
-        arguments.agent.as_deref().or(project.agent.as_deref()).unwrap_or(agents::DEFAULT_AGENT);
-    let agent = agents::load(named)?;
+    let project = project::find()?;
+    let agent = agents::chosen(arguments.agent.as_slice(), &[], &arguments.surroundings, &project)?
+        .remove(0);
+    let named = agent.named.clone().unwrap_or_default();
     if agent.manifest.knobs.is_empty() {
-        return Err(Error::new(Problem::NoKnobs(named.to_owned())));
+        return Err(Error::new(Problem::NoKnobs(named)));
     }
-    let extends = reference(named, &arguments.out)?;
-    let scenarios = arguments.selection.scenarios(&project, select::ALL)?;
+    let scenarios = arguments.selection.scenarios(&project, builtin::ALL)?;
+    let mut inputs = outputs::inputs_of(&agent.manifest);
+    inputs.extend(scenarios.iter().map(|scenario| PathBuf::from(&scenario.selector)));
+    inputs.push(arguments.bank.clone());
+    let mut written = vec![("--out", arguments.out.as_path())];
+    written.extend(arguments.json.as_deref().map(|path| ("--json", path)));
+    outputs::keep_apart(&written, &inputs)?;
+    let refuse_edited =
+        || if arguments.force { Ok(()) } else { outputs::refuse_edited(&arguments.out) };
+    refuse_edited()?;
     let Arguments { method, budget, cached_price, .. } = arguments;
     let plan = Plan {
         method,
@@ -96,7 +107,10 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     drop(progress);
     output::print(figures(&tuning));
     let name = format!("{}-tuned", agent.manifest.name);
-    files::write(
+    // A search is long enough for the file to have been edited meanwhile.
+    refuse_edited()?;
+    let extends = reference(&named, &arguments.out);
+    outputs::write_editable(
         &arguments.out,
         &yaml::write(&TunedManifest {
             version: FormatVersion,
@@ -116,21 +130,15 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
 }
 
 /// How the new manifest names the one that it extends.
-fn reference(named: &str, out: &Path) -> Result<String> {
+fn reference(named: &str, out: &Path) -> String {
     let Some(base) = Path::new(named).canonicalize().ok().filter(|base| base.is_file()) else {
-        return Ok(named.to_owned());
+        return named.trim_start_matches(names::BUILTIN).to_owned();
     };
-    if out.canonicalize().is_ok_and(|out| out == base) {
-        return Err(Error::new(Problem::OutIsAgent));
-    }
-    let folder = std::path::absolute(out)
-        .ok()
-        .and_then(|out| out.parent()?.canonicalize().ok())
-        .unwrap_or_default();
+    let folder = outputs::real(&Path::new(".").join(out).with_file_name(""));
     let relative = folder.ancestors().enumerate().find_map(|(up, above)| {
         Some(Path::new(&"../".repeat(up)).join(base.strip_prefix(above).ok()?))
     });
-    Ok(relative.unwrap_or(base).to_string_lossy().into_owned())
+    relative.unwrap_or(base).to_string_lossy().into_owned()
 }
 
 fn figures(tuning: &Tuning) -> String {

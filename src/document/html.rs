@@ -12,9 +12,13 @@ use tableread_report::timeline::Timeline;
 const WIDTH: usize = 560;
 const HEIGHT: usize = 120;
 
+/// Stands near the start of every such report.
+pub const MARK: &str = "<title>tableread";
+
 pub fn render(report: &Report) -> String {
     let agents = report.agents.iter().map(|agent| {
-        let items = summary::items(&report.results_of(agent));
+        let mut items = summary::items(&report.results_of(agent));
+        items.extend(agent.network_note.clone());
         json!({"title": agent.title(), "settings": agent.changed_settings, "summary": items})
     });
     let results = report.results.iter().map(|result| {

@@ -7,6 +7,9 @@ use tableread_base::text::{listed, markdown};
 use tableread_report::causes::Causes;
 use tableread_report::terminal::{self, Colour, Style};
 
+/// Stands at the start of every such report.
+pub const MARK: &str = "# tableread\n\n## ";
+
 pub fn render(report: &Report) -> String {
     let mut page = "# tableread\n".to_owned();
     for agent in &report.agents {
@@ -17,6 +20,7 @@ pub fn render(report: &Report) -> String {
             page +=
                 &format!("- changed settings: {}\n", markdown(&listed(&agent.changed_settings)));
         }
+        page.extend(agent.network_note.iter().map(|note| format!("- {}\n", markdown(note))));
         let mut short: Vec<_> = results.iter().filter(|result| result.falls_short()).collect();
         short.sort_by_key(|result| Reverse(result.harm));
         let mut causes = Causes::default();

@@ -14,8 +14,9 @@ use serde::{Deserialize, Serialize};
 use crate::builtin::SUITE_VERSION;
 use crate::error::{Cause, Problem, Stored};
 use crate::files;
-use crate::{Error, Result};
+use crate::{Error, Result, Verdict};
 use tableread_base::text::listed;
+use tableread_check::CheckResult;
 use tableread_report::ScenarioResult;
 use tableread_script::shape::FormatVersion;
 
@@ -41,6 +42,9 @@ pub struct AgentReport {
     /// Names only, since a value may be a secret.
     #[serde(default)]
     pub changed_settings: Vec<String>,
+    /// Why it had the network, though it was to be offline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub network_note: Option<String>,
 }
 
 impl Report {
@@ -54,6 +58,22 @@ impl Report {
             shard: None,
             results,
         }
+    }
+
+    /// What stands in a report's file while the run that is to write it has not.
+    pub fn unfinished() -> Self {
+        let message =
+            "the run has not finished, or stopped before its verdicts; its output says why";
+        let result = serde_json::from_value(serde_json::json!({
+            "agent": "tableread",
+            "scenario": "the run",
+            "verdict": Verdict::Error,
+            "runs": 0,
+            "failed_runs": 0,
+            "checks": [CheckResult::new("finished", Verdict::Error, message)],
+        }));
+        let agent = AgentReport { name: "tableread".to_owned(), ..AgentReport::default() };
+        Self::new(vec![agent], vec![result.expect("these are all the fields that a result needs")])
     }
 
     pub fn read(path: &Path) -> Result<Self> {

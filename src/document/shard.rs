@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Report;
 use crate::error::{Problem, ShardProblem};
 use crate::{Error, Result};
+use tableread_report::Timing;
 
 /// `I/N`, with I from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +22,9 @@ pub struct Shard {
     pub part: Part,
     #[serde(flatten)]
     pub whole: Whole,
+    /// Of each result, for the JUnit report of the whole.
+    #[serde(default)]
+    pub timings: Vec<Option<Timing>>,
 }
 
 /// What all shards of one run have in common.
@@ -88,19 +92,17 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report> {
         if let Some(earlier) = files.insert(index, file.clone()) {
             return Err(refuse(ShardProblem::Twice { files: [earlier, file], index }));
         }
-        merged
-            .agents
-            .iter_mut()
-            .zip(report.agents)
-            .for_each(|(known, agent)| known.version = known.version.take().or(agent.version));
-        results.extend(
-            report
-                .results
-                .into_iter()
-                .map(|result| ((result.agent.clone(), result.scenario.clone()), result)),
-        );
+        for (known, agent) in merged.agents.iter_mut().zip(report.agents) {
+            known.version = known.version.take().or(agent.version);
+            known.network_note = known.network_note.take().or(agent.network_note);
+        }
+        let mut timings = report.shard.into_iter().flat_map(|shard| shard.timings);
+        for mut result in report.results {
+            result.timing = timings.next().flatten();
+            results.insert((result.agent.clone(), result.scenario.clone()), result);
+        }
     }
-    let Shard { part, whole } = merged.shard.take().expect("the first report was a shard");
+    let Shard { part, whole, .. } = merged.shard.take().expect("the first report was a shard");
     let missing: Vec<usize> =
         (1..=part.count).filter(|index| !files.contains_key(index)).take(20).collect();
     if !missing.is_empty() {

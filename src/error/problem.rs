@@ -23,6 +23,14 @@ pub enum Problem {
     // Names and choices.
     #[error("`{0}` is neither a manifest file nor a built-in agent")]
     UnknownAgent(String),
+    #[error("`{0}` names both something built in and a file or folder of yours")]
+    AmbiguousName(String),
+    #[error("{} and {} are both project files", .0[0].display(), .0[1].display())]
+    TwoProjectFiles([PathBuf; 2]),
+    #[error("{} is another user's, in a folder that all users share", .0.display())]
+    PlantedProjectFile(PathBuf),
+    #[error("a command can take the place of only one manifest's")]
+    CommandForSeveral,
     #[error("there is no built-in scenario `{name}`")]
     UnknownScenario { name: String, known: Vec<&'static str> },
     #[error("`{selector}` matches no scenario file, folder of them, or built-in scenario")]
@@ -41,7 +49,7 @@ pub enum Problem {
     SameAgentName(String),
     #[error("no command follows `--`")]
     NoCommand,
-    #[error("{} holds no YAML file", .0.display())]
+    #[error("{} holds no YAML file and no script in JSON", .0.display())]
     NoYaml(PathBuf),
     #[error("{} is no clone of tableread", .0.display())]
     NoClone(PathBuf),
@@ -54,7 +62,21 @@ pub enum Problem {
     #[error(transparent)]
     Shards(ShardProblem),
 
+    // Files that writing would destroy.
+    #[error("{option} would replace {}, which is {what}", .path.display())]
+    WouldReplace { option: &'static str, path: PathBuf, what: &'static str },
+    #[error("{} and {} both name {}", .options[0], .options[1], .path.display())]
+    SameOutput { options: [&'static str; 2], path: PathBuf },
+    #[error("--out would replace {}, which is not as tableread wrote it", .0.display())]
+    Edited(PathBuf),
+    #[error("{} is the snapshot of another test", .0.display())]
+    ForeignSnapshot(PathBuf),
+
     // The system.
+    #[error("this system cannot run an agent offline: {0}")]
+    NoOffline(&'static str),
+    #[error("cannot write to stdout: {0}")]
+    NoStdout(io::Error),
     #[error("cannot start: {0}")]
     NoRuntime(io::Error),
     #[error("cannot find this program: {0}")]
@@ -89,8 +111,6 @@ pub enum Problem {
     NoKnobs(String),
     #[error("`{0}` has no `settings` to adapt")]
     NoSettings(String),
-    #[error("--out names the agent's own manifest")]
-    OutIsAgent,
     #[error("the agent supports {supported} of the scenarios, and {needed} are needed")]
     TooFewScenarios { supported: usize, needed: usize },
     #[error("a budget of {budget} runs leaves nothing to search with")]
@@ -138,6 +158,9 @@ impl Problem {
             | Self::UnknownSelector { selector: name, known } => {
                 return Some(suggest(name, known.iter().copied()));
             }
+            Self::AmbiguousName(name) => {
+                return Some(format!("write `./{name}` for yours, or `builtin:{name}`."));
+            }
             Self::UnknownPin { latest, .. } => {
                 return Some(format!("pin a version from 1 to {latest}, or upgrade tableread."));
             }
@@ -150,6 +173,20 @@ impl Problem {
             }
             Self::BadSetting(setting) => return Some(setting.help()),
 
+            Self::TwoProjectFiles(_) => "keep one of them.",
+            Self::PlantedProjectFile(_) => {
+                "put a tableread.yaml of your own nearer, or work elsewhere."
+            }
+            Self::CommandForSeveral => "name one agent, or leave the command out.",
+            Self::WouldReplace { .. } | Self::SameOutput { .. } => {
+                "give each output a file of its own."
+            }
+            Self::Edited(_) => "name another file, or replace it with --force.",
+            Self::ForeignSnapshot(_) => "give the kit's snapshots a folder of their own.",
+            Self::NoOffline(_) => {
+                "that takes Linux, and root or user namespaces. Leave --offline out, or use a container with no network."
+            }
+            Self::NoStdout(_) => "check that the disk it goes to has room.",
             Self::NewerThanPin(_) => "raise the pin.",
             Self::UnknownParam { .. } | Self::UnusedParam(_) => "declare it under `params`.",
             Self::SameScenarioName { .. } => {
@@ -182,7 +219,6 @@ impl Problem {
             Self::NoHttpClient(_) => "check the proxy variables.",
             Self::NoKnobs(_) => "add `knobs` to its manifest.",
             Self::NoSettings(_) => "name the manifest that `tune` wrote.",
-            Self::OutIsAgent => "name a new file, which will extend it.",
             Self::TooFewScenarios { .. } => "select more, or train on all of them with --no-split.",
             Self::BankInUse(_) => "wait for it, or name another bank.",
             Self::UnusableBank { .. } => {

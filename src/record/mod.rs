@@ -11,8 +11,9 @@ use serde::Serialize;
 
 pub use self::proxy::{Passed, Proxy};
 use self::roles::RoleFile;
-use crate::upstream::secret::Secrets;
+use crate::upstream::keys;
 use tableread_base::chat::{Reply, Request};
+use tableread_base::secret::Secrets;
 use tableread_dialect::Decoder;
 use tableread_dialect::Received;
 use tableread_dialect::wire::{Incoming, Operation};
@@ -54,7 +55,7 @@ impl Recording {
 
     /// `Err` is a warning for the user.
     pub fn add(&mut self, passed: Passed) -> Result<(), String> {
-        self.secrets.add_from(&passed.head);
+        keys::sent_in(&passed.head).for_each(|key| self.secrets.add_key(key));
         self.take(passed).map_err(|warning| self.secrets.scrub(&warning))
     }
 

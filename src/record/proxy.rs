@@ -52,7 +52,7 @@ impl Proxy {
 
 async fn pass(request: Request, upstream: Arc<Upstream>, arrivals: Arrivals) -> Response {
     let (head, body) = request.into_parts();
-    if upstream.has_key() && may_be_a_page(&head) {
+    if upstream.key().is_some() && may_be_a_page(&head) {
         return error(
             StatusCode::FORBIDDEN,
             "A proxy that holds a key takes no Origin header, and only a loopback Host.",

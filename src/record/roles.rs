@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::Take;
 use super::steps::{self, StepFile};
-use crate::upstream::secret::Secrets;
 use tableread_base::chat::{Message, Request, Speaker};
+use tableread_base::secret::Secrets;
 use tableread_base::text::mentions;
 use tableread_model::player::spelling::spells;
 use tableread_script::role::LEAD;

@@ -5,8 +5,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Take;
-use crate::upstream::secret::Secrets;
 use tableread_base::chat::{Ending, Failure};
+use tableread_base::secret::Secrets;
 use tableread_model::player::schemas::{Schemas, unnamed};
 use tableread_script::step::{Content, Fault};
 use tableread_script::template::is_template;

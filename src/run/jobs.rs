@@ -16,6 +16,10 @@ const FILES_PER_PLAY: u64 = 32;
 static ROOM: LazyLock<Arc<Semaphore>> =
     LazyLock::new(|| Arc::new(Semaphore::new(ROOM_MIB as usize)));
 
+/// One for each play that the limit on open files has room for, at work or waiting.
+static FILES: LazyLock<Arc<Semaphore>> =
+    LazyLock::new(|| Arc::new(Semaphore::new(plays_within_file_limit() as usize)));
+
 pub struct Jobs {
     free: Arc<Semaphore>,
     may_overlap: bool,
@@ -25,6 +29,7 @@ pub struct Jobs {
 pub struct Job {
     /// One of the jobs, or a share of the room for waiting.
     _permit: OwnedSemaphorePermit,
+    _files: OwnedSemaphorePermit,
     may_step_aside: bool,
 }
 
@@ -36,27 +41,31 @@ impl Jobs {
 
     /// Cancel-safe.
     pub async fn next(&self) -> Job {
-        let permit =
-            self.free.clone().acquire_owned().await.expect("the semaphore is never closed");
-        Job { _permit: permit, may_step_aside: self.may_overlap }
+        let take = async |from: &Arc<Semaphore>| {
+            from.clone().acquire_owned().await.expect("the semaphore is never closed")
+        };
+        let permit = take(&self.free).await;
+        Job { _permit: permit, _files: take(&FILES).await, may_step_aside: self.may_overlap }
     }
 }
 
 impl Job {
     /// The play only waits, so it gives its job to the next if there is room for `memory` bytes.
     pub fn step_aside(&mut self, memory: Option<u64>) {
-        let most_waiting =
-            (tableread_os::open_file_limit() / FILES_PER_PLAY).clamp(1, MOST_WAITING);
         let mib = memory
             .map_or(UNKNOWN_MIB.into(), |bytes| bytes >> 20)
-            .max(u64::from(ROOM_MIB) / most_waiting);
+            .max(u64::from(ROOM_MIB) / MOST_WAITING);
         if self.may_step_aside
             && let Ok(share) =
                 ROOM.clone().try_acquire_many_owned(u32::try_from(mib).unwrap_or(u32::MAX))
         {
-            *self = Self { _permit: share, may_step_aside: false };
+            (self._permit, self.may_step_aside) = (share, false);
         }
     }
+}
+
+fn plays_within_file_limit() -> u64 {
+    (tableread_os::open_file_limit() / FILES_PER_PLAY).clamp(1, u16::MAX.into())
 }
 
 #[cfg(test)]

@@ -1,16 +1,17 @@
 //! Runs scenarios, many plays at a time.
 
 mod acquaintance;
+pub mod environment;
 mod jobs;
 mod replay;
 
 use std::num::NonZero;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use tableread_base::text::assignments;
 use tableread_check::{Case, Setting};
-use tableread_report::{Judged, Slot, Subject, Summary, Tally};
+use tableread_report::{Judged, Slot, Subject, Summary, Tally, Timing};
 use tableread_runner::driven::{self, LiveModel, Plan};
 use tableread_runner::{DEFAULT_TIMEOUT, Pace};
 use tableread_script::manifest::Config;
@@ -58,8 +59,12 @@ pub async fn all(
         scenarios.iter().map(|scenario| Tally::new(subject(scenario, agent))).collect();
     let (jobs, acquaintance) = (Jobs::new(jobs), Arc::new(Acquaintance::default()));
     let (mut outcomes, mut playing) = (Vec::new(), JoinSet::new());
+    let mut timings: Vec<Option<Timing>> = vec![None; scenarios.len()];
     loop {
-        while let Some(summary) = tallies.get_mut(outcomes.len()).and_then(Tally::take_summary) {
+        while let Some(mut summary) = tallies.get_mut(outcomes.len()).and_then(Tally::take_summary)
+        {
+            let unplayed = || Timing { began: SystemTime::now(), took: Duration::ZERO };
+            summary.result.timing = Some(timings[outcomes.len()].unwrap_or_else(unplayed));
             let mut outcome = outcome(&scenarios[outcomes.len()], agent, summary);
             finished(&mut outcome);
             outcomes.push(outcome);
@@ -76,9 +81,13 @@ pub async fn all(
             Some(joined) = playing.join_next() => {
                 let (index, judged): (usize, _) = joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
                 tallies[index].add(judged);
+                if let Some(timing) = &mut timings[index] {
+                    timing.took = timing.began.elapsed().unwrap_or_default();
+                }
             }
             job = jobs.next(), if next.is_some() => {
                 let index = next.unwrap_or_default();
+                timings[index].get_or_insert(Timing { began: SystemTime::now(), took: Duration::ZERO });
                 let (slot, subject) = (tallies[index].next_play(), tallies[index].subject().clone());
                 let (settings, acquaintance) = (scenarios[index].settings.clone(), acquaintance.clone());
                 playing.spawn(async move { (index, play(&subject, slot, &settings, &acquaintance, job).await) });
@@ -156,6 +165,17 @@ fn outcome(scenario: &Scenario, agent: &Agent, mut summary: Summary) -> Outcome 
         .result
         .notes
         .extend((!knobs.is_empty()).then(|| format!("set for this run: {}", assignments(knobs))));
-    summary.result.replay = summary.run_to_replay.map(|run| replay::line(scenario, agent, run));
-    summary.into()
+    let manifest = agent.manifest.with(scenario.script.needs(), knobs);
+    if summary.failed_at_start {
+        summary.result.notes.extend(environment::withheld(&manifest, &summary.result.stderr));
+    }
+    let mut words = replay::words(scenario, agent, 0);
+    for server in scenario.script.plays.iter().filter_map(|play| play.world.server.as_ref()) {
+        words.extend(server.command.iter().cloned());
+        words.extend(server.env.iter().map(|(name, value)| format!("{name}={value}")));
+    }
+    let secrets = environment::secrets(&manifest, &words);
+    let replay = summary.run_to_replay.map(|run| replay::words(scenario, agent, run));
+    summary.result.replay = replay.map(|words| replay::line(&words, &secrets));
+    Outcome::new(summary, secrets)
 }

@@ -9,6 +9,7 @@ use http::uri::Authority;
 use serde_json::{Value, json};
 
 use super::{Shared, parse_script, read_script, view};
+use crate::Outcome;
 use tableread_dialect::wire::Outgoing;
 use tableread_script::scenario::Script;
 use tableread_script::shape::FormatVersion;
@@ -25,11 +26,15 @@ pub fn answer(shared: &Shared, head: &Parts, body: &[u8]) -> Outgoing {
         ("POST", "load") => load_with_params(shared, body),
         ("POST", "reset") => Ok(begun(shared, shared.loaded().script.clone())),
         ("GET", "trace") => Ok(view::trace(&shared.loaded())),
-        ("GET", "verdict") => Ok(view::verdict(&shared.loaded().outcome("client", None))),
+        ("GET", "verdict") => {
+            let summary = shared.loaded().summary("client", None);
+            Ok(view::verdict(&Outcome::new(summary, Default::default())))
+        }
+        ("GET", "environment") => Ok(view::environment(&shared.url)),
         _ => {
             return error(
                 404,
-                "The control routes are POST script, POST load, POST reset, GET trace and GET verdict.",
+                "The control routes are POST script, POST load, POST reset, GET trace, GET verdict and GET environment.",
             );
         }
     };

@@ -9,8 +9,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 use http::request::Parts;
 use tableread_check::{Case, CheckResult, Setting};
 use tableread_dialect::wire::Outgoing;
-use tableread_model::server::{ReadBody, Server};
-use tableread_report::{Subject, Tally};
+use tableread_model::server::{ReadBody, Server, listen};
+use tableread_report::{Subject, Summary, Tally};
 use tableread_runner::served::ServedPlay;
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Script;
@@ -18,7 +18,7 @@ use tableread_script::yaml::{FileError, Params, Source};
 
 use crate::builtin::BUILTINS;
 use crate::error::Problem;
-use crate::{Error, Outcome, Result};
+use crate::{Error, Result};
 
 /// For a model that lives as long as one command or test.
 pub const ONE_TEST_TRACE_MIB: usize = 512;
@@ -41,6 +41,7 @@ pub struct Served {
 /// What every connection shares.
 struct Shared {
     options: Options,
+    url: String,
     /// Replaced whole, so that a request in flight belongs to one script and one trace.
     loaded: RwLock<Loaded>,
 }
@@ -65,17 +66,18 @@ pub fn parse_script(text: &str, params: Params) -> Result<Script, FileError> {
 }
 
 impl Served {
-    pub async fn start(script: Script, options: Options) -> Result<Self> {
+    /// Needs a runtime.
+    pub fn start(script: Script, options: Options) -> Result<Self> {
+        let failed = |cause| Error::new(Problem::CannotListen { port: options.port, cause });
+        let listener = listen(options.port).map_err(failed)?;
         let shared = Arc::new(Shared {
             options,
+            url: format!("http://{}", listener.local_addr().map_err(failed)?),
             loaded: RwLock::new(Loaded::new(Arc::new(script), options)),
         });
         let for_server = shared.clone();
-        let server =
-            Server::start(options.port, move |head, body| for_server.clone().answer(head, body));
-        let server = server.await.map_err(|error| {
-            Error::new(Problem::CannotListen { port: options.port, cause: error })
-        })?;
+        let answer = move |head, body| for_server.clone().answer(head, body);
+        let server = Server::start(listener, answer).map_err(failed)?;
         Ok(Self { server, shared })
     }
 
@@ -84,8 +86,8 @@ impl Served {
     }
 
     /// Judges the requests so far. `client` names their sender, and `exit` is how it ended.
-    pub fn outcome(&self, client: &str, exit: Option<CheckResult>) -> Outcome {
-        self.shared.loaded().outcome(client, exit)
+    pub fn summary(&self, client: &str, exit: Option<CheckResult>) -> Summary {
+        self.shared.loaded().summary(client, exit)
     }
 }
 
@@ -118,7 +120,7 @@ impl Loaded {
         }
     }
 
-    fn outcome(&self, client: &str, exit: Option<CheckResult>) -> Outcome {
+    fn summary(&self, client: &str, exit: Option<CheckResult>) -> Summary {
         let mut manifest = Manifest::default();
         client.clone_into(&mut manifest.name);
         let subject = Subject {
@@ -139,6 +141,6 @@ impl Loaded {
         let mut tally = Tally::new(subject.clone());
         let slot = tally.next_play();
         tally.add(subject.judge(slot, &case, Vec::from_iter(exit)));
-        tally.take_summary().expect("its one play is counted").into()
+        tally.take_summary().expect("its one play is counted")
     }
 }

@@ -19,6 +19,12 @@ pub fn verdict(outcome: &Outcome) -> Value {
     })
 }
 
+pub fn environment(url: &str) -> Value {
+    let variables = tableread_model::model_variables(url).into_iter();
+    let variables: Value = variables.map(|variable| (variable.name, variable.value)).collect();
+    json!({"version": FormatVersion, "variables": variables})
+}
+
 pub fn trace(loaded: &Loaded) -> Value {
     let trace = loaded.play.trace_so_far();
     let (mut requests, mut unrouted) = (Vec::new(), Vec::new());

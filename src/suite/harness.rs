@@ -1,14 +1,14 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
 use serde_json::Value;
 
-use super::select;
-use super::snapshot::Snapshots;
+use super::{select, snapshot, with_insta};
 use crate::api::CustomCheck;
-use crate::{Agent, Result, Scenario, Trace, run};
+use crate::{Agent, Result, Scenario, Trace, Verdict, run};
+use tableread_base::text::listed;
 
 /// Makes a named test of each scenario, which `cargo test` and nextest can list and filter.
 ///
@@ -63,7 +63,8 @@ impl Suite {
         self
     }
 
-    /// Compares transcripts with the snapshots in this folder. `INSTA_UPDATE=always` writes those of passing runs.
+    /// Has insta compare the transcripts of passing runs with the snapshots in this folder, so
+    /// `cargo insta` and `INSTA_UPDATE` work as they do for its macros.
     pub fn snapshots(mut self, folder: impl Into<PathBuf>) -> Self {
         self.snapshots = Some(folder.into());
         self
@@ -89,7 +90,7 @@ impl Suite {
     #[must_use = "return it from `main`"]
     pub fn run(self) -> ExitCode {
         let arguments = Arguments::from_args();
-        let trials = match select::scenarios(&self.selectors, self.pin)
+        let trials = match select::scenarios(&self.selectors, Path::new(""), self.pin)
             .and_then(|all| select::with_params(all, &self.params))
         {
             Ok(scenarios) if scenarios.is_empty() => {
@@ -100,6 +101,9 @@ impl Suite {
             }
             Err(error) => Err(error.to_string()),
         };
+        if let Some(note) = self.agent.network_note() {
+            eprintln!("note: {note}");
+        }
         match trials {
             Ok(trials) => libtest_mimic::run(&arguments, trials).exit_code(),
             Err(error) => {
@@ -119,17 +123,23 @@ impl Suite {
                 .with_ignored_flag(arguments.list);
         }
         scenario.settings.checks.clone_from(&self.checks);
-        let update = std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always");
-        let (agent, snapshots) =
-            (self.agent.clone(), self.snapshots.clone().map(|folder| Snapshots { folder, update }));
+        let (agent, snapshots) = (self.agent.clone(), self.snapshots.clone());
         // Tests run side by side already. The second job lets the runs of one wait side by side.
         let jobs = if arguments.test_threads == Some(1) { 1 } else { 2 };
-        Trial::test(name, move || {
+        Trial::ignorable_test(name, move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            let mut outcome =
-                runtime.block_on(run::all(&[scenario], &agent, jobs, |_| ())).remove(0);
-            snapshots.iter().try_for_each(|snapshots| snapshots.apply(&mut outcome))?;
-            if outcome.result.falls_short() { Err(Failed::from(outcome)) } else { Ok(()) }
+            let outcome = runtime.block_on(run::all(&[scenario], &agent, jobs, |_| ())).remove(0);
+            if outcome.result.falls_short() {
+                return Err(Failed::from(outcome));
+            }
+            if outcome.verdict() == Verdict::Unsupported {
+                let reasons = outcome.result.deciding().into_iter().map(|check| &check.message);
+                return Ok(Completion::ignored_with(listed(reasons)));
+            }
+            if let Some(path) = snapshots.and_then(|folder| snapshot::path_of(&outcome, &folder)) {
+                with_insta::assert(&path, &outcome.transcript)?;
+            }
+            Ok(Completion::Completed)
         })
     }
 }

@@ -1,28 +1,26 @@
 //! From selectors to scenarios.
 
 use std::io::{Write, stderr};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
-use walkdir::WalkDir;
 
-use crate::builtin::{SCENARIOS, SUITE_VERSION};
+use super::folder;
+use crate::builtin::{self, ALL, SCENARIOS, SUITE_VERSION};
 use crate::error::Problem;
-use crate::{Error, Result, Scenario};
+use crate::{Error, Result, Scenario, names};
 use tableread_script::kind::Kind;
 use tableread_script::yaml::Source;
 
-/// Selects every built-in scenario.
-pub const ALL: &str = "all";
-
-/// In the order given, each once. `pin` leaves out what came after that version of the suite.
-pub fn scenarios(selectors: &[String], pin: Option<u32>) -> Result<Vec<Scenario>> {
+/// In the order given, each once. Paths start at `base`, and `pin` leaves out what came after that
+/// version of the suite.
+pub fn scenarios(selectors: &[String], base: &Path, pin: Option<u32>) -> Result<Vec<Scenario>> {
     if let Some(pin) = pin.filter(|pin| !(1..=SUITE_VERSION).contains(pin)) {
         return Err(Error::new(Problem::UnknownPin { pin, latest: SUITE_VERSION }));
     }
     let mut by_name: IndexMap<String, Scenario> = IndexMap::new();
     for selector in selectors {
-        let mut found = selected(selector)?;
+        let mut found = selected(selector, base)?;
         found.retain(|scenario| pin.is_none_or(|pin| scenario.script.since <= pin));
         if found.is_empty() {
             return Err(Error::new(Problem::NewerThanPin(selector.clone())));
@@ -67,13 +65,27 @@ pub fn with_params(
     Ok(scenarios)
 }
 
-fn selected(selector: &str) -> Result<Vec<Scenario>> {
-    let path = Path::new(selector);
+fn selected(selector: &str, base: &Path) -> Result<Vec<Scenario>> {
+    if let Some(name) = selector.strip_prefix(names::BUILTIN) {
+        return built_in(name);
+    }
+    // Joined to `base`, an empty selector would be that whole folder.
+    let own = if selector.is_empty() { Vec::new() } else { own(&base.join(selector))? };
+    if own.is_empty() {
+        built_in(selector)
+    } else if builtin::is_selector(selector) {
+        Err(Error::new(Problem::AmbiguousName(selector.to_owned())))
+    } else {
+        Ok(own)
+    }
+}
+
+fn own(path: &Path) -> Result<Vec<Scenario>> {
     if path.is_file() {
         return Ok(vec![Scenario::from_file(path)?]);
     }
     let mut found = Vec::new();
-    for file in yaml_files(path)? {
+    for file in folder::kit_files(path)? {
         // Worlds and manifests may lie beside the scenarios that use them.
         match Kind::of(&Source::read(&file)?)? {
             Kind::Scenario => found.push(Scenario::from_file(file)?),
@@ -87,23 +99,21 @@ fn selected(selector: &str) -> Result<Vec<Scenario>> {
             Kind::Fragment | Kind::World | Kind::Manifest | Kind::Project => {}
         }
     }
-    if found.is_empty() {
-        let names = SCENARIOS.names();
-        let is_meant = |name: &&&str| {
-            if names.contains(&selector) {
-                **name == selector
-            } else {
-                selector == ALL || name.starts_with(selector)
-            }
-        };
-        found = names
-            .iter()
-            .filter(is_meant)
-            .map(|name| Scenario::builtin(name))
-            .collect::<Result<_>>()?;
-    }
+    Ok(found)
+}
+
+fn built_in(selector: &str) -> Result<Vec<Scenario>> {
+    let names = SCENARIOS.names();
+    let is_meant = |name: &&&str| {
+        if names.contains(&selector) {
+            **name == selector
+        } else {
+            selector == ALL || name.starts_with(selector)
+        }
+    };
+    let found = names.iter().filter(is_meant).map(|name| Scenario::builtin(name));
+    let found: Vec<Scenario> = found.collect::<Result<_>>()?;
     if found.is_empty() || selector.is_empty() {
-        let names = SCENARIOS.names();
         let groups = names.iter().filter_map(|name| name.split('/').next());
         let known: IndexSet<&str> =
             groups.chain(names.iter().copied().filter(|_| selector.contains('/'))).collect();
@@ -113,28 +123,4 @@ fn selected(selector: &str) -> Result<Vec<Scenario>> {
         }));
     }
     Ok(found)
-}
-
-/// The YAML files under a folder, sorted, less hidden ones. None if it is no folder.
-pub fn yaml_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    }) {
-        let path = entry
-            .map_err(|error| Error::new(Problem::CannotListScenarios(error.into())))?
-            .into_path();
-        if path.is_file()
-            && path.extension().is_some_and(|ending| {
-                ending.eq_ignore_ascii_case("yaml") || ending.eq_ignore_ascii_case("yml")
-            })
-        {
-            files.push(path);
-        }
-    }
-    Ok(files)
 }

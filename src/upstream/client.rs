@@ -9,15 +9,14 @@ use http::{HeaderMap, HeaderValue};
 use reqwest::Url;
 use serde_json::Value;
 
-use super::secret::Secrets;
 use crate::error::Problem;
+use tableread_base::secret::Secrets;
 use tableread_base::text::listed;
 use tableread_dialect::Response;
 use tableread_dialect::wire::{Incoming, key_header, key_headers};
+use tableread_driver::KEY_VARIABLE;
 use tableread_runner::driven::{Asking, LiveModel};
 
-/// The kit withholds a variable of such a name from every agent.
-pub const KEY_VARIABLE: &str = "TABLEREAD_LIVE_KEY";
 pub const MAX_BODY_BYTES: usize = 64 << 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 const TIMEOUT: Duration = Duration::from_secs(600);
@@ -62,13 +61,13 @@ impl Upstream {
         Ok(Self { http, url: url.as_str().trim_end_matches('/').to_owned(), key, model })
     }
 
-    pub fn has_key(&self) -> bool {
-        self.key.is_some()
+    pub fn key(&self) -> Option<&str> {
+        self.key.as_deref()
     }
 
-    pub fn secrets(&self) -> Secrets {
+    fn secrets(&self) -> Secrets {
         let mut secrets = Secrets::default();
-        self.key.iter().for_each(|key| secrets.add(key));
+        self.key.iter().for_each(|key| secrets.add_key(key));
         secrets
     }
 

@@ -1,6 +1,6 @@
 //! The client of a real service, for `--live` and `record`.
 
 pub mod client;
-pub mod secret;
+pub mod keys;
 #[cfg(test)]
 mod tests;

@@ -90,7 +90,8 @@ pub fn printable(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders {
+        let is_no_xml = matches!(character, '\u{fffe}' | '\u{ffff}');
+        if character.is_control() || reorders || is_no_xml {
             line.extend(character.escape_default());
         } else {
             line.push(character);

@@ -25,7 +25,7 @@ fn by_the_agent(case: &Case) -> CheckResult {
     let name = BuiltIn::Protocol.name();
     if let Some(breakage) = &case.trace.breakage {
         let verdict = match breakage.kind {
-            BreakageKind::SetUp | BreakageKind::Silent => Verdict::Error,
+            BreakageKind::SetUp | BreakageKind::Exhausted | BreakageKind::Silent => Verdict::Error,
             // The script may as well have failed to find its place in a sound history.
             BreakageKind::Repeats => Verdict::Inconclusive,
             BreakageKind::Hung | BreakageKind::Broke => Verdict::Fail,

@@ -15,7 +15,7 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use super::acp::{INVALID_PARAMS, METHOD_NOT_FOUND};
-use super::process::{Launch, Process};
+use super::{Launch, Process};
 
 const RESOURCE_NOT_FOUND: i32 = -32002;
 const INTERNAL_ERROR: i32 = -32603;
@@ -32,6 +32,8 @@ type Refusal = (i32, String);
 /// Dropping it ends every command.
 pub struct ClientTools {
     folder: PathBuf,
+    /// A command gets the environment and the network of the agent that asks for it.
+    agent: Launch,
     terminals: HashMap<String, Terminal>,
     made: usize,
     commands: JoinSet<()>,
@@ -74,8 +76,8 @@ struct Variable {
 }
 
 impl ClientTools {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder, terminals: HashMap::new(), made: 0, commands: JoinSet::new() }
+    pub fn new(folder: PathBuf, agent: Launch) -> Self {
+        Self { folder, agent, terminals: HashMap::new(), made: 0, commands: JoinSet::new() }
     }
 
     /// The call has its effect at once. Only the wait for a command's exit takes time.
@@ -184,6 +186,8 @@ impl ClientTools {
         // As in editors, a command with no arguments may be a whole line for the shell.
         let run =
             if args.is_empty() { r#"exec 2>&1; eval "$0""# } else { r#"exec "$0" "$@" 2>&1"# };
+        let own = params.env.into_iter().flatten();
+        let own = own.map(|Variable { name, value }| (name.into(), value.into()));
         let launch = Launch {
             command: ["sh", "-c", run, &program]
                 .map(String::from)
@@ -191,12 +195,8 @@ impl ClientTools {
                 .chain(args)
                 .collect(),
             dir: self.inside(params.cwd.or_else(|| Some(self.folder.clone())))?,
-            env: params
-                .env
-                .into_iter()
-                .flatten()
-                .map(|Variable { name, value }| (name, value))
-                .collect(),
+            env: self.agent.env.iter().cloned().chain(own).collect(),
+            network: self.agent.network.clone(),
         };
         if !launch.dir.is_dir() {
             return Err((RESOURCE_NOT_FOUND, "`cwd` is no folder".to_owned()));
@@ -278,7 +278,8 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let folder = root.path().canonicalize().unwrap().join("work");
         fs::create_dir(&folder).unwrap();
-        (root, folder.clone(), ClientTools::new(folder))
+        let agent = Launch { command: vec![], dir: ".".into(), env: vec![], network: None };
+        (root, folder.clone(), ClientTools::new(folder, agent))
     }
 
     #[tokio::test]

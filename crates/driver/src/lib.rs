@@ -11,5 +11,5 @@ mod process;
 pub use acp::{AcpAgent, FromAgent, McpServer, PermissionRequest, RequestId};
 pub use agent::RunningAgent;
 pub use client_tools::{ClientOutcome, ClientTools};
-pub use environment::inherited;
+pub use environment::{Environment, KEY_VARIABLE};
 pub use process::{Launch, Process};

@@ -1,22 +1,11 @@
-//! A child process with all that it starts, in the environment that the contract gives it.
+//! A child process with all that it starts, and the end of its stderr.
 
 use std::io;
-use std::path::PathBuf;
 
+pub use tableread_os::Launch;
 use tableread_os::{Exit, Output, Pipes, ProcessTree, Stdin};
 
-use crate::environment;
 use crate::pipes::Tail;
-
-/// How to start a process.
-#[derive(Clone, Debug)]
-pub struct Launch {
-    pub command: Vec<String>,
-    /// Where it starts, and what a relative program path is relative to.
-    pub dir: PathBuf,
-    /// Set on top of the inherited environment.
-    pub env: Vec<(String, String)>,
-}
 
 /// No descendant outlives `end` or a drop.
 pub struct Process {
@@ -48,13 +37,7 @@ impl Life {
 
 impl Process {
     pub async fn start(launch: &Launch) -> io::Result<(Self, Stdin, Output)> {
-        let own = launch.env.iter().map(|(name, value)| (name.into(), value.into()));
-        let launch = tableread_os::Launch {
-            command: launch.command.clone(),
-            dir: launch.dir.clone(),
-            env: environment::inherited(std::env::vars_os()).into_iter().chain(own).collect(),
-        };
-        let (tree, Pipes { stdin, stdout, stderr }) = ProcessTree::start(&launch).await?;
+        let (tree, Pipes { stdin, stdout, stderr }) = ProcessTree::start(launch).await?;
         Ok((Self { tree, stderr: Tail::new(stderr) }, stdin, stdout))
     }
 
@@ -77,6 +60,7 @@ mod tests {
             command: ["sh", "-c", script].map(String::from).into(),
             dir: ".".into(),
             env: vec![("LAST".into(), "last".into())],
+            network: None,
         };
         let (process, _stdin, _stdout) = Process::start(&launch).await.unwrap();
         process.tree.exited().await;

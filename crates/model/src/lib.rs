@@ -7,4 +7,4 @@ mod variables;
 
 pub use follower::{Follower, Placed};
 pub use player::Player;
-pub use variables::model_variables;
+pub use variables::{Variable, model_variables};

@@ -11,10 +11,11 @@ use rustix::process::{
 };
 
 use crate::family::Family;
-use crate::procfs::Stat;
+use crate::linux::signal_exactly;
+use crate::procfs::{Identity, Stat};
 
 pub struct Brood {
-    /// Also the id of its group.
+    /// Also the id of its group, unless it shares its owner's.
     command: Pid,
     /// Whether orphans become the keeper's children. If not, the tree is the command's group.
     adopts: bool,
@@ -53,6 +54,20 @@ impl Brood {
     /// Whether what is left are members of the group that are not the keeper's children.
     pub fn needs_polling(&self) -> bool {
         !self.has_children
+    }
+
+    /// Signals the command, which knows best what to tell its children, or else all that it left.
+    pub fn pass_on(&self, signal: Signal) {
+        if !self.command_is_reaped {
+            let _ = kill_process(self.command, signal);
+        } else if self.adopts {
+            for process in Family::read().descendants(getpid()).into_iter().filter_map(Identity::of)
+            {
+                signal_exactly(process, signal);
+            }
+        } else {
+            let _ = kill_process_group(self.command, signal);
+        }
     }
 
     /// Kills one generation. Signals fail only for what is gone or out of reach.

@@ -1,23 +1,26 @@
 //! What passes over the socket between a tree's owner and its keeper.
 //!
-//! The owner sends the command's streams and the launch, and later ends its half to have the tree
-//! killed. The keeper sends [`Report`]s.
+//! The owner sends the command's streams with any namespaces, and the launch. Each later byte is a
+//! signal to pass on, and the end of its half has the tree killed. The keeper sends [`Report`]s.
 
 use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::mem::MaybeUninit;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
-use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::io::{Errno, FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, ReturnFlags, SendAncillaryBuffer,
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
-use crate::pipes::CommandEnds;
-
-const STREAMS_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
+/// Three streams and two namespaces.
+const DESCRIPTORS_SPACE: usize = rustix::cmsg_space!(ScmRights(5));
+#[cfg(target_os = "linux")]
+const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+#[cfg(not(target_os = "linux"))]
+const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();
 
 /// Sent in the order given here.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,29 +70,35 @@ impl Report {
     }
 }
 
-/// Must come first: one byte fits a new socket without waiting.
-pub fn send_streams(channel: impl AsFd, streams: &CommandEnds) -> io::Result<()> {
-    let streams = streams.each_ref().map(AsFd::as_fd);
-    let mut space = [MaybeUninit::uninit(); STREAMS_SPACE];
+/// They travel with one byte, which fits a new socket without waiting.
+pub fn send_descriptors(channel: impl AsFd, descriptors: &[BorrowedFd]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); DESCRIPTORS_SPACE];
     let mut attached = SendAncillaryBuffer::new(&mut space);
-    attached.push(SendAncillaryMessage::ScmRights(&streams));
+    attached.push(SendAncillaryMessage::ScmRights(descriptors));
     sendmsg(channel, &[IoSlice::new(&[0])], &mut attached, SendFlags::empty())?;
     Ok(())
 }
 
-pub fn receive_streams(channel: &UnixStream) -> io::Result<CommandEnds> {
-    let mut space = [MaybeUninit::uninit(); STREAMS_SPACE];
+/// Those of one `send_descriptors`, or none once the sender is gone.
+pub fn receive_descriptors(channel: &UnixStream) -> io::Result<Vec<OwnedFd>> {
+    let mut space = [MaybeUninit::uninit(); DESCRIPTORS_SPACE];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
-    recvmsg(channel, &mut [IoSliceMut::new(&mut [0])], &mut attached, RecvFlags::empty())?;
-    let mut streams = Vec::new();
+    let message = retry_on_intr(|| {
+        recvmsg(channel, &mut [IoSliceMut::new(&mut [0])], &mut attached, RECEIVE_FLAGS)
+    })?;
+    // The system drops those for which this process has no room.
+    if message.flags.contains(ReturnFlags::CTRUNC) {
+        return Err(Errno::MFILE.into());
+    }
+    let mut descriptors = Vec::new();
     if let Some(RecvAncillaryMessage::ScmRights(received)) = attached.drain().next() {
-        for stream in received {
+        for descriptor in received {
             // Otherwise the command would hold each stream twice, and could not close it.
-            fcntl_setfd(&stream, FdFlags::CLOEXEC)?;
-            streams.push(stream);
+            fcntl_setfd(&descriptor, FdFlags::CLOEXEC)?;
+            descriptors.push(descriptor);
         }
     }
-    streams.try_into().map_err(|_| io::ErrorKind::InvalidData.into())
+    Ok(descriptors)
 }
 
 pub async fn send_launch(channel: &mut (impl AsyncWrite + Unpin), launch: &[u8]) -> io::Result<()> {

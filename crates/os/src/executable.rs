@@ -3,6 +3,9 @@
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+use crate::procfs;
 
 /// The arguments of this process. Works before `main`.
 pub fn early_arguments() -> Vec<OsString> {
@@ -27,4 +30,11 @@ pub fn own_command(arguments: &[&str]) -> io::Result<Vec<String>> {
 pub(crate) fn split_at_nul(bytes: &[u8]) -> Vec<OsString> {
     let Some(bytes) = bytes.strip_suffix(&[0]) else { return Vec::new() };
     bytes.split(|byte| *byte == 0).map(|word| OsStr::from_bytes(word).to_owned()).collect()
+}
+
+/// The current executable, to be started here and now.
+pub(crate) fn own_program() -> io::Result<PathBuf> {
+    let program = std::env::current_exe()?;
+    // A build may have replaced the file since this process started.
+    Ok(if procfs::is_usable() && !program.exists() { "/proc/self/exe".into() } else { program })
 }

@@ -8,15 +8,18 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::io::Errno;
-use rustix::process::{Pid, getpid};
+use rustix::process::{Pid, Signal, getpid};
 use tokio::io::AsyncReadExt;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::brood::Brood;
 use crate::channel::{self, Report};
-use crate::{early_arguments, launch, linux, procfs};
+use crate::executable::own_program;
+use crate::{early_arguments, launch, linux, network, procfs, signals};
 
 const FLAG: &str = "--tableread-keeper";
+/// Not the executable's, so that `killall -9` of that leaves the keeper to clean up.
+const NAME: &std::ffi::CStr = c"keeper";
 
 /// The pause between looks at processes whose end sends the keeper no signal.
 const POLL: Duration = Duration::from_millis(10);
@@ -28,12 +31,7 @@ const KILL_DEADLINE: Duration = Duration::from_secs(60);
 pub fn command(channel: UnixStream) -> io::Result<Command> {
     // Linkers drop object files that nothing refers to, constructors and all.
     std::hint::black_box(keep_if_asked as fn());
-    let mut program = std::env::current_exe()?;
-    if procfs::is_usable() && !program.exists() {
-        // A build has replaced the file since this process started.
-        program = "/proc/self/exe".into();
-    }
-    let mut command = Command::new(program);
+    let mut command = Command::new(own_program()?);
     command.arg(FLAG).process_group(0);
     command.stdin(OwnedFd::from(channel)).stdout(Stdio::null()).stderr(Stdio::null());
     Ok(command)
@@ -65,15 +63,19 @@ enum Outcome {
 /// Fails only before the command has started.
 async fn keep() -> io::Result<Outcome> {
     let channel = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let [stdin, stdout, stderr] = channel::receive_streams(&channel)?;
+    let mut descriptors = channel::receive_descriptors(&channel)?.into_iter();
+    let mut stream = || descriptors.next().ok_or(io::ErrorKind::InvalidData);
+    let (stdin, stdout, stderr) = (stream()?, stream()?, stream()?);
+    descriptors.try_for_each(network::enter)?;
     let launch = channel::receive_launch(&channel)?;
     let mut command = launch::decode(&launch).ok_or(io::ErrorKind::InvalidData)?;
-    command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
+    command.stdin(stdin).stdout(stdout).stderr(stderr);
     announce_before_exec(&mut command, channel.try_clone()?);
     channel.set_nonblocking(true)?;
     let mut channel = tokio::net::UnixStream::from_std(channel)?;
 
     outlive_signals()?;
+    linux::take_name(NAME);
     let mut child_ended = signal(SignalKind::child())?;
     let adopts = procfs::is_usable() && linux::adopt_orphans();
     let mut brood = Brood::new(Pid::from_child(&command.spawn()?), adopts);
@@ -86,7 +88,12 @@ async fn keep() -> io::Result<Outcome> {
         let is_killing = killing_since.is_some();
         tokio::select! {
             _ = child_ended.recv() => {}
-            _ = channel.read_u8(), if !is_killing => killing_since = Some(Instant::now()),
+            order = channel.read_u8(), if !is_killing => {
+                match order.ok().and_then(|number| Signal::from_named_raw(number.into())) {
+                    Some(signal) => brood.pass_on(signal),
+                    None => killing_since = Some(Instant::now()),
+                }
+            }
             () = tokio::time::sleep(POLL), if is_killing || brood.needs_polling() => {}
         }
         if killing_since.is_some() {
@@ -117,15 +124,12 @@ fn announce_before_exec(command: &mut Command, channel: UnixStream) {
 }
 
 /// The keeper must outlast a report to a dead owner, and a signal sent to all processes of its
-/// name. Tokio's handlers stay for good, and unlike an ignored signal do not pass to the command.
+/// user. Tokio's handlers stay for good, and unlike an ignored signal do not pass to the command.
 fn outlive_signals() -> io::Result<()> {
-    for kind in [
-        SignalKind::pipe(),
-        SignalKind::hangup(),
-        SignalKind::interrupt(),
-        SignalKind::quit(),
-        SignalKind::terminate(),
-    ] {
+    let kinds =
+        [SignalKind::pipe(), SignalKind::interrupt(), SignalKind::quit(), SignalKind::terminate()];
+    let hang_up = (!signals::is_under_nohup()).then(SignalKind::hangup);
+    for kind in kinds.into_iter().chain(hang_up) {
         drop(signal(kind)?);
     }
     Ok(())

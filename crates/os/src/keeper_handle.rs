@@ -1,6 +1,7 @@
 //! The owner's hold on a keeper process, which ends the tree when it is dropped.
 
 use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::process::Child;
 use std::sync::Mutex;
@@ -9,9 +10,9 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 use tokio::net::unix::{OwnedReadHalf, OwnedWriteHalf};
 
-use crate::pipes::{self, Pipes};
+use crate::pipes::CommandEnds;
 use crate::procfs::Identity;
-use crate::{channel, keeper, sweep};
+use crate::{Launch, Network, channel, keeper, sweep};
 
 /// How long a keeper may take to empty its tree before the owner takes over.
 const END_DEADLINE: Duration = Duration::from_secs(5);
@@ -43,25 +44,44 @@ pub struct KeeperHandle {
 }
 
 impl KeeperHandle {
-    /// Starts a keeper and sends it the encoded launch. Its reports come on the returned half.
-    pub async fn start(launch: &[u8]) -> io::Result<(Self, OwnedReadHalf, Pipes)> {
-        let (mut keeper, reports, pipes) = Self::spawn()?;
+    /// Starts a keeper and sends it the launch. Its reports come on the returned half.
+    ///
+    /// `open` gives the caller's ends of the streams, and the command's.
+    pub async fn start<Ends>(
+        launch: &Launch,
+        group: Option<Pid>,
+        open: fn() -> io::Result<(Ends, CommandEnds)>,
+    ) -> io::Result<(Self, OwnedReadHalf, Ends)> {
+        let encoded = launch.encode(group)?;
+        let (mut keeper, reports, ends) = Self::spawn(launch, open)?;
         if let Some(orders) = &mut keeper.orders {
             // This fails only if the keeper has ended, and then its reports say why.
-            let _ = channel::send_launch(orders, launch).await;
+            let _ = channel::send_launch(orders, &encoded).await;
         }
-        Ok((keeper, reports, pipes))
+        Ok((keeper, reports, ends))
     }
 
-    fn spawn() -> io::Result<(Self, OwnedReadHalf, Pipes)> {
+    fn spawn<Ends>(
+        launch: &Launch,
+        open: fn() -> io::Result<(Ends, CommandEnds)>,
+    ) -> io::Result<(Self, OwnedReadHalf, Ends)> {
         let _turn = cfg!(not(target_os = "linux")).then(|| ONE_START_AT_A_TIME.lock());
-        let (pipes, command_ends) = pipes::open()?;
+        let (ends, command_ends) = open()?;
         let (owner_end, keeper_end) = UnixStream::pair()?;
-        channel::send_streams(&owner_end, &command_ends)?;
+        let namespaces = launch.network.iter().flat_map(Network::namespaces);
+        let descriptors: Vec<_> = command_ends.iter().chain(namespaces).map(AsFd::as_fd).collect();
+        channel::send_descriptors(&owner_end, &descriptors)?;
         owner_end.set_nonblocking(true)?;
         let (reports, orders) = tokio::net::UnixStream::from_std(owner_end)?.into_split();
         let process = keeper::command(keeper_end)?.spawn()?;
-        Ok((Self { process, orders: Some(orders), deadline: None, command: None }, reports, pipes))
+        Ok((Self { process, orders: Some(orders), deadline: None, command: None }, reports, ends))
+    }
+
+    /// Tells the keeper to pass a signal on. That fails only if nothing is left to get it.
+    pub fn order_signal(&self, signal: Signal) {
+        if let Some(orders) = &self.orders {
+            let _ = rustix::io::write(orders.as_ref(), &[signal.as_raw() as u8]);
+        }
     }
 
     pub fn id(&self) -> Pid {

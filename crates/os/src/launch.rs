@@ -3,9 +3,13 @@
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use rustix::process::Pid;
+
+use crate::Network;
 use crate::executable::split_at_nul;
 
 /// How to start a command.
@@ -17,20 +21,22 @@ pub struct Launch {
     pub dir: PathBuf,
     /// The whole environment. Later entries win, and `PWD` is always the absolute `dir`.
     pub env: Vec<(OsString, OsString)>,
+    /// All the network that it has, if not the machine's.
+    pub network: Option<Network>,
 }
 
 impl Launch {
-    /// Words that each end in NUL: the folder, the length of the command, the command, and then the
-    /// names and values of the variables.
-    pub(crate) fn encode(&self) -> io::Result<Vec<u8>> {
+    /// Words that each end in NUL: the process group to join or 0, the folder, the length of the
+    /// command, the command, and then the names and values of the variables.
+    pub(crate) fn encode(&self, group: Option<Pid>) -> io::Result<Vec<u8>> {
         if self.command.is_empty() {
             return Err(invalid("the command is empty"));
         }
         // `absolute` refuses an empty path, and keeps a final slash.
         let dir = std::path::absolute(Path::new(".").join(&self.dir))?;
         let dir: PathBuf = dir.components().collect();
-        let length = self.command.len().to_string();
-        let mut words = vec![dir.as_os_str(), OsStr::new(&length)];
+        let (group, length) = (Pid::as_raw(group).to_string(), self.command.len().to_string());
+        let mut words = vec![OsStr::new(&group), dir.as_os_str(), OsStr::new(&length)];
         words.extend(self.command.iter().map(OsStr::new));
         for (name, value) in &self.env {
             words.extend([name.as_os_str(), value.as_os_str()]);
@@ -50,6 +56,7 @@ impl Launch {
 /// The command that an encoded [`Launch`] describes.
 pub(crate) fn decode(bytes: &[u8]) -> Option<Command> {
     let mut words = split_at_nul(bytes).into_iter();
+    let group: i32 = words.next()?.to_str()?.parse().ok()?;
     let dir = PathBuf::from(words.next()?);
     let length: usize = words.next()?.to_str()?.parse().ok()?;
     let mut program = words.next()?;
@@ -61,7 +68,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<Command> {
     while let Some(name) = words.next() {
         command.env(name, words.next()?);
     }
-    command.env("PWD", dir);
+    command.env("PWD", dir).process_group(group);
     Some(command)
 }
 

@@ -21,17 +21,26 @@ mod keeper_handle;
 mod launch;
 mod linux;
 mod meter;
+mod network;
 mod pipes;
 mod procfs;
+mod scratch;
+mod shortage;
 mod signals;
 mod sweep;
 mod tree;
 
 pub use executable::{early_arguments, own_command};
 pub use exit::Exit;
-pub use files::{open_file_limit, shared_file_permissions, shut_down_handle, try_lock};
+pub use files::{
+    FileId, copy_access, is_planted, open_file_limit, shared_file_permissions, shut_down_handle,
+    try_lock,
+};
 pub use launch::Launch;
 pub use meter::{Load, Meter};
+pub use network::Network;
 pub use pipes::{Output, Pipes, Stdin, unread_bytes};
-pub use signals::{Interruption, Signals};
+pub use scratch::Scratch;
+pub use shortage::Shortage;
+pub use signals::{Interruption, Request, Signals};
 pub use tree::{ProcessTree, TreeId, UNKNOWN_SURVIVORS};

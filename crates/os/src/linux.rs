@@ -1,4 +1,4 @@
-//! The two calls that only Linux has, and what stands in for them elsewhere.
+//! The calls on processes that only Linux has, and what stands in for them elsewhere.
 
 /// Makes this process the parent of its orphaned descendants. Returns whether that worked.
 pub fn adopt_orphans() -> bool {
@@ -23,4 +23,10 @@ pub fn signal_exactly(process: crate::procfs::Identity, signal: rustix::process:
     if process.stat().is_some() {
         let _ = rustix::process::kill_process(process.id, signal);
     }
+}
+
+/// Gives this process the name that `ps` and `killall` go by.
+pub fn take_name(_name: &std::ffi::CStr) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::set_name(_name);
 }

@@ -1,7 +1,7 @@
 //! A command's three standard streams.
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 
 use tokio::net::unix::pipe;
 
@@ -35,6 +35,14 @@ pub(crate) fn open() -> io::Result<(Pipes, CommandEnds)> {
         stderr: Output::from_owned_fd(stderr.into())?,
     };
     Ok((pipes, [command_stdin.into(), command_stdout.into(), command_stderr.into()]))
+}
+
+/// This process's own streams, which leave the caller no ends.
+pub(crate) fn share() -> io::Result<((), CommandEnds)> {
+    let stdin = io::stdin().as_fd().try_clone_to_owned()?;
+    let stdout = io::stdout().as_fd().try_clone_to_owned()?;
+    let stderr = io::stderr().as_fd().try_clone_to_owned()?;
+    Ok(((), [stdin, stdout, stderr]))
 }
 
 /// How many bytes wait in the pipe now.

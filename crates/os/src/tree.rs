@@ -2,15 +2,16 @@
 
 use std::io;
 
-use rustix::process::Pid;
+use rustix::process::{Pid, getpgrp};
 use tokio::net::unix::OwnedReadHalf;
 use tokio::sync::watch;
 
 use crate::channel::Report;
 use crate::family::Family;
 use crate::keeper_handle::{KeeperHandle, KeeperState};
+use crate::pipes::{self, CommandEnds};
 use crate::procfs::{self, Identity, Stat};
-use crate::{Exit, Launch, Pipes, sweep};
+use crate::{Exit, Interruption, Launch, Pipes, signals, sweep};
 
 /// What [`ProcessTree::survivors`] lists once the keeper has been killed.
 pub const UNKNOWN_SURVIVORS: &str = "(unknown: the process that watched them was killed)";
@@ -40,7 +41,22 @@ struct Progress {
 impl ProcessTree {
     /// Returns once the command runs, or with the system's reason why it cannot.
     pub async fn start(launch: &Launch) -> io::Result<(Self, Pipes)> {
-        let (mut keeper, mut reports, pipes) = KeeperHandle::start(&launch.encode()?).await?;
+        Self::start_with(launch, None, pipes::open).await
+    }
+
+    /// The same for a command that has this process's streams, and its terminal if there is one.
+    pub async fn start_attached(launch: &Launch) -> io::Result<Self> {
+        // Only the foreground group may read a terminal, and Ctrl-C and Ctrl-Z go to all of it.
+        let group = signals::has_terminal().then(getpgrp);
+        Ok(Self::start_with(launch, group, pipes::share).await?.0)
+    }
+
+    async fn start_with<Ends>(
+        launch: &Launch,
+        group: Option<Pid>,
+        open: fn() -> io::Result<(Ends, CommandEnds)>,
+    ) -> io::Result<(Self, Ends)> {
+        let (mut keeper, mut reports, ends) = KeeperHandle::start(launch, group, open).await?;
         let mut command = None;
         loop {
             match keeper.keep_running_until(Report::receive(&mut reports)).await {
@@ -61,7 +77,12 @@ impl ProcessTree {
         let (sender, progress) = watch::channel(Progress::default());
         let id = TreeId { keeper: Identity::of(keeper.id()) };
         tokio::spawn(follow(reports, sender, id, command, keeper.command));
-        Ok((Self { keeper, id, progress }, pipes))
+        Ok((Self { keeper, id, progress }, ends))
+    }
+
+    /// Signals the command or, once that has ended, all that it left.
+    pub fn pass_on(&self, interruption: Interruption) {
+        self.keeper.order_signal(interruption.signal());
     }
 
     /// Waits for the command itself to end, and leaves its descendants alone. Cancel-safe.

@@ -1,7 +1,7 @@
 //! A test binary of its own, because after listening Ctrl-C no longer stops the process.
 
 use rustix::process::{Signal, getpid, kill_process};
-use tableread_os::{Interruption, Signals};
+use tableread_os::{Interruption, Request, Signals};
 
 #[tokio::test]
 async fn signals_become_interruptions() {
@@ -9,9 +9,9 @@ async fn signals_become_interruptions() {
     for (signal, expected) in [
         (Signal::INT, Interruption::Interrupt),
         (Signal::TERM, Interruption::Terminate),
-        (Signal::HUP, Interruption::Terminate),
+        (Signal::QUIT, Interruption::Quit),
     ] {
         kill_process(getpid(), signal).unwrap();
-        assert_eq!(signals.next().await, expected);
+        assert_eq!(signals.next().await, Request { interruption: expected, was_typed: false });
     }
 }

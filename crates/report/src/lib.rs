@@ -3,6 +3,7 @@
 pub mod causes;
 mod cost;
 pub mod listing;
+mod masking;
 pub mod rates;
 mod tally;
 pub mod terminal;
@@ -11,6 +12,7 @@ pub mod transcript;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -75,6 +77,16 @@ pub struct ScenarioResult {
     /// Of each play of the first run, if they were asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timelines: Vec<timeline::Timeline>,
+    /// It is not stored with the result, so that the same run gives the same report.
+    #[serde(skip)]
+    pub timing: Option<Timing>,
+}
+
+/// From the start of a scenario's first play to the end of its last.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    pub began: SystemTime,
+    pub took: Duration,
 }
 
 impl ScenarioResult {

@@ -39,6 +39,7 @@ pub struct Judged {
     diagnosis: Option<Diagnosis>,
     measured: Option<String>,
     stderr: String,
+    failed_at_start: bool,
     /// More runs would only wait out more deadlines.
     ends_runs: bool,
     /// Only of the first run.
@@ -63,6 +64,8 @@ pub struct Summary {
     pub agent_version: Option<String>,
     /// The earliest of the worst runs, unless all passed.
     pub run_to_replay: Option<usize>,
+    /// In that run the agent got no request to the model, as happens when it lacks a setting.
+    pub failed_at_start: bool,
     /// Of the first run, each with the name of its control or path, if they were asked for.
     pub traces: Vec<(Option<String>, Arc<Trace>)>,
 }
@@ -93,6 +96,7 @@ struct Worst {
     verdict: Verdict,
     run: usize,
     stderr: String,
+    failed_at_start: bool,
     diagnosis: Option<Diagnosis>,
 }
 
@@ -113,9 +117,16 @@ impl Subject {
                 .filter(|_| slot.play == 0)
                 .and_then(|measure| tableread_check::measured(case, measure)),
             stderr: case.trace.stderr.clone(),
+            failed_at_start: ending != Some(BreakageKind::Exhausted)
+                && case.trace.events().all(|event| event.request().is_none()),
             ends_runs: matches!(
                 ending,
-                Some(BreakageKind::SetUp | BreakageKind::Silent | BreakageKind::Hung)
+                Some(
+                    BreakageKind::SetUp
+                        | BreakageKind::Exhausted
+                        | BreakageKind::Silent
+                        | BreakageKind::Hung
+                )
             ),
             details: (slot.run == 0).then(|| self.details(case)),
         }
@@ -227,6 +238,7 @@ impl Tally {
             result,
             agent_version: first_run.first().and_then(|details| details.agent_version.clone()),
             run_to_replay: self.worst.as_ref().map(|worst| worst.run),
+            failed_at_start: self.worst.as_ref().is_some_and(|worst| worst.failed_at_start),
             traces: first_run
                 .iter()
                 .filter_map(|details| Some((details.name.clone(), details.trace.clone()?)))
@@ -243,7 +255,16 @@ impl Tally {
     }
 
     fn count(&mut self, judged: Judged) {
-        let Judged { slot, mut checks, diagnosis, measured, stderr, ends_runs, details } = judged;
+        let Judged {
+            slot,
+            mut checks,
+            diagnosis,
+            measured,
+            stderr,
+            failed_at_start,
+            ends_runs,
+            details,
+        } = judged;
         self.counted += 1;
         self.measured.extend((slot.play == 0).then_some(measured));
         // A rule cannot be broken on a path that the agent does not have.
@@ -262,7 +283,8 @@ impl Tally {
         if verdict > Verdict::Unsupported {
             self.failed_runs.insert(slot.run);
             if self.worst.as_ref().is_none_or(|worst| verdict > worst.verdict) {
-                self.worst = Some(Worst { verdict, run: slot.run, stderr, diagnosis });
+                self.worst =
+                    Some(Worst { verdict, run: slot.run, stderr, failed_at_start, diagnosis });
             }
         }
         for (index, check) in checks.into_iter().enumerate() {
@@ -333,6 +355,7 @@ impl Tally {
             policy: manifest.policy.changes(),
             notes: notes.into_iter().cloned().collect(),
             replay: None,
+            timing: None,
             stderr: self.worst.as_ref().map(|worst| worst.stderr.clone()).unwrap_or_default(),
         }
     }

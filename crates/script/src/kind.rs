@@ -7,8 +7,8 @@ use serde::de::IgnoredAny;
 
 use super::yaml::{FileError, Source};
 
-pub const PROJECT_FILE: &str = "tableread.yaml";
-const SCENARIO_KEYS: &[&str] = &["model", "user", "expect", "include"];
+pub const PROJECT_FILES: [&str; 2] = ["tableread.yaml", "tableread.yml"];
+pub const SCENARIO_KEYS: &[&str] = &["model", "user", "expect", "include"];
 const WORLD_KEYS: &[&str] = &["tools", "state", "store", "results", "server"];
 const MANIFEST_KEYS: &[&str] = &[
     "args",
@@ -18,6 +18,8 @@ const MANIFEST_KEYS: &[&str] = &[
     "expected_failures",
     "helper",
     "knobs",
+    "offline",
+    "pass_env",
     "policy",
     "rename",
     "settings",
@@ -49,7 +51,7 @@ impl Kind {
             Self::Script
         } else if has_any(SCENARIO_KEYS) {
             Self::Scenario
-        } else if Path::new(&source.name).ends_with(PROJECT_FILE) {
+        } else if PROJECT_FILES.iter().any(|name| Path::new(&source.name).ends_with(name)) {
             Self::Project
         } else if has_any(MANIFEST_KEYS)
             || has_any(&["extends", "files"]) && !has_any(WORLD_KEYS)

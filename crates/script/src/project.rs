@@ -1,11 +1,11 @@
-//! `tableread.yaml`: what `tableread run` does in a folder when it is told nothing.
+//! `tableread.yaml`: what `tableread run` does in and below a folder when it is told nothing.
 
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::kind::PROJECT_FILE;
+use super::manifest::PassEnv;
 use super::shape::{FormatVersion, OneOrMany};
 use super::yaml::{FileError, Source};
 
@@ -21,12 +21,20 @@ pub struct Project {
     pub snapshots: Option<PathBuf>,
     /// Leaves out the built-in scenarios that came after this version of the suite.
     pub suite: Option<u32>,
+    /// Variables of the caller that agents and commands get, beyond those that programs need.
+    pub pass_env: OneOrMany<PassEnv>,
+    /// `None` for the defaults.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
 }
 
 impl Project {
-    /// The project in the current folder, or the defaults.
-    pub fn current() -> Result<Self, FileError> {
-        let path = Path::new(PROJECT_FILE);
-        if path.exists() { Source::read(path)?.parse() } else { Ok(Self::default()) }
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Ok(Self { file: Some(path.to_owned()), ..Source::read(path)?.parse()? })
+    }
+
+    /// What its paths are relative to.
+    pub fn folder(&self) -> &Path {
+        self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 }

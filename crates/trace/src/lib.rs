@@ -82,6 +82,8 @@ pub struct Breakage {
 pub enum BreakageKind {
     /// The agent would not start, so nothing was tested.
     SetUp,
+    /// The kit or its machine ran out of something, so nothing that the agent did counts.
+    Exhausted,
     /// It did not start in time.
     Silent,
     Hung,

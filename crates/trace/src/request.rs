@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use tableread_base::chat::{self, Message, OutputFormat, Part, Tool, ToolChoice, ToolResult};
+use tableread_base::secret::Secrets;
 
 use crate::shared::Shared;
 
@@ -117,6 +118,13 @@ impl Request {
             tool_choice: self.tool_choice.clone(),
             output: self.output.clone(),
         }
+    }
+
+    /// Shares the two texts anew, since a secret may lie across the parts that they share.
+    pub(crate) fn mask_texts(&mut self, secrets: &Secrets, earlier: Option<&Self>) {
+        let (system, body) = (secrets.scrub(&self.system()), secrets.scrub(&self.body()));
+        self.system = Shared::of_text(&system, self.number, earlier.map(|earlier| &earlier.system));
+        self.body = Shared::of_text(&body, self.number, earlier.map(|earlier| &earlier.body));
     }
 
     /// Roughly the memory that it does not share.

@@ -3,7 +3,7 @@
 mod http;
 
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
@@ -111,12 +111,13 @@ pub struct Endpoint {
 
 impl Endpoint {
     /// The endpoints of one play share `accepted`, so that no two connections have one number.
-    pub async fn start(
+    pub fn start(
+        listener: std::net::TcpListener,
         tools: Vec<ToolListing>,
         events: mpsc::Sender<FromTools>,
         accepted: Arc<AtomicUsize>,
     ) -> io::Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let listener = in_runtime(listener)?;
         let address = listener.local_addr()?;
         let model = Connection {
             number: 0,
@@ -134,6 +135,11 @@ impl Endpoint {
     pub fn relay_command(&self) -> io::Result<Vec<String>> {
         relay::command(self.address)
     }
+}
+
+fn in_runtime(listener: std::net::TcpListener) -> io::Result<TcpListener> {
+    listener.set_nonblocking(true)?;
+    TcpListener::from_std(listener)
 }
 
 /// It outlasts errors, such as a passing lack of descriptors.

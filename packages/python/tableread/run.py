@@ -7,7 +7,6 @@ from collections.abc import Generator
 import pytest
 
 from . import leftovers
-from .environment import variables
 from .plugin import MODEL
 from .server import Server
 
@@ -20,7 +19,7 @@ class Run:
         self.refusals: set[str] = set()
         # Never undone: work that outlives the last test must not get the real keys back.
         patch = pytest.MonkeyPatch()
-        for name, value in variables(self.server.url).items():
+        for name, value in self.server.control("environment")["variables"].items():
             if value is None:
                 patch.delenv(name, raising=False)
             else:

@@ -4,7 +4,6 @@
 // test that started it, and `fetch` lets it reach the model only while that test holds the model.
 
 import { AsyncLocalStorage } from "node:async_hooks";
-import { pointClientsAt } from "./environment.js";
 import { Server } from "./server.js";
 
 /**
@@ -20,13 +19,23 @@ export async function startWorker() {
     shared.__tableread__ = { server: await Server.start(), owner: new AsyncLocalStorage() };
     guardFetch(shared.__tableread__);
   }
-  pointClientsAt(shared.__tableread__.server.url);
+  await pointClientsAt(shared.__tableread__.server);
   return shared.__tableread__;
 }
 
 export function currentWorker() {
   if (shared.__tableread__) return shared.__tableread__;
   throw new Error('The `model` fixture needs `setupFiles: ["tableread/setup"]` under `test` in the vitest config.');
+}
+
+/** @param {Server} server */
+async function pointClientsAt(server) {
+  /** @type {{variables: Record<string, string | null>}} */
+  const { variables } = await server.control("environment");
+  for (const [name, value] of Object.entries(variables)) {
+    if (value === null) delete process.env[name];
+    else process.env[name] = value;
+  }
 }
 
 /** @param {Worker} worker */

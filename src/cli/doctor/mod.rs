@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{Exit, agents, output};
+use super::{Exit, agents, output, project};
 use crate::builtin::BUILTINS;
 use crate::builtin::DOCTOR;
 use crate::run::{self, Settings};
@@ -16,7 +16,6 @@ use crate::{Agent, Result, Scenario, Verdict};
 use tableread_base::text::{listed, printable};
 use tableread_report::{ScenarioResult, terminal};
 use tableread_script::manifest::Driver;
-use tableread_script::project::Project;
 use tableread_script::scenario::Script;
 use tableread_trace::{BreakageKind, Trace};
 
@@ -33,7 +32,7 @@ pub struct Arguments {
 }
 
 pub async fn execute(arguments: Arguments) -> Result<Exit> {
-    let (agent, timeout) = (arguments.agent.one(&Project::current()?)?, arguments.timeout);
+    let (agent, timeout) = (arguments.agent.one(&project::find()?)?, arguments.timeout);
     let (mut results, mut proposed) = (Vec::new(), IndexMap::<&str, String>::new());
     for name in SCRIPTS {
         let script = Script::parse(
@@ -66,9 +65,10 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
                 serde_json::json!(agent.manifest.command).to_string(),
             );
         }
-        proposed
-            .iter()
-            .for_each(|(key, value)| output::print(format!("  {key}: {}\n", printable(value))));
+        let secrets = run::environment::secrets(&agent.manifest, &[]);
+        for (key, value) in &proposed {
+            output::print(format!("  {key}: {}\n", printable(&secrets.scrub(value))));
+        }
     }
     Ok(Exit::for_results(&results, false))
 }
@@ -105,6 +105,9 @@ fn report_step(step: &str, result: &ScenarioResult) -> bool {
             let details =
                 terminal::details(&ScenarioResult { replay: None, about, ..result.clone() });
             output::print(format!("FAILED  {step}\n{}", details.join("\n")));
+            for note in &result.notes {
+                output::print(format!("  note: {}\n", printable(note)));
+            }
             return false;
         }
     }

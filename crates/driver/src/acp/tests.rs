@@ -12,6 +12,7 @@ async fn agent(script: &str) -> AcpAgent {
         command: vec!["sh".into(), "-c".into(), script],
         dir: ".".into(),
         env: vec![],
+        network: None,
     })
     .await
     .unwrap()

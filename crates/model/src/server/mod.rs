@@ -35,6 +35,11 @@ pub type ReadBody = Result<Bytes, Outgoing>;
 type Handler =
     dyn Fn(Parts, ReadBody) -> Pin<Box<dyn Future<Output = Outgoing> + Send>> + Send + Sync;
 
+/// On loopback. Port 0 takes any free one.
+pub fn listen(port: u16) -> io::Result<std::net::TcpListener> {
+    std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+}
+
 /// Dropping it closes the port and every connection, and abandons replies in progress.
 #[derive(Debug)]
 pub struct Server {
@@ -43,15 +48,15 @@ pub struct Server {
 }
 
 impl Server {
-    /// Port 0 takes any free one.
-    pub async fn start<Fut>(
-        port: u16,
+    pub fn start<Fut>(
+        listener: std::net::TcpListener,
         handler: impl Fn(Parts, ReadBody) -> Fut + Send + Sync + 'static,
     ) -> io::Result<Self>
     where
         Fut: Future<Output = Outgoing> + Send + 'static,
     {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
+        listener.set_nonblocking(true)?;
+        let listener = TcpListener::from_std(listener)?;
         Self::listening(listener, Arc::new(move |head, body| Box::pin(handler(head, body))))
     }
 

@@ -35,10 +35,9 @@ fn events(end: End) -> Outgoing {
 #[case((64 << 20) + 1, 413, "request_too_large")]
 #[tokio::test]
 async fn a_body_has_a_limit(#[case] size: usize, #[case] status: u16, #[case] fragment: &str) {
-    let server = Server::start(0, |_, body: ReadBody| async move {
+    let server = Server::start(listen(0).unwrap(), |_, body: ReadBody| async move {
         body.map_or_else(|error| error, |body| Outgoing::json(200, &body.len()))
     })
-    .await
     .unwrap();
     let (text, _) = receive(send(&server, &vec![b' '; size]).await).await;
     assert!(text.starts_with(&format!("HTTP/1.1 {status}")), "{text}");
@@ -55,7 +54,7 @@ async fn the_body_arrives_before_its_end(
     #[case] tail: &str,
     #[case] error: Option<io::ErrorKind>,
 ) {
-    let server = Server::start(0, move |_, _| async move { events(end) }).await.unwrap();
+    let server = Server::start(listen(0).unwrap(), move |_, _| async move { events(end) }).unwrap();
     let (text, ended_by) = receive(send(&server, b"{}").await).await;
     assert!(
         text.contains("text/event-stream")
@@ -74,7 +73,7 @@ async fn dropping_the_server_closes_a_waiting_connection() {
         arrived.send(()).unwrap();
         std::future::ready(outgoing.clone())
     };
-    let server = Server::start(0, handler).await.unwrap();
+    let server = Server::start(listen(0).unwrap(), handler).unwrap();
     let socket = send(&server, b"{}").await;
     timeout(DEADLINE, arrivals.recv()).await.unwrap().unwrap();
     drop(server);
@@ -83,6 +82,6 @@ async fn dropping_the_server_closes_a_waiting_connection() {
 
 #[tokio::test]
 async fn a_hang_up_sends_nothing() {
-    let server = Server::start(0, |_, _| async { events(End::HangUp) }).await.unwrap();
+    let server = Server::start(listen(0).unwrap(), |_, _| async { events(End::HangUp) }).unwrap();
     assert_eq!(receive(send(&server, b"{}").await).await, (String::new(), None));
 }

@@ -12,6 +12,7 @@ pub fn launch(command: &[&str]) -> Launch {
         command: command.iter().map(ToString::to_string).collect(),
         dir: ".".into(),
         env: vec![("PATH".into(), "/usr/bin:/bin".into())],
+        network: None,
     }
 }
 

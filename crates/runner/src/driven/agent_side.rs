@@ -19,6 +19,7 @@ use tableread_trace::{Breakage, BreakageKind};
 use tokio::task::JoinSet;
 
 use super::shell::Port;
+use super::shortage::of_error;
 use super::stage::Stage;
 use super::{Plan, launch};
 use crate::machine::{Effect, Input, Permission, Ticket};
@@ -62,16 +63,15 @@ impl FromAgentSide {
 
 impl AgentSide {
     pub fn new(plan: &Plan, stage: &Stage) -> Result<Self, Breakage> {
-        let launch = launch::prepare(&plan.manifest, stage, &plan.play.user[0].say)
-            .map_err(|cause| Breakage::new(BreakageKind::SetUp, cause, "correct the manifest."))?;
+        let launch = launch::prepare(&plan.manifest, stage, &plan.play.user[0].say)?;
         Ok(Self {
             manifest: plan.manifest.clone(),
+            client_tools: ClientTools::new(stage.cwd(), launch.clone()),
             launch,
             cwd: stage.cwd(),
             servers: stage.mcp_servers.clone(),
             running: None,
             permissions: HashMap::new(),
-            client_tools: ClientTools::new(stage.cwd()),
             tasks: JoinSet::new(),
             messages: Vec::new(),
             stderr: String::new(),
@@ -89,13 +89,10 @@ impl AgentSide {
             }
             Err(error) => {
                 let Launch { command, dir, .. } = &self.launch;
-                let what = format!(
-                    "cannot start `{}` in `{}`: {error}",
-                    excerpt(&command[0], 200),
-                    dir.display()
-                );
+                let what =
+                    format!("cannot start `{}` in `{}`", excerpt(&command[0], 200), dir.display());
                 let help = "check that the program is installed and executable. A relative path starts at the manifest's folder.";
-                port.tell(Input::Broke(Breakage::new(BreakageKind::SetUp, what, help)));
+                port.tell(Input::Broke(of_error(&what, &error, help)));
             }
         }
     }
@@ -193,9 +190,8 @@ impl AgentSide {
             }
             Effect::SaveFiles(files) => {
                 if let Err(error) = tableread_world::workspace::seed(&self.cwd, &files) {
-                    let what = format!("the user cannot save a file: {error}");
                     let help = "name a file under `saves` that is no folder by then.";
-                    port.tell(Input::Broke(Breakage::new(BreakageKind::SetUp, what, help)));
+                    port.tell(Input::Broke(of_error("the user cannot save a file", &error, help)));
                 }
             }
             Effect::ListSurvivors => port.tell(Input::Survivors(running.tree().survivors())),

@@ -4,8 +4,10 @@ mod agent_side;
 mod launch;
 mod live;
 mod model_side;
+mod offline;
 mod own_server;
 mod shell;
+mod shortage;
 mod stage;
 mod watch;
 mod world_side;
@@ -17,9 +19,12 @@ use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Play;
 use tableread_trace::{Breakage, Trace};
 
+pub use self::launch::variables;
 pub use self::live::{Asking, LiveModel};
+pub use self::offline::offline_refusal;
 use self::shell::Shell;
-use crate::machine::{Input, Machine, Pace, Purpose, START_UP_ALLOWANCE, Setup};
+pub use self::shortage::of_shortage;
+use crate::machine::{Input, Machine, Pace, Purpose, Setup};
 
 /// All that decides how a play goes, besides the agent.
 #[derive(Clone)]
@@ -47,11 +52,10 @@ pub struct Played {
 /// `on_idle` is told the agent's memory in bytes, if that is known, whenever the play only waits.
 /// Dropping the future ends the agent.
 pub async fn play(plan: Plan, on_idle: impl FnMut(Option<u64>)) -> Played {
-    let (play, server) =
-        match own_server::start(&plan.play, plan.timeout + START_UP_ALLOWANCE).await {
-            Ok(started) => started,
-            Err(breakage) => return plan.stopped(breakage),
-        };
+    let (play, server) = match own_server::start(&plan).await {
+        Ok(started) => started,
+        Err(breakage) => return plan.stopped(breakage),
+    };
     let plan = Plan { play, ..plan };
     match Shell::set_up(&plan, server).await {
         Ok(shell) => shell.run(on_idle).await,

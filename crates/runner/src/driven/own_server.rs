@@ -1,13 +1,16 @@
 //! Starts the real MCP server that a world names, afresh for each play.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use tableread_base::text::excerpt;
-use tableread_driver::{Launch, Process};
+use tableread_driver::{Environment, Launch, Process};
+use tableread_os::Shortage;
 use tableread_script::scenario::Play;
 use tableread_trace::{Breakage, BreakageKind};
 use tableread_world::proxy::Proxy;
+
+use super::{Plan, of_shortage};
+use crate::machine::START_UP_ALLOWANCE;
 
 /// Dropping it ends the server.
 pub struct OwnServer {
@@ -16,26 +19,30 @@ pub struct OwnServer {
 }
 
 /// Gives the play with the server's tools in its world.
-pub async fn start(
-    play: &Arc<Play>,
-    patience: Duration,
-) -> Result<(Arc<Play>, Option<OwnServer>), Breakage> {
+pub async fn start(plan: &Plan) -> Result<(Arc<Play>, Option<OwnServer>), Breakage> {
+    let (play, patience) = (&plan.play, plan.timeout + START_UP_ALLOWANCE);
     let Some(server) = &play.world.server else { return Ok((play.clone(), None)) };
-    let failed = |cause: String| Breakage {
+    let failed = |cause: String| {
+        Breakage {
         kind: BreakageKind::SetUp,
         what: format!(
             "cannot use the MCP server `{}`: {cause}",
             excerpt(&server.command.join(" "), 200)
         ),
-        help: "it starts beside the file that names it, and must speak MCP on stdio.".to_owned(),
+        help: "it starts beside the file that names it, and must speak MCP on stdio. Name the variables that it needs in its `env`, or with --pass-env.".to_owned(),
+    }
     };
+    let passed = Environment::current(&plan.manifest.pass_env).passed();
+    let own = server.env.iter().map(|(name, value)| (name.into(), value.into()));
     let launch = Launch {
         command: server.command.clone(),
         dir: server.folder.clone(),
-        env: server.env.clone().into_iter().collect(),
+        env: passed.into_iter().chain(own).collect(),
+        network: None,
     };
-    let (process, stdin, stdout) =
-        Process::start(&launch).await.map_err(|error| failed(error.to_string()))?;
+    let (process, stdin, stdout) = Process::start(&launch).await.map_err(|error| {
+        Shortage::behind(&error).map_or_else(|| failed(error.to_string()), of_shortage)
+    })?;
     let connected = tokio::time::timeout(patience, Proxy::connect(stdout, stdin)).await;
     match connected.unwrap_or_else(|_| Err("it did not list its tools in time".to_owned())) {
         Ok((proxy, tools)) => {

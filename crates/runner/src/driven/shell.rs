@@ -6,15 +6,16 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tableread_os::{Load, TreeId};
+use tableread_os::{Load, Shortage, TreeId};
 use tableread_script::scenario::Play;
-use tableread_trace::{Breakage, BreakageKind};
+use tableread_trace::Breakage;
 use tableread_world::workspace;
 use tokio::task::coop::has_budget_remaining;
 
 use super::agent_side::{AgentSide, FromAgentSide};
 use super::model_side::{FromModelSide, ModelSide};
 use super::own_server::OwnServer;
+use super::shortage::{of_error, of_shortage};
 use super::stage::Stage;
 use super::watch::{LONGEST_SLEEP, Watch};
 use super::world_side::{FromWorldSide, WorldSide};
@@ -66,7 +67,7 @@ impl Shell {
         let (stage, requests, tool_events) =
             Stage::set(&plan.play.world, &plan.manifest).await.map_err(|error| {
                 let help = "the kit needs a writable temporary folder and two loopback ports.";
-                Breakage::new(BreakageKind::SetUp, format!("cannot set up the run: {error}"), help)
+                of_error("cannot set up the run", &error, help)
             })?;
         let machine = plan.machine(&stage.cwd().to_string_lossy());
         Ok(Self {
@@ -106,6 +107,10 @@ impl Shell {
             }
             if Instant::now() < tick_at {
                 longest_sleep = FIRST_LOOK;
+                continue;
+            }
+            if let Some(shortage) = self.shortage() {
+                self.port.tell(Input::Broke(shortage));
                 continue;
             }
             let load = self.sample(tick_at);
@@ -180,11 +185,18 @@ impl Shell {
         self.port.watch.sample(&trees, due)
     }
 
+    /// A server that cannot accept, or an agent that cannot write, would look like a faulty agent.
+    fn shortage(&self) -> Option<Breakage> {
+        Shortage::now(self.stage.scratch()).map(of_shortage)
+    }
+
     async fn finish(mut self) -> Played {
+        let shortage = self.shortage();
         self.model.abandon_live_requests(&mut self.port);
         self.world.take_in_what_has_arrived(&mut self.port);
         let pace = self.port.machine.pace();
         let mut trace = self.port.machine.into_trace();
+        trace.breakage = shortage.or(trace.breakage);
         (trace.messages, trace.stderr) = self.agent.end().await;
         let found = workspace::read(&self.stage.cwd(), self.play.checked_files());
         (trace.files, trace.unread_files) = (found.texts, found.unread);

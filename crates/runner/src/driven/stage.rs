@@ -1,14 +1,15 @@
 //! Sets up what surrounds an agent: a scratch folder, the model's server and the MCP servers.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
 use http::request::Parts;
 use tableread_driver::McpServer;
-use tempfile::TempDir;
+use tableread_os::{Network, Scratch};
 use tokio::sync::{mpsc, oneshot};
 
+use super::offline;
 use crate::gateway;
 use tableread_dialect::wire::Outgoing;
 use tableread_model::server::{ReadBody, Server};
@@ -32,11 +33,11 @@ pub struct Stage {
     pub mcp_servers: Vec<McpServer>,
     /// The main server's. Only for a manifest that names it.
     pub mcp_url: Option<String>,
+    /// The agent's, if it is offline. The servers listen in it.
+    pub network: Option<Network>,
     server: Server,
     _endpoints: Vec<Endpoint>,
-    /// The scratch folder's real path, which is what agents compare theirs with.
-    root: PathBuf,
-    _scratch: TempDir,
+    scratch: Scratch,
 }
 
 impl Stage {
@@ -44,31 +45,32 @@ impl Stage {
         world: &World,
         manifest: &Manifest,
     ) -> io::Result<(Self, mpsc::Receiver<HttpRequest>, mpsc::Receiver<FromTools>)> {
+        let (names, serves_http) = (world.server_names(), manifest.uses("mcp_url"));
+        let ports = 1 + names.len() + usize::from(serves_http);
+        let (network, mut listeners) = offline::listeners(ports, manifest.offline).await?;
+        let mut listener = || listeners.pop().expect("each server was counted");
         let (to_loop, model_requests) = mpsc::channel(BACKLOG);
         let server =
-            Server::start(0, move |head, body| forward(head, body, to_loop.clone())).await?;
+            Server::start(listener(), move |head, body| forward(head, body, to_loop.clone()))?;
         let (to_loop, tool_events) = mpsc::channel(BACKLOG);
         let (mut endpoints, mut mcp_servers, connections) =
             (Vec::new(), Vec::new(), Arc::default());
-        for name in world.server_names() {
+        for name in names {
             let endpoint = Endpoint::start(
+                listener(),
                 listings(world, manifest, name),
                 to_loop.clone(),
                 Arc::clone(&connections),
-            )
-            .await?;
+            )?;
             mcp_servers
                 .push(McpServer { name: name.to_owned(), command: endpoint.relay_command()? });
             endpoints.push(endpoint);
         }
-        let mcp_url =
-            if manifest.uses("mcp_url") { Some(endpoints[0].serve_http().await?) } else { None };
-        let scratch = TempDir::with_prefix("tableread-")?;
+        let mcp_url = serves_http.then(|| endpoints[0].serve_http(listener())).transpose()?;
+        let scratch = Scratch::new()?;
         [CWD, HOME].iter().try_for_each(|folder| fs::create_dir(scratch.path().join(folder)))?;
         tableread_world::workspace::seed(&scratch.path().join(CWD), &world.files)?;
-        let root = scratch.path().canonicalize()?;
-        let stage =
-            Self { mcp_servers, mcp_url, server, _endpoints: endpoints, root, _scratch: scratch };
+        let stage = Self { mcp_servers, mcp_url, network, server, _endpoints: endpoints, scratch };
         Ok((stage, model_requests, tool_events))
     }
 
@@ -76,13 +78,17 @@ impl Stage {
         self.server.url()
     }
 
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
     /// The session's working folder.
     pub fn cwd(&self) -> PathBuf {
-        self.root.join(CWD)
+        self.scratch().join(CWD)
     }
 
     pub fn home(&self) -> PathBuf {
-        self.root.join(HOME)
+        self.scratch().join(HOME)
     }
 }
 

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Capability, Config, Deadlines, Driver, ExpectedFailure, Extra, Helper, Knob, Manifest, Policy,
-    SideRequest, ToolCall, validate,
+    Capability, Config, Deadlines, Driver, ExpectedFailure, Extra, Helper, Knob, Manifest, PassEnv,
+    Policy, SideRequest, ToolCall, validate,
 };
 use crate::Place;
 use crate::builtin::Builtins;
@@ -39,6 +39,10 @@ pub struct ManifestFile {
     pub args: Vec<String>,
     driver: Option<Driver>,
     pub env: BTreeMap<String, Value>,
+    /// Variables of the caller that the agent gets, beyond those that programs need.
+    pass_env: OneOrMany<PassEnv>,
+    /// Gives the agent no network but loopback, where the system allows that.
+    offline: Option<bool>,
     scratch_home: Option<bool>,
     pub files: BTreeMap<String, Value>,
     authenticate: Option<String>,
@@ -127,6 +131,11 @@ impl Layer {
         }
         manifest.command.extend(file.args.iter().cloned());
         manifest.driver = file.driver.unwrap_or(manifest.driver);
+        manifest
+            .sources
+            .extend(self.folder.as_ref().map(|_| self.place.source.name.clone().into()));
+        manifest.pass_env.extend(file.pass_env.iter().cloned());
+        manifest.offline = file.offline.unwrap_or(manifest.offline);
         patch_all(&mut manifest.env, &file.env);
         patch_all(&mut manifest.files, &file.files);
         manifest.scratch_home =

@@ -3,6 +3,7 @@
 mod calls;
 mod knob;
 mod layer;
+mod pass_env;
 mod policy;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ pub use self::calls::{Helper, SideRequest, ToolCall};
 pub use self::knob::{BadSetting, Config, Knob};
 use self::layer::Layer;
 pub use self::layer::ManifestFile;
+pub use self::pass_env::PassEnv;
 pub use self::policy::{Capability, ExpectedFailure, Policy};
 use super::builtin::Builtins;
 use super::expectation::Pattern;
@@ -33,6 +35,10 @@ pub struct Manifest {
     pub driver: Driver,
     /// A value that is not text is passed as JSON.
     pub env: BTreeMap<String, Value>,
+    /// The kit's own variables that the agent gets, beyond those that programs need.
+    pub pass_env: Vec<PassEnv>,
+    /// Whether it has no network but loopback, where the system allows that.
+    pub offline: bool,
     pub scratch_home: bool,
     /// By path under the scratch home. A value that is not text is written as JSON.
     pub files: BTreeMap<String, Value>,
@@ -62,6 +68,8 @@ pub struct Manifest {
     pub expected_failures: BTreeMap<String, ExpectedFailure>,
     /// The settings in which it departs from the manifest at the bottom of its `extends`.
     pub changed_settings: Vec<String>,
+    /// The files that it was read from.
+    pub sources: Vec<PathBuf>,
     /// Where the process starts.
     pub folder: PathBuf,
     /// A bare command holds no templates.

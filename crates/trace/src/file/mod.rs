@@ -1,5 +1,6 @@
 //! A trace as `run --trace` stores it.
 
+mod masking;
 mod version_1;
 
 use serde::{Deserialize, Serialize};

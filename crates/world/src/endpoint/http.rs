@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -24,14 +23,14 @@ use tokio::net::TcpListener;
 use tokio::sync::Mutex;
 use tokio::task::JoinSet;
 
-use super::{Connection, Endpoint, FromTools, HangUp, next_stream};
+use super::{Connection, Endpoint, FromTools, HangUp, in_runtime, next_stream};
 
 const SESSION_HEADER: &str = "mcp-session-id";
 
 impl Endpoint {
-    /// Opens a second port, which closes with the endpoint, and returns its URL.
-    pub async fn serve_http(&mut self) -> io::Result<String> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+    /// Serves on a second port, which closes with the endpoint, and returns its URL.
+    pub fn serve_http(&mut self, listener: std::net::TcpListener) -> io::Result<String> {
+        let listener = in_runtime(listener)?;
         let url = format!("http://{}/mcp", listener.local_addr()?);
         let sessions = Sessions {
             model: self.model.clone(),

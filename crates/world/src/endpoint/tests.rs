@@ -23,7 +23,7 @@ async fn start() -> (Endpoint, mpsc::Receiver<FromTools>) {
         open_world: true,
     };
     let (sender, events) = mpsc::channel(16);
-    (Endpoint::start(vec![look], sender, Arc::default()).await.unwrap(), events)
+    (Endpoint::start(listener(), vec![look], sender, Arc::default()).unwrap(), events)
 }
 
 async fn next_call(events: &mut mpsc::Receiver<FromTools>) -> (Value, oneshot::Sender<Response>) {
@@ -186,7 +186,7 @@ async fn open_session(url: &str) -> reqwest::header::HeaderValue {
 #[tokio::test]
 async fn each_http_session_is_a_connection() {
     let (mut endpoint, mut events) = start().await;
-    let url = endpoint.serve_http().await.unwrap();
+    let url = endpoint.serve_http(listener()).unwrap();
     let mut sessions = Vec::new();
     for number in 0..2 {
         sessions.push(open_session(&url).await);
@@ -211,7 +211,7 @@ async fn each_http_session_is_a_connection() {
 #[tokio::test]
 async fn a_hang_up_over_http_ends_the_call_without_a_result() {
     let (mut endpoint, mut events) = start().await;
-    let url = endpoint.serve_http().await.unwrap();
+    let url = endpoint.serve_http(listener()).unwrap();
     let session = open_session(&url).await;
     let send = |message| soon(post(&url, message).header("mcp-session-id", &session).send());
     send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"})).await.unwrap();
@@ -254,4 +254,8 @@ async fn a_result_may_be_an_embedded_resource() {
     next_call(&mut events).await.1.send(Response::packed(Ok("seen".into()), packing)).unwrap();
     let block = &client.reply().await["result"]["content"][0];
     assert_eq!((&block["type"], &block["resource"]["text"]), (&json!("resource"), &json!("seen")));
+}
+
+fn listener() -> std::net::TcpListener {
+    std::net::TcpListener::bind("127.0.0.1:0").unwrap()
 }

@@ -1,4 +1,4 @@
-//! `tableread snapshots`
+//! `tableread snapshots`. A folder may hold other tests' snapshots too, which it leaves alone.
 
 use std::collections::HashSet;
 use std::fs;
@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::run::DEFAULT_SNAPSHOTS;
-use super::{Exit, output};
+use crate::cli::{Exit, output, project, selection};
 use crate::error::Problem;
-use crate::suite::{select, snapshot};
+use crate::suite::snapshot::Snapshot;
 use crate::{Error, Result};
 use tableread_base::text::{counted, printable};
 use tableread_script::project::Project;
@@ -53,9 +52,8 @@ struct Pending {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
-    let project = Project::current()?;
-    let folder =
-        arguments.snapshots.or(project.snapshots.clone()).unwrap_or(DEFAULT_SNAPSHOTS.into());
+    let project = project::find()?;
+    let folder = super::folder(arguments.snapshots, &project);
     let (only, settle): (_, fn(&Path) -> Result<bool>) = match arguments.action {
         Action::Review(only) => (only, review),
         Action::Accept(only) => (only, accept),
@@ -78,10 +76,10 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
 
 /// Whether it is settled.
 fn review(pending: &Path) -> Result<bool> {
-    let [old, new] = [snapshot::stored(&pending.with_extension(""))?, snapshot::stored(pending)?]
-        .map(Option::unwrap_or_default);
+    let [old, new] = [Snapshot::read(&pending.with_extension(""))?, Snapshot::read(pending)?]
+        .map(|snapshot| snapshot.map(|snapshot| snapshot.body).unwrap_or_default());
     output::print(format!("{}\n", shown(pending)));
-    snapshot::diff(&old, &new)
+    super::diff(&old, &new)
         .lines()
         .for_each(|line| output::print(format!("  {}\n", printable(line))));
     if !stdin().is_terminal() {
@@ -96,7 +94,20 @@ fn review(pending: &Path) -> Result<bool> {
 }
 
 fn accept(pending: &Path) -> Result<bool> {
-    done("accepted", pending, fs::rename(pending, pending.with_extension("")))
+    let stored = pending.with_extension("");
+    Snapshot::read_own(&stored)?;
+    // Not a rename, which would lose the stored file's mode, or the link that it is.
+    if let Some(Snapshot { header, body }) = Snapshot::read(pending)? {
+        let header: String =
+            header.split_inclusive('\n').filter(|line| !is_only_for_review(line)).collect();
+        crate::files::write(&stored, &format!("{header}{body}\n"))?;
+    }
+    done("accepted", pending, fs::remove_file(pending))
+}
+
+/// insta drops this line when it accepts.
+fn is_only_for_review(line: &str) -> bool {
+    line.starts_with("assertion_line: ")
 }
 
 fn delete(path: &Path) -> Result<bool> {
@@ -117,10 +128,8 @@ fn orphans(
     project: &Project,
     deletes: bool,
 ) -> Result<Exit> {
-    let selectors =
-        [selectors, project.scenarios.to_vec()].into_iter().find(|list| !list.is_empty());
     let unknown = || Error::new(Problem::NoScenariosNamed);
-    let scenarios = select::scenarios(&selectors.ok_or_else(unknown)?, project.suite)?;
+    let scenarios = selection::of_project(&selectors, project).ok_or_else(unknown)??;
     let names: HashSet<&str> = scenarios.iter().map(|scenario| scenario.name()).collect();
     let mut orphans = files(folder, ".snap")?;
     orphans.retain(|(_, scenario)| !names.contains(scenario.as_str()));
@@ -135,7 +144,7 @@ fn orphans(
     Ok(if orphans.is_empty() || deletes { Exit::Success } else { Exit::FellShort })
 }
 
-/// Each `AGENT/SCENARIO` and `ending` under the folder, with its scenario's name.
+/// Each `AGENT/SCENARIO` and `ending` under the folder that the kit wrote, with its scenario's name.
 fn files(folder: &Path, ending: &str) -> Result<Vec<(PathBuf, String)>> {
     let mut found = Vec::new();
     for entry in WalkDir::new(folder).min_depth(2).sort_by_file_name() {
@@ -143,12 +152,12 @@ fn files(folder: &Path, ending: &str) -> Result<Vec<(PathBuf, String)>> {
             .map_err(|error| Error::new(Problem::CannotListSnapshots(error.into())))?
             .into_path();
         let inner: PathBuf = path.strip_prefix(folder).unwrap_or(&path).iter().skip(1).collect();
-        found.extend(
-            inner
-                .to_string_lossy()
-                .strip_suffix(ending)
-                .map(|scenario| (path.clone(), scenario.to_owned())),
-        );
+        if let Some(scenario) = inner.to_string_lossy().strip_suffix(ending)
+            && path.is_file()
+            && Snapshot::read(&path).ok().flatten().is_some_and(|stored| stored.is_the_kits())
+        {
+            found.push((path.clone(), scenario.to_owned()));
+        }
     }
     Ok(found)
 }

@@ -1,0 +1,107 @@
+//! Finds credentials in a command's words, where nothing but names and shapes can tell.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+/// These count at the end of a longer word too, as in `PGPASSWORD` and `apiKey`.
+const PASSWORD_ENDINGS: [&str; 4] = ["PASSPHRASE", "PASSWD", "PASSWORD", "SECRET"];
+const KEY_ENDINGS: [&str; 6] =
+    ["AUTHORIZATION", "COOKIE", "CREDENTIAL", "CREDENTIALS", "KEY", "TOKEN"];
+const PASSWORD_WORDS: [&str; 4] = ["PASS", "PIN", "PW", "PWD"];
+const KEY_WORDS: [&str; 7] = ["AUTH", "BEARER", "DSN", "JWT", "PAT", "SIG", "SIGNATURE"];
+
+static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"-*[A-Za-z][\w.-]*"));
+/// What follows a name in an option, an assignment, a query, a header or JSON.
+static VALUE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r#"^["']?(?<sign>\s*[=:]\s*|\s+)"#,
+        r#"(?:"(?<double>[^"]+)"|'(?<single>[^']+)'|"#,
+        r#"(?:(?i:bearer|basic|token)\s+)?(?<plain>[^\s"'&;,]+))"#
+    ))
+});
+static USER_IN_URL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"://(?:[^/@\s:]*:(?<password>[^@\s]+)|(?<token>[^/@\s:]+))@"));
+/// Keys that their issuers mark, wherever they stand.
+static MARKED_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\b(?:sk[-_]|gh[opsru]_|github_pat_|glpat-|xox[a-z]-|hf_|AIza|AKIA|eyJ)[\w.-]{8,}")
+});
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+/// Whether a variable or an option of this name holds a credential.
+pub fn is_credential_name(name: &str) -> bool {
+    is_password_name(name) || ends_in(name, &KEY_ENDINGS, &KEY_WORDS)
+}
+
+/// People choose these, so unlike a key one may be a short word.
+pub fn is_password_name(name: &str) -> bool {
+    ends_in(name, &PASSWORD_ENDINGS, &PASSWORD_WORDS)
+}
+
+/// The last word says what a thing is: `--key-file` is a file, and `--auth-type` a type.
+fn ends_in(name: &str, endings: &[&str], words: &[&str]) -> bool {
+    let name = name.to_ascii_uppercase();
+    let mut parts = name.split(|character: char| !character.is_ascii_alphabetic());
+    let last = parts.rfind(|part| !part.is_empty()).unwrap_or_default();
+    let is_exempt = name.starts_with("--NO-") || name == "PWD";
+    !is_exempt && (words.contains(&last) || endings.iter().any(|ending| last.ends_with(ending)))
+}
+
+/// Each with the name that it goes by.
+pub fn credentials<'a>(words: &[&'a str]) -> Vec<(&'a str, &'a str)> {
+    let mut found = Vec::new();
+    for (index, word) in words.iter().enumerate() {
+        let named = match word.split_once('=') {
+            // A shell's line may start with an assignment, and is no option.
+            Some((name, value)) if name.starts_with('-') || !value.contains(' ') => {
+                Some((name, value))
+            }
+            None if word.starts_with('-') => {
+                words.get(index + 1).filter(|next| is_operand(next)).map(|next| (*word, *next))
+            }
+            _ => None,
+        };
+        let is_name = |name: &str| NAME.find(name).is_some_and(|found| found.as_str() == name);
+        found.extend(named.filter(|(name, _)| is_name(name) && is_credential_name(name)));
+        found.extend(named_within(word));
+        for user in USER_IN_URL.captures_iter(word) {
+            for name in ["password", "token"] {
+                found.extend(user.name(name).map(|value| (name, value.as_str())));
+            }
+        }
+        let keys = MARKED_KEY.find_iter(word).map(|key| ("key", key.as_str()));
+        found.extend(keys.filter(|(_, key)| key.contains(char::is_numeric)));
+    }
+    // These only say where a credential is to come from.
+    found.retain(|(_, value)| {
+        let is_variable = value
+            .strip_prefix('$')
+            .is_some_and(|name| name.starts_with(['{', '(']) || !name.contains(char::is_lowercase));
+        !is_variable && !value.starts_with("{{") && !value.starts_with("{env:")
+    });
+    found
+}
+
+fn named_within(word: &str) -> Vec<(&str, &str)> {
+    let mut found = Vec::new();
+    for name in NAME.find_iter(word).filter(|name| is_credential_name(name.as_str())) {
+        let Some(parts) = VALUE.captures(&word[name.end()..]) else { continue };
+        let value = ["double", "single", "plain"].iter().find_map(|form| parts.name(form));
+        let value = value.map_or("", |value| value.as_str());
+        let has_sign = !parts["sign"].trim().is_empty();
+        let is_option = name.as_str().starts_with('-') && is_operand(value);
+        if has_sign || is_option || name.as_str().eq_ignore_ascii_case("bearer") {
+            found.push((name.as_str(), value));
+        }
+    }
+    found
+}
+
+/// Whether a word after an option may be its value, and is not the next option or a file.
+fn is_operand(word: &str) -> bool {
+    !word.starts_with('-') && !Path::new(word).exists()
+}

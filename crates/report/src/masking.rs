@@ -1,0 +1,32 @@
+//! Takes secrets out of a result once it has been judged, so that no mask can turn a verdict.
+
+use tableread_base::secret::Secrets;
+
+use crate::{ScenarioResult, Summary};
+
+impl Summary {
+    /// Its traces stay as they are, until they are written.
+    pub fn mask(&mut self, secrets: &Secrets) {
+        secrets.scrub_all([&mut self.transcript].into_iter().chain(&mut self.agent_version));
+        self.result.mask(secrets);
+    }
+}
+
+impl ScenarioResult {
+    /// Every text that may quote the agent, its command or its tools.
+    pub fn mask(&mut self, secrets: &Secrets) {
+        secrets.scrub_all([&mut self.stderr]);
+        secrets.scrub_all(&mut self.measured);
+        secrets.scrub_all(&mut self.notes);
+        secrets.scrub_all(self.paths_left_out.values_mut());
+        for check in &mut self.checks {
+            secrets.scrub_all([&mut check.message]);
+            secrets.scrub_all(&mut check.evidence);
+            secrets.scrub_all(&mut check.help);
+        }
+        for row in self.timelines.iter_mut().flat_map(|timeline| &mut timeline.rows) {
+            secrets.scrub_all([&mut row.title]);
+            secrets.scrub_all(row.details.iter_mut().flat_map(|(label, text)| [label, text]));
+        }
+    }
+}

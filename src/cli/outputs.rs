@@ -1,0 +1,111 @@
+//! Keeps what a command writes away from what the user wrote.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use tableread_base::text::digest;
+use tableread_os::FileId;
+use tableread_script::manifest::Manifest;
+
+use super::lint;
+use crate::error::Problem;
+use crate::{Error, Result, files};
+
+const MARK: &str = "# tableread replaces this file unasked until it is edited.";
+
+/// An option, and the file that it names.
+pub type Output<'a> = (&'static str, &'a Path);
+
+/// Parses the name of a report.
+pub fn report_path(text: &str) -> Result<PathBuf, &'static str> {
+    if text.ends_with(".yaml") || text.ends_with(".yml") {
+        return Err("a report would replace this YAML file; name one of its own");
+    }
+    Ok(text.into())
+}
+
+/// The files that make up an agent: its manifests, and those that its command names.
+pub fn inputs_of(manifest: &Manifest) -> Vec<PathBuf> {
+    let words = manifest.command.iter().flat_map(|word| word.split(['=', ' ']).chain([&**word]));
+    let named = words.map(|word| manifest.folder.join(word)).filter(|path| path.is_file());
+    named.chain(manifest.sources.iter().cloned()).collect()
+}
+
+/// Refuses an output that is an input, a bank or another output.
+pub fn keep_apart(outputs: &[Output], inputs: &[PathBuf]) -> Result<()> {
+    let replacing: Vec<&Output> =
+        outputs.iter().filter(|(_, path)| !files::is_shared(path)).collect();
+    for (index, &&(option, path)) in replacing.iter().enumerate() {
+        if let Some((other, _)) = replacing[..index].iter().find(|(_, other)| is_same(path, other))
+        {
+            let (options, path) = ([*other, option], path.to_owned());
+            return Err(Error::new(Problem::SameOutput { options, path }));
+        }
+        if inputs.iter().any(|input| is_same(path, input)) {
+            return Err(would_replace(option, path, "an input of this command"));
+        }
+        if start_of(path).starts_with(r#"{"bank":"#) {
+            return Err(would_replace(option, path, "a bank"));
+        }
+        // As when `--json` takes the next word, which was meant as a selector.
+        if option != "--out" && lint::kind_of(path).is_ok() {
+            return Err(would_replace(option, path, "a scenario or another file of the kit's"));
+        }
+    }
+    Ok(())
+}
+
+pub fn would_replace(option: &'static str, path: &Path, what: &'static str) -> Error {
+    Error::new(Problem::WouldReplace { option, path: path.to_owned(), what })
+}
+
+/// Enough of a file to tell what it is. Empty if there is none.
+pub fn start_of(path: &Path) -> String {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+    String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').to_owned()
+}
+
+/// Neither need exist yet.
+fn is_same(one: &Path, other: &Path) -> bool {
+    FileId::at(one).is_some_and(|id| Some(id) == FileId::at(other)) || real(one) == real(other)
+}
+
+/// Absolute, and with no link in as much of it as exists.
+pub fn real(path: &Path) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_default().components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+            real = real.canonicalize().unwrap_or(real);
+        }
+    }
+    real
+}
+
+/// Refuses to replace YAML that the kit did not write, or that has been edited since.
+pub fn refuse_edited(path: &Path) -> Result<()> {
+    if files::is_shared(path) || !path.exists() {
+        return Ok(());
+    }
+    let old = String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
+    let is_untouched = old.rsplit_once(MARK).is_some_and(|(text, _)| marked(text) == old);
+    let is_empty = path.metadata().is_ok_and(|known| known.len() == 0);
+    if is_untouched || is_empty {
+        Ok(())
+    } else {
+        Err(Error::new(Problem::Edited(path.to_owned())))
+    }
+}
+
+/// Writes YAML that a user may go on to edit, with a last line by which to tell whether they have.
+pub fn write_editable(path: &Path, text: &str) -> Result<()> {
+    files::write(path, &marked(text))
+}
+
+fn marked(text: &str) -> String {
+    format!("{text}{MARK} #{:016x}\n", digest(text))
+}
