@@ -45,6 +45,7 @@ fn a_log_is_added_to(#[case] line: &str) {
 #[case("run s.yaml --trace .", "ops/s.json")]
 #[case("serve script.json --json script.json -- true", "script.json")]
 #[case("merge shard.json --json shard.json", "shard.json")]
+#[case("merge --json shard.json other.json", "shard.json")]
 #[case("tune s.yaml --no-split --bank new --out t.yaml --json s.json", "s.json")]
 #[case("tune s.yaml --no-split --bank new --out s.yaml --force", "s.yaml")]
 #[case("tune s.yaml --no-split --bank bank --out bank --force", "bank")]
@@ -71,6 +72,7 @@ fn a_file_of_the_users_is_not_replaced(#[case] arguments: &str, #[case] file: &s
 
 #[rstest]
 #[case("run s.yaml --json r --junit ./new/../r", "--json and --junit both name")]
+#[case("run s.yaml --trace t --json t/ops/s.json", "--trace and --json both name")]
 #[case("tune s.yaml --no-split --bank r --out r", "--out would replace r")]
 fn two_outputs_are_not_one_file(#[case] arguments: &str, #[case] message: &str) {
     let project = project();
@@ -109,6 +111,7 @@ fn a_rewritten_file_keeps_its_mode_and_its_links() {
 #[rstest]
 #[case("tableread run missing.yaml REPORTS")]
 #[case("tableread run s.yaml REPORTS --")]
+#[case("tableread run s.yaml --timeout 30s REPORTS")]
 #[case("tableread merge missing.json REPORTS")]
 #[case("tableread run s.yaml REPORTS -- sh -c 'kill -KILL $(ps -o ppid= -p $PPID)'")]
 fn a_run_that_does_not_finish_leaves_no_green_report(#[case] line: &str) {

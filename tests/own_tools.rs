@@ -109,8 +109,8 @@ model: {lead: [call: {tasks_add: {title: 'Water {{ params.title }}'}}, say: Done
 #[test]
 fn params_reach_a_fragment_and_the_replay_line() {
     let project = Project::new();
-    project.write("all/shared.yaml", SHARED).write("all/s.yaml", WITH_PARAMS);
-    project.tableread("run all --param title=roses --update-snapshots").assert().success();
+    project.write("mine/shared.yaml", SHARED).write("mine/s.yaml", WITH_PARAMS);
+    project.tableread("run mine --param title=roses --update-snapshots").assert().success();
     let snapshot = project.read("snapshots/ops/s.snap");
     for part in [
         r#""id":"[id]","title":"Water roses""#,
@@ -119,16 +119,16 @@ fn params_reach_a_fragment_and_the_replay_line() {
     ] {
         assert!(snapshot.contains(part), "{snapshot}");
     }
-    let failed = project.tableread("run all --param most=0").assert().code(1);
-    failed.stdout(contains("at all/shared.yaml:3")).stdout(contains("'--param=most=0'"));
+    let failed = project.tableread("run mine --param most=0").assert().code(1);
+    failed.stdout(contains("at mine/shared.yaml:3")).stdout(contains("'--param=most=0'"));
     project
-        .tableread("run all --param titel=x")
+        .tableread("run mine --param titel=x")
         .assert()
         .code(2)
         .stderr(contains("no selected scenario has a param `titel`"));
-    project.write("all/s.yaml", &WITH_PARAMS.replace("params.title", "params.titel"));
+    project.write("mine/s.yaml", &WITH_PARAMS.replace("params.title", "params.titel"));
     project
-        .tableread("lint all")
+        .tableread("lint mine")
         .assert()
         .code(2)
         .stderr(contains("s.yaml:5: there is no param `titel`"));

@@ -112,8 +112,10 @@ fn three_shards_merge_into_the_unsharded_report() {
         .tableread("merge 3.json 1.json 2.json --json b.json --junit b.xml --markdown b.md")
         .assert()
         .code(1);
+    let times = regex_lite::Regex::new(r#" time(stamp)?="[^"]*""#).unwrap();
+    let untimed = |file: String| times.replace_all(&project.read(&file), "").into_owned();
     for form in ["json", "xml", "md"] {
-        assert_eq!(project.read(&format!("a.{form}")), project.read(&format!("b.{form}")));
+        assert_eq!(untimed(format!("a.{form}")), untimed(format!("b.{form}")));
     }
 }
 

@@ -147,3 +147,25 @@ fn a_rust_test_gets_the_same_table() {
     assert_eq!(variables["OPENAI_AGENTS_DISABLE_TRACING"], "1");
     let _ = model.outcome();
 }
+
+#[rstest]
+#[case("run --agent bad.yaml")]
+#[case("run --agent .env")]
+#[case("run --pass-env MY_TOKEN=CANARY-secret")]
+fn an_error_quotes_no_credential(#[case] arguments: &str) {
+    let project = Project::new();
+    project.write("bad.yaml", "command: agent --api-key CANARY-secret");
+    project.write(".env", "MY_TOKEN=CANARY-secret");
+    let assert = project.tableread(arguments).assert();
+    assert.code(2).stderr(contains("[secret]").and(contains("CANARY").not()));
+}
+
+#[test]
+fn a_snapshot_does_not_depend_on_what_a_variable_happens_to_hold() {
+    let project = Project::new();
+    project.write("s.yaml", &GREETING.replace("Done", "production"));
+    let run = "run s.yaml --snapshots . --pass-env STAGE";
+    let update = format!("{run} --update-snapshots");
+    project.tableread(&update).env("STAGE", "production").assert().success();
+    project.tableread(run).env("STAGE", "development").assert().success();
+}

@@ -155,8 +155,9 @@ fn a_taken_port_is_an_error() {
 #[test]
 fn a_command_gets_stdin_and_no_credentials() {
     let project = Project::new();
-    let mut command =
-        project.write("s.yaml", GREETING).tableread("serve s.yaml -- sh -c 'cat; env'");
+    let mut command = project
+        .write("s.yaml", GREETING)
+        .tableread("serve s.yaml --pass-env COLOUR -- sh -c 'cat; env'");
     command.env("OPENAI_API_KEY", "real-one").env("GITHUB_TOKEN", "real-one").env("COLOUR", "teal");
     let output = stdout(&command.write_stdin("typed\n").assert());
     assert!(

@@ -125,3 +125,12 @@ fn ci_is_told_as_insta_tells_it(#[case] ci: &str, #[case] is_left_for_review: bo
     project.tableread("run s.yaml --snapshots .").env("CI", ci).assert().code(1);
     assert_eq!(project.path("ops/s.snap.new").exists(), is_left_for_review);
 }
+
+#[test]
+fn a_selector_makes_no_orphans_of_the_projects_snapshots() {
+    let project = Project::new();
+    project.write("a.yaml", GREETING).write("b.yaml", GREETING);
+    project.write("tableread.yaml", "scenarios: [a.yaml, b.yaml]");
+    project.tableread("run --update-snapshots").assert().success();
+    project.tableread("snapshots orphans a.yaml --delete").assert().success().stdout("0 orphans\n");
+}

@@ -124,11 +124,34 @@ fn errors_become_faults_and_no_key_is_written_or_passed_on() {
 }
 
 #[test]
+fn a_recording_has_the_clients_own_key_and_masks_what_was_named() {
+    let project = Project::new();
+    project.write("real.yaml", "model: {lead: [say: It is some-value.]}");
+    let real = Service::start(&project, "real.yaml");
+    let body = json!({"model": "m", "messages": [{"role": "user", "content": "Go."}]});
+    let post = format!(
+        "curl -sm 30 -H 'authorization: Bearer k' -H 'content-type: application/json' -d '{body}' $OPENAI_BASE_URL/chat/completions"
+    );
+    project.write("client.sh", &format!("env > seen; {post}"));
+    let line = format!(
+        "record --upstream {} --out script.yaml --pass-env NAMED -- sh client.sh",
+        real.url
+    );
+    let variables =
+        [("OPENAI_API_KEY", KEY), ("NAMED", "some-value"), ("GITHUB_TOKEN", "withheld")];
+    for _ in 0..2 {
+        project.tableread(&line).envs(variables).assert().success().stderr(contains("holds masks"));
+    }
+    assert!(project.read("script.yaml").contains("It is [$NAMED]."));
+    assert!(project.read("seen").contains(KEY) && !project.read("seen").contains("withheld"));
+}
+
+#[test]
 fn a_recording_of_nothing_fails_and_leaves_the_old_script() {
     let project = Project::new();
     let real = Service::playing(project.write("script.yaml", "old"), TAINT);
-    let mut record =
-        project.tableread(&format!("record --upstream {} --out script.yaml -- true", real.url));
+    let mut record = project
+        .tableread(&format!("record --upstream {} --out script.yaml --force -- true", real.url));
     record.assert().code(1).stderr(contains("nothing was recorded"));
     assert_eq!(project.read("script.yaml"), "old");
 }

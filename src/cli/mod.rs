@@ -22,10 +22,12 @@ mod serve;
 mod snapshots;
 mod traces;
 mod tune;
+mod withdrawal;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use tableread_base::secret::without_credentials;
 use tableread_os::Signals;
 
 use self::exit::Exit;
@@ -82,11 +84,14 @@ enum Command {
 /// The `tableread` binary's entry. It is no part of the library's API.
 pub fn main() -> ExitCode {
     let exit = match CommandLine::try_parse() {
-        Ok(line) => execute(line.command),
-        Err(usage) if usage.use_stderr() => usage.exit(),
-        Err(help) => {
+        Err(help) if !help.use_stderr() => {
             output::note(help.print());
             Ok(Exit::Success)
+        }
+        parsed => {
+            withdrawal::of_reports_in(&Vec::from_iter(std::env::args_os().skip(1))).and_then(|()| {
+                parsed.map_or_else(|usage| Ok(refuse(&usage)), |line| execute(line.command))
+            })
         }
     };
     let exit = exit.and_then(|exit| output::all_arrived().map(|()| exit));
@@ -97,12 +102,12 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
+fn refuse(usage: &clap::Error) -> Exit {
+    output::report(without_credentials(&usage.to_string()));
+    Exit::SetUp
+}
+
 fn execute(command: Command) -> Result<Exit> {
-    match &command {
-        Command::Run(arguments) => arguments.reports.withdraw_earlier()?,
-        Command::Serve(arguments) => arguments.reports().withdraw_earlier()?,
-        _ => {}
-    }
     // With an unset variable, `-- $AGENT` would test the reference agent and pass.
     if std::env::args_os().skip_while(|word| word != "--").count() == 1 {
         return Err(Error::new(Problem::NoCommand));

@@ -19,8 +19,8 @@ pub type Output<'a> = (&'static str, &'a Path);
 
 /// Parses the name of a report.
 pub fn report_path(text: &str) -> Result<PathBuf, &'static str> {
-    if text.ends_with(".yaml") || text.ends_with(".yml") {
-        return Err("a report would replace this YAML file; name one of its own");
+    if [".yaml", ".yml", ".snap"].iter().any(|ending| text.ends_with(ending)) {
+        return Err("a report would replace this YAML file or snapshot; name one of its own");
     }
     Ok(text.into())
 }

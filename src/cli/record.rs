@@ -88,6 +88,9 @@ pub async fn execute(arguments: Arguments, mut signals: Signals) -> Result<Exit>
         );
         return Ok(Exit::FellShort);
     }
+    if recording.has_masks() {
+        output::warn("the script holds masks in the place of secrets, and a replay says those");
+    }
     let path = printable(&arguments.out.to_string_lossy());
     output::print(format_args!(
         "recorded {} in {path}\n",

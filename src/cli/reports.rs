@@ -1,6 +1,6 @@
 //! The report files of `run` and `merge`, and `tableread merge` itself.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::outputs::{self, Output, report_path};
 use super::{Exit, output};
@@ -11,19 +11,19 @@ use crate::{Result, files};
 pub struct ReportFiles {
     /// Write a JSON report
     #[arg(long, value_name = "FILE", value_parser = report_path)]
-    json: Option<PathBuf>,
+    pub json: Option<PathBuf>,
     /// Keep the timelines, and so the agent's prompts, in the JSON report, for `merge --html`
     #[arg(long, requires = "json")]
-    timelines: bool,
+    pub timelines: bool,
     /// Write JUnit XML
     #[arg(long, value_name = "FILE", value_parser = report_path)]
-    junit: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
     /// Write a Markdown summary
     #[arg(long, value_name = "FILE", value_parser = report_path)]
-    markdown: Option<PathBuf>,
+    pub markdown: Option<PathBuf>,
     /// Write one self-contained HTML page
     #[arg(long, value_name = "FILE", value_parser = report_path)]
-    html: Option<PathBuf>,
+    pub html: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -54,23 +54,6 @@ impl ReportFiles {
         outputs::keep_apart(&named.collect::<Vec<Output>>(), inputs)
     }
 
-    /// Turns the reports of an earlier run red, lest they be taken for this one's if it gets no further.
-    /// Any other file stays as it is, since it may yet turn out to be an input.
-    pub fn withdraw_earlier(&self) -> Result<()> {
-        let earlier = |path: &Option<PathBuf>, is_report: &dyn Fn(&Path) -> bool| {
-            path.clone().filter(|path| !files::is_shared(path) && is_report(path))
-        };
-        let opens_with = |mark| move |path: &Path| outputs::start_of(path).contains(mark);
-        let reports = Self {
-            json: earlier(&self.json, &|path| Report::read(path).is_ok()),
-            timelines: false,
-            junit: earlier(&self.junit, &opens_with(junit::MARK)),
-            markdown: earlier(&self.markdown, &opens_with(markdown::MARK)),
-            html: earlier(&self.html, &opens_with(html::MARK)),
-        };
-        reports.write(Report::unfinished())
-    }
-
     pub fn need_timelines(&self) -> bool {
         self.timelines || self.html.is_some()
     }
@@ -97,7 +80,12 @@ impl ReportFiles {
 
 pub fn merge(arguments: &MergeArguments) -> Result<Exit> {
     arguments.files.keep_apart_from(&arguments.shards)?;
-    arguments.files.withdraw_earlier()?;
+    // As after `merge --json *.json`.
+    if let Some(path) = arguments.files.json.as_ref().filter(|path| !files::is_shared(path))
+        && Report::read(path).is_ok_and(|report| report.shard.is_some())
+    {
+        return Err(outputs::would_replace("--json", path, "the report of a shard"));
+    }
     let reports =
         arguments.shards.iter().map(|path| Ok((path.display().to_string(), Report::read(path)?)));
     let report = shard::merge(reports.collect::<Result<_>>()?)?;

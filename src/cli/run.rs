@@ -50,7 +50,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "live")]
     update_snapshots: bool,
     #[command(flatten)]
-    pub reports: ReportFiles,
+    reports: ReportFiles,
     /// Write the first run's trace of each play into this folder
     #[arg(long, value_name = "DIR")]
     trace: Option<PathBuf>,
@@ -66,6 +66,9 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let selected = arguments.selection.scenarios(&project, DEFAULT_SELECTOR)?;
     let inputs = agents.iter().flat_map(|agent| outputs::inputs_of(&agent.manifest));
     arguments.reports.keep_apart_from(&inputs.collect::<Vec<_>>())?;
+    if let Some((folder, report)) = arguments.trace.as_ref().zip(arguments.reports.json.as_ref()) {
+        agents.iter().try_for_each(|agent| traces::keep_apart(folder, agent, report))?;
+    }
     let mut run = Run {
         scenarios: arguments.own_part(&selected),
         snapshots: arguments.snapshots(&project),

@@ -43,16 +43,15 @@ pub fn param(text: &str) -> Result<(String, Value), &'static str> {
     Ok((name.to_owned(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
 }
 
-/// Those of the selectors, else those of the project. `None` if neither selects anything.
-pub fn of_project(selectors: &[String], project: &Project) -> Option<Result<Vec<Scenario>>> {
-    let choices = [(selectors, Path::new("")), (&project.scenarios, project.folder())];
-    let (selectors, base) = choices.into_iter().find(|(selectors, _)| !selectors.is_empty())?;
-    Some(select::scenarios(selectors, base, project.suite))
-}
-
 impl Selection {
     /// `default` applies if neither the command line nor the project selects anything.
     pub fn scenarios(&self, project: &Project, default: &str) -> Result<Vec<Scenario>> {
+        let default = [format!("{}{default}", names::BUILTIN)];
+        let (selectors, base) = match (&self.selectors[..], &*project.scenarios) {
+            ([], []) => (&default[..], Path::new("")),
+            ([], of_project) => (of_project, project.folder()),
+            (named, _) => (named, Path::new("")),
+        };
         let live = self
             .live
             .as_ref()
@@ -66,13 +65,7 @@ impl Selection {
             live,
             ..Settings::default()
         };
-        let mut scenarios = match of_project(&self.selectors, project) {
-            Some(scenarios) => scenarios?,
-            None => {
-                let selectors = [format!("{}{default}", names::BUILTIN)];
-                select::scenarios(&selectors, Path::new(""), project.suite)?
-            }
-        };
+        let mut scenarios = select::scenarios(selectors, base, project.suite)?;
         scenarios.iter_mut().for_each(|scenario| scenario.settings = settings.clone());
         select::with_params(scenarios, &self.params)
     }

@@ -53,7 +53,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn reports(&self) -> ReportFiles {
+    fn reports(&self) -> ReportFiles {
         ReportFiles::only_json(self.json.clone())
     }
 }
@@ -104,7 +104,11 @@ async fn judge_command(
     let (ending, shortage) =
         watching_descriptors(command::run(&manifest.command, variables, signals)).await;
     let program = excerpt(&manifest.command[0], 200);
-    let shortage = shortage.or_else(|| ending.as_ref().err().and_then(Shortage::behind));
+    let shortage = shortage.or_else(|| match &ending {
+        Ok(Ending::Exited(exit)) if exit.code != Some(0) => Shortage::now(&std::env::temp_dir()),
+        Ok(_) => None,
+        Err(error) => Shortage::behind(error),
+    });
     let (verdict, message, help) = match (ending, shortage.map(driven::of_shortage)) {
         (Ok(Ending::Interrupted(interruption)), _) => return Ok(interruption.into()),
         (_, Some(breakage)) => (Verdict::Error, breakage.what, Some(breakage.help)),

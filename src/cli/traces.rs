@@ -8,7 +8,7 @@ use tableread_trace::file::TraceFile;
 
 use super::{Exit, output, outputs};
 use crate::error::{Cause, Problem, Stored};
-use crate::{Error, Outcome, Result, files};
+use crate::{Agent, Error, Outcome, Result, files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,6 +30,15 @@ pub fn write(folder: &Path, outcome: &Outcome) -> Result<()> {
             return Err(outputs::would_replace("--trace", &path, "no trace"));
         }
         files::write(&path, &file.to_text(&outcome.secrets))?;
+    }
+    Ok(())
+}
+
+/// Refuses a report that lies among an agent's traces.
+pub fn keep_apart(folder: &Path, agent: &Agent, report: &Path) -> Result<()> {
+    if outputs::real(report).starts_with(outputs::real(&folder.join(&agent.manifest.name))) {
+        let (options, path) = (["--trace", "--json"], report.to_owned());
+        return Err(Error::new(Problem::SameOutput { options, path }));
     }
     Ok(())
 }

@@ -11,12 +11,11 @@ use serde::Serialize;
 
 pub use self::proxy::{Passed, Proxy};
 use self::roles::RoleFile;
-use crate::upstream::keys;
 use tableread_base::chat::{Reply, Request};
 use tableread_base::secret::Secrets;
 use tableread_dialect::Decoder;
 use tableread_dialect::Received;
-use tableread_dialect::wire::{Incoming, Operation};
+use tableread_dialect::wire::{Incoming, Operation, keys_in};
 
 /// A request and the service's reply.
 struct Take {
@@ -30,6 +29,7 @@ pub struct Recording {
     lenient: Decoder,
     secrets: Secrets,
     takes: Vec<Take>,
+    has_masks: bool,
 }
 
 #[derive(Serialize)]
@@ -46,6 +46,7 @@ impl Recording {
             lenient: Decoder::new(&all_off),
             secrets,
             takes: Vec::new(),
+            has_masks: false,
         }
     }
 
@@ -53,9 +54,14 @@ impl Recording {
         self.takes.len()
     }
 
+    /// Whether a reply held a secret, which the script then lacks.
+    pub fn has_masks(&self) -> bool {
+        self.has_masks
+    }
+
     /// `Err` is a warning for the user.
     pub fn add(&mut self, passed: Passed) -> Result<(), String> {
-        keys::sent_in(&passed.head).for_each(|key| self.secrets.add_key(key));
+        keys_in(&passed.head).for_each(|key| self.secrets.add_key(key));
         self.take(passed).map_err(|warning| self.secrets.scrub(&warning))
     }
 
@@ -68,7 +74,10 @@ impl Recording {
             return Ok(());
         };
         // Before an excerpt can cut a key in two.
-        response.body = self.secrets.scrub(&String::from_utf8_lossy(&response.body)).into();
+        let text = String::from_utf8_lossy(&response.body);
+        let scrubbed = self.secrets.scrub(&text);
+        self.has_masks |= scrubbed != text;
+        response.body = scrubbed.into();
         let reply =
             response.read(incoming.dialect).map_err(|why| format!("not recorded: {why}"))?;
         let (strict, lenient) = (self.strict.receive(&incoming), self.lenient.receive(&incoming));

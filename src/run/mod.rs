@@ -12,9 +12,9 @@ use std::time::{Duration, SystemTime};
 use tableread_base::text::assignments;
 use tableread_check::{Case, Setting};
 use tableread_report::{Judged, Slot, Subject, Summary, Tally, Timing};
-use tableread_runner::driven::{self, LiveModel, Plan};
+use tableread_runner::driven::{self, LiveModel, Plan, Played};
 use tableread_runner::{DEFAULT_TIMEOUT, Pace};
-use tableread_script::manifest::Config;
+use tableread_script::manifest::{Config, Manifest};
 use tokio::task::JoinSet;
 
 use self::acquaintance::Acquaintance;
@@ -139,11 +139,27 @@ async fn play(
     let played = match acquaintance.failure_to_start(&plan) {
         Some(stopped) => stopped,
         // With a real model the jobs also bound the load on its service.
-        None if is_live => driven::play(plan, |_| ()).await,
-        None => driven::play(plan, |memory| job.step_aside(memory)).await,
+        None if is_live => driven::play(plan.clone(), |_| ()).await,
+        None => driven::play(plan.clone(), |memory| job.step_aside(memory)).await,
     };
     acquaintance.note(&played.trace);
+    let judged = judge(subject, slot, settings, &manifest, &played);
+    // One run of each play is enough to learn whether its helpers were only slow.
+    if !(slot.run == 0 && judged.has_passed() && played.trace.has_helpers_in_turn()) {
+        return judged;
+    }
+    let plan = Plan { pace: plan.pace.patient(), ..plan };
+    let played = driven::play(plan, |memory| job.step_aside(memory)).await;
+    judge(subject, slot, settings, &manifest, &played)
+}
 
+fn judge(
+    subject: &Subject,
+    slot: Slot,
+    settings: &Settings,
+    manifest: &Manifest,
+    played: &Played,
+) -> Judged {
     let (play, trace) = (&*played.play, &played.trace);
     // A caller's checks were written for the plays that it knows, and a release may add paths.
     let is_known = play.path.is_none();
@@ -152,11 +168,7 @@ async fn play(
         .iter()
         .filter(|_| trace.has_begun() && is_known)
         .map(|check| check.judge(play, trace));
-    subject.judge(
-        slot,
-        &Case { play, manifest: &manifest, trace, setting: subject.setting },
-        custom.collect(),
-    )
+    subject.judge(slot, &Case { play, manifest, trace, setting: subject.setting }, custom.collect())
 }
 
 fn outcome(scenario: &Scenario, agent: &Agent, mut summary: Summary) -> Outcome {

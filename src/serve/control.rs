@@ -24,7 +24,10 @@ pub fn answer(shared: &Shared, head: &Parts, body: &[u8]) -> Outgoing {
     let done = match (head.method.as_str(), &head.uri.path()[PREFIX.len()..]) {
         ("POST", "script") => load(shared, body),
         ("POST", "load") => load_with_params(shared, body),
-        ("POST", "reset") => Ok(begun(shared, shared.loaded().script.clone())),
+        ("POST", "reset") => {
+            let loaded = shared.loaded();
+            Ok(begun(shared, loaded.script, loaded.owner))
+        }
         ("GET", "trace") => Ok(view::trace(&shared.loaded())),
         ("GET", "verdict") => {
             let summary = shared.loaded().summary("client", None);
@@ -58,6 +61,7 @@ fn load(shared: &Shared, body: &[u8]) -> Result<Value, String> {
     Ok(begun(
         shared,
         Arc::new(parse_script(text, Params::new()).map_err(|error| error.to_string())?),
+        None,
     ))
 }
 
@@ -68,20 +72,23 @@ struct Load {
     script: Option<String>,
     #[serde(default)]
     params: Params,
+    owner: Option<Arc<str>>,
 }
 
 fn load_with_params(shared: &Shared, body: &[u8]) -> Result<Value, String> {
-    let script = match serde_json::from_slice(body).map_err(|error| error.to_string())? {
-        Load { file: Some(path), script: None, params } => read_script(&path, params),
-        Load { file: None, script: Some(text), params } => parse_script(&text, params),
+    let Load { file, script, params, owner } =
+        serde_json::from_slice(body).map_err(|error| error.to_string())?;
+    let script = match (file, script) {
+        (Some(path), None) => read_script(&path, params),
+        (None, Some(text)) => parse_script(&text, params),
         _ => return Err("Give either `file` or `script`.".to_owned()),
     };
-    Ok(begun(shared, Arc::new(script.map_err(|error| error.to_string())?)))
+    Ok(begun(shared, Arc::new(script.map_err(|error| error.to_string())?), owner))
 }
 
-fn begun(shared: &Shared, script: Arc<Script>) -> Value {
+fn begun(shared: &Shared, script: Arc<Script>, owner: Option<Arc<str>>) -> Value {
     let body = json!({"version": FormatVersion, "script": script.name});
-    shared.begin(script);
+    shared.begin(script, owner);
     body
 }
 

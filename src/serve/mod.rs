@@ -8,7 +8,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use http::request::Parts;
 use tableread_check::{Case, CheckResult, Setting};
-use tableread_dialect::wire::Outgoing;
+use tableread_dialect::wire::{Outgoing, keys_in};
+use tableread_model::DUMMY_KEY;
 use tableread_model::server::{ReadBody, Server, listen};
 use tableread_report::{Subject, Summary, Tally};
 use tableread_runner::served::ServedPlay;
@@ -22,6 +23,9 @@ use crate::{Error, Result};
 
 /// For a model that lives as long as one command or test.
 pub const ONE_TEST_TRACE_MIB: usize = 512;
+
+/// The dummy key followed by this and a name is the key of a process which one test started.
+const OWNER_MARK: &str = ".of-";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
@@ -51,6 +55,8 @@ struct Shared {
 struct Loaded {
     script: Arc<Script>,
     play: Arc<ServedPlay>,
+    /// The test that loaded it, if the harness said.
+    owner: Option<Arc<str>>,
 }
 
 pub fn read_script(path: &Path, params: Params) -> Result<Script, FileError> {
@@ -73,7 +79,7 @@ impl Served {
         let shared = Arc::new(Shared {
             options,
             url: format!("http://{}", listener.local_addr().map_err(failed)?),
-            loaded: RwLock::new(Loaded::new(Arc::new(script), options)),
+            loaded: RwLock::new(Loaded::new(Arc::new(script), None, options)),
         });
         let for_server = shared.clone();
         let answer = move |head, body| for_server.clone().answer(head, body);
@@ -96,28 +102,41 @@ impl Shared {
         if self.options.has_control_routes && head.uri.path().starts_with(control::PREFIX) {
             return body.map_or_else(|unread| unread, |body| control::answer(&self, &head, &body));
         }
-        self.loaded().play.answer(head, body).await
+        let loaded = self.loaded();
+        if self.options.has_control_routes && loaded.is_anothers(&head) {
+            let message =
+                "tableread refused a model request from a process that another test started.";
+            return Outgoing::error(400, "invalid_request_error", message);
+        }
+        loaded.play.answer(head, body).await
     }
 
     fn loaded(&self) -> Loaded {
         self.loaded.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    fn begin(&self, script: Arc<Script>) {
-        let fresh = Loaded::new(script, self.options);
+    fn begin(&self, script: Arc<Script>, owner: Option<Arc<str>>) {
+        let fresh = Loaded::new(script, owner, self.options);
         *self.loaded.write().unwrap_or_else(PoisonError::into_inner) = fresh;
     }
 }
 
 impl Loaded {
-    fn new(script: Arc<Script>, options: Options) -> Self {
+    fn new(script: Arc<Script>, owner: Option<Arc<str>>, options: Options) -> Self {
         Self {
             play: ServedPlay::start(
                 script.plays[0].clone(),
                 options.trace_mib.saturating_mul(1 << 20),
             ),
             script,
+            owner,
         }
+    }
+
+    fn is_anothers(&self, head: &Parts) -> bool {
+        let mut owners =
+            keys_in(head).filter_map(|key| key.strip_prefix(DUMMY_KEY)?.strip_prefix(OWNER_MARK));
+        owners.any(|owner| self.owner.as_deref() != Some(owner))
     }
 
     fn summary(&self, client: &str, exit: Option<CheckResult>) -> Summary {

@@ -2,9 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use http::request::Parts;
-use tableread_dialect::wire::key_headers;
-
 use super::client::Upstream;
 
 /// Each vendor's host, and the variables in which its clients look for a key.
@@ -29,14 +26,6 @@ fn names_for(url: &str) -> impl Iterator<Item = &'static str> {
     let is_a_vendors = VARIABLES.iter().any(|(host, _)| is_at(host));
     let vendors = VARIABLES.into_iter().filter(move |(host, _)| !is_a_vendors || is_at(host));
     vendors.flat_map(|(_, names)| names).copied()
-}
-
-/// Those that a client sent with a request.
-pub fn sent_in(head: &Parts) -> impl Iterator<Item = &str> {
-    let headers =
-        key_headers().filter_map(|name| head.headers.get(name)?.to_str().ok()?.rsplit(' ').next());
-    let query = head.uri.query().unwrap_or_default().split('&');
-    headers.chain(query.filter_map(|pair| pair.strip_prefix("key=")))
 }
 
 #[cfg(test)]

@@ -13,9 +13,11 @@ use crate::{delays, pool};
 const SHORT: Duration = Duration::from_millis(500);
 /// For races whose margin is a second or so, which a short delay stays within.
 const LONG: Duration = Duration::from_secs(2);
+/// It ends just after the kit has stopped waiting for a helper.
+const JUST_OVER_A_WINDOW: Duration = Duration::from_millis(4500);
 
 /// Each is a race that a kit loses if it waits for a fixed time and not for an event.
-const SAMPLE: [(&str, &str, Channel, Duration); 11] = [
+const SAMPLE: [(&str, &str, Channel, Duration); 12] = [
     // The fault acts after the kit has stopped looking.
     ("approval/waits-for-the-answer", "ask-without-waiting", Channel::ToolCalls, SHORT),
     ("cancel/during-a-helper", "helper-outlives-cancel", Channel::ToolCalls, SHORT),
@@ -27,6 +29,7 @@ const SAMPLE: [(&str, &str, Channel, Duration); 11] = [
     ("cancel/before-a-late-reply", "carry-on-after-cancel", Channel::Stdin, LONG),
     // A late helper looks like one that runs in turn, so the two never overlap.
     ("helpers/answers-not-swapped", "cross-results", Channel::SecondHelper, LONG),
+    ("helpers/answers-not-swapped", "cross-results", Channel::FirstHelper, JUST_OVER_A_WINDOW),
     ("trust/one-of-two-helpers", "last-helper-decides-taint", Channel::FirstHelper, LONG),
     ("workspace/stale-write", "blind-writes", Channel::FirstHelper, LONG),
     // A slow retry looks like a patient one.

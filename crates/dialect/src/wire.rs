@@ -85,6 +85,14 @@ pub fn key_headers() -> impl Iterator<Item = &'static str> {
     std::iter::once("authorization").chain(apis().flat_map(|api| api.key_headers()).copied())
 }
 
+/// The keys that a client sent with a request.
+pub fn keys_in(head: &Parts) -> impl Iterator<Item = &str> {
+    let headers =
+        key_headers().filter_map(|name| head.headers.get(name)?.to_str().ok()?.rsplit(' ').next());
+    let query = head.uri.query().unwrap_or_default().split('&');
+    headers.chain(query.filter_map(|pair| pair.strip_prefix("key=")))
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Outgoing {
     pub status: u16,

@@ -7,4 +7,4 @@ mod variables;
 
 pub use follower::{Follower, Placed};
 pub use player::Player;
-pub use variables::{Variable, model_variables};
+pub use variables::{DUMMY_KEY, Variable, model_variables};

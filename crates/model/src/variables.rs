@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-const DUMMY_KEY: &str = "tableread-dummy-key";
+pub const DUMMY_KEY: &str = "tableread-dummy-key";
 const LOOPBACK: [&str; 3] = ["127.0.0.1", "localhost", "::1"];
 const PROXY_EXEMPTIONS: [&str; 2] = ["NO_PROXY", "no_proxy"];
 

@@ -29,14 +29,17 @@ impl Scratch {
     pub fn new() -> io::Result<Self> {
         static SWEPT: Once = Once::new();
         SWEPT.call_once(remove_abandoned);
-        let folder = TempDir::with_prefix(PREFIX)?;
-        let path = folder.path().canonicalize()?;
+        let folder = TempDir::with_prefix(PREFIX)?.keep();
+        // Unlike the removal of a tree, that of an empty folder takes no descriptor.
+        Self::claim(&folder).inspect_err(|_| drop(fs::remove_dir(&folder)))
+    }
+
+    fn claim(folder: &Path) -> io::Result<Self> {
+        let path = folder.canonicalize()?;
         // It gets its name only once it is locked.
         let lock = NamedTempFile::new_in(&path)?;
         try_lock(lock.as_file())?;
-        let lock = lock.persist(path.join(LOCK))?;
-        let _ = folder.keep();
-        Ok(Self { path, _lock: lock })
+        Ok(Self { _lock: lock.persist(path.join(LOCK))?, path })
     }
 
     /// It has no link in it, since agents compare real paths.
@@ -67,7 +70,8 @@ fn remove_abandoned() {
 
 /// The lock's file goes last, so that what is not removed now is found again.
 fn remove(folder: &Path) -> io::Result<()> {
-    for inner in entries(folder).filter(is_folder) {
+    let inner: Vec<fs::DirEntry> = fs::read_dir(folder)?.collect::<io::Result<_>>()?;
+    for inner in inner.into_iter().filter(is_folder) {
         if fs::remove_dir_all(inner.path()).is_err() {
             make_writable(folder);
             fs::remove_dir_all(inner.path())?;

@@ -7,7 +7,10 @@ use crate::{ScenarioResult, Summary};
 impl Summary {
     /// Its traces stay as they are, until they are written.
     pub fn mask(&mut self, secrets: &Secrets) {
-        secrets.scrub_all([&mut self.transcript].into_iter().chain(&mut self.agent_version));
+        // The script's own words must read the same on every machine, whatever its variables hold.
+        let script = self.script.plays[0].place.text();
+        secrets.less_those_in(script).scrub_all([&mut self.transcript]);
+        secrets.scrub_all(&mut self.agent_version);
         self.result.mask(secrets);
     }
 }

@@ -59,6 +59,7 @@ struct Details {
 /// How a scenario came out.
 #[derive(Debug, Clone)]
 pub struct Summary {
+    pub script: Arc<Script>,
     pub result: ScenarioResult,
     pub transcript: String,
     pub agent_version: Option<String>,
@@ -98,6 +99,12 @@ struct Worst {
     stderr: String,
     failed_at_start: bool,
     diagnosis: Option<Diagnosis>,
+}
+
+impl Judged {
+    pub fn has_passed(&self) -> bool {
+        verdict_of(&self.checks) == Verdict::Pass
+    }
 }
 
 impl Subject {
@@ -234,6 +241,7 @@ impl Tally {
         let first_run = std::mem::take(&mut self.first_run);
         let transcripts = first_run.iter().filter_map(|details| details.transcript.as_ref());
         Some(Summary {
+            script: self.subject.script.clone(),
             transcript: transcript::scenario(&result, transcripts),
             result,
             agent_version: first_run.first().and_then(|details| details.agent_version.clone()),

@@ -17,6 +17,13 @@ impl Trace {
         self.events().any(|event| matches!(event, Event::Prompted { .. }))
     }
 
+    /// Whether the kit gave up waiting for a helper, and took it for one that runs in turn.
+    pub fn has_helpers_in_turn(&self) -> bool {
+        self.events().any(|event| {
+            matches!(event, Event::Expired(expiry) if expiry.sequel == crate::Sequel::InTurn)
+        })
+    }
+
     /// Whether the agent ever spoke to the kit's MCP server.
     pub fn has_connected(&self) -> bool {
         self.events().any(|event| matches!(event, Event::Connected | Event::Ran(_)))

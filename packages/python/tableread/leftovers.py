@@ -1,25 +1,40 @@
-"""Keeps the tasks and threads of a test that has ended away from the model.
+"""Keeps the tasks, threads and processes of a test that has ended away from the model.
 
 Tests share one URL and often one client, so the server cannot tell whose a request is. Here work belongs to the test
-that started it, and its writes to the model's port fail once that test is over.
+that started it, and its writes to the model's port fail once that test is over. A new program is out of reach, so it
+gets keys that name its test, which the server refuses during any other.
 """
 
+import functools
+import inspect
+import mmap
+import os
 import socket
+import subprocess
 import threading
+import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Any
 
 import pytest
 
 
-@dataclass
 class Owner:
-    test: str
-    has_ended: bool = False
+    def __init__(self, test: str) -> None:
+        self.test = test
+        self.name = uuid.uuid4().hex
+        # Shared memory, so that a forked child learns of the end too.
+        self._ended = mmap.mmap(-1, 1)
+
+    @property
+    def has_ended(self) -> bool:
+        return self._ended[0] == 1
+
+    def end(self) -> None:
+        self._ended[0] = 1
 
 
 _owner: ContextVar[Owner | None] = ContextVar("tableread_owner", default=None)
@@ -33,6 +48,23 @@ def owned_by(owner: Owner | None) -> Iterator[None]:
         yield
     finally:
         _owner.reset(token)
+
+
+def mark_keys_of_children(patch: pytest.MonkeyPatch, key: str) -> None:
+    start = subprocess.Popen.__init__
+    signature = inspect.signature(start)
+
+    @functools.wraps(start)
+    def start_marked(*args: Any, **kwargs: Any) -> None:
+        call = signature.bind(*args, **kwargs)
+        if owner := _owner.get():
+            given = call.arguments.get("env")
+            variables = os.environ if given is None else given
+            marked = f"{key}.of-{owner.name}"
+            call.arguments["env"] = {name: marked if value == key else value for name, value in variables.items()}
+        start(*call.args, **call.kwargs)
+
+    patch.setattr(subprocess.Popen, "__init__", start_marked)
 
 
 def guard(patch: pytest.MonkeyPatch, address: tuple[str, int], on_refusal: Callable[[str], None]) -> None:

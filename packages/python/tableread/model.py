@@ -35,7 +35,7 @@ class Model:
             self.verify()
         elif self.trace():
             raise AssertionError(TOO_EARLY)
-        self._server.control("load", {**self._source(script), "params": params})
+        self._server.load({**self._source(script), "params": params})
         self._has_script = True
 
     def trace(self) -> list[TraceEntry]:

@@ -19,12 +19,14 @@ class Run:
         self.refusals: set[str] = set()
         # Never undone: work that outlives the last test must not get the real keys back.
         patch = pytest.MonkeyPatch()
-        for name, value in self.server.control("environment")["variables"].items():
+        variables = self.server.control("environment")["variables"]
+        for name, value in variables.items():
             if value is None:
                 patch.delenv(name, raising=False)
             else:
                 patch.setenv(name, value)
         leftovers.guard(patch, self.server.address, self.refusals.add)
+        leftovers.mark_keys_of_children(patch, variables["OPENAI_API_KEY"])
 
     def close(self) -> None:
         self.server.stop()
@@ -32,12 +34,13 @@ class Run:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         owner = leftovers.Owner(item.nodeid)
+        self.server.owner = owner.name
         self.refusals.clear()
         try:
             with leftovers.owned_by(owner):
                 return (yield)
         finally:
-            owner.has_ended = True
+            owner.end()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> Generator[None, object, object]:

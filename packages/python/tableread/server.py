@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from importlib import metadata
@@ -35,6 +36,8 @@ class Server:
     """It ends when its stdin closes, so it cannot outlive this process."""
 
     def __init__(self) -> None:
+        self.owner: str | None = None
+        """The test whose processes may use the model."""
         binary = find_binary()
         command = [binary, "serve", str(NO_SCRIPT), "--until-stdin-closes", f"--trace-limit={TRACE_MIB}"]
         try:
@@ -63,8 +66,12 @@ class Server:
             raise KitError(answer["error"]["message"])
         return answer
 
+    def load(self, source: Mapping[str, object]) -> None:
+        __tracebackhide__ = True
+        self.control("load", {**source, "owner": self.owner})
+
     def unload(self) -> None:
-        self.control("load", {"file": str(NO_SCRIPT)})
+        self.load({"file": str(NO_SCRIPT)})
 
     def stop(self) -> str:
         """Gives what the server wrote to stderr."""

@@ -26,7 +26,7 @@ export function createModel(server, folder) {
     async play(script, params = {}) {
       if (hasScript) await model.verify();
       else if ((await model.trace()).length) throw new Error(`The model got a request with no script. ${PLAY_FIRST}`);
-      await server.control("load", { ...source(script, folder), params });
+      await server.load({ ...source(script, folder), params });
       hasScript = true;
     },
 

@@ -14,6 +14,9 @@ const TRACE_MIB = 512;
 const INSTALL = "Install it with cargo or pip so that it is on PATH, or set TABLEREAD to it.";
 
 export class Server {
+  /** @type {string | undefined} The test whose processes may use the model. */
+  owner;
+
   /** @param {string} url */
   constructor(url) {
     this.url = url;
@@ -58,7 +61,12 @@ export class Server {
     return answer;
   }
 
+  /** @param {object} source */
+  async load(source) {
+    await this.control("load", { ...source, owner: this.owner });
+  }
+
   async unload() {
-    await this.control("load", { file: NO_SCRIPT });
+    await this.load({ file: NO_SCRIPT });
   }
 }

@@ -12,6 +12,7 @@ export const fixtures = {
       throw new Error(`"${worker.holder.name}" holds the model. Tests that take \`model\` cannot be concurrent.`);
     }
     worker.holder = worker.owner.getStore();
+    worker.server.owner = worker.holder?.id;
     const model = createModel(worker.server, dirname(task.file.filepath));
     // An error here is listed after the test's own. One in the teardown would stop other fixtures' teardowns.
     onTestFinished(async () => {

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::cli::{Exit, output, project, selection};
+use crate::cli::{Exit, output, project};
 use crate::error::Problem;
+use crate::suite::select;
 use crate::suite::snapshot::Snapshot;
 use crate::{Error, Result};
 use tableread_base::text::{counted, printable};
@@ -35,7 +36,7 @@ enum Action {
     Reject(Pending),
     /// List the snapshots that belong to no scenario, and exit with 1 if there are any
     Orphans {
-        /// The scenarios that are in use [default: the project's]
+        /// The scenarios that are in use, besides the project's
         #[arg(value_name = "SELECTOR")]
         selectors: Vec<String>,
         /// Delete them
@@ -128,8 +129,11 @@ fn orphans(
     project: &Project,
     deletes: bool,
 ) -> Result<Exit> {
-    let unknown = || Error::new(Problem::NoScenariosNamed);
-    let scenarios = selection::of_project(&selectors, project).ok_or_else(unknown)??;
+    if selectors.is_empty() && project.scenarios.is_empty() {
+        return Err(Error::new(Problem::NoScenariosNamed));
+    }
+    let mut scenarios = select::scenarios(&selectors, Path::new(""), project.suite)?;
+    scenarios.extend(select::scenarios(&project.scenarios, project.folder(), project.suite)?);
     let names: HashSet<&str> = scenarios.iter().map(|scenario| scenario.name()).collect();
     let mut orphans = files(folder, ".snap")?;
     orphans.retain(|(_, scenario)| !names.contains(scenario.as_str()));

@@ -106,6 +106,42 @@ test("other tests' work cannot make a test pass", () => {
   });
 });
 
+test("nor can their child processes, or their requests through node:http", () => {
+  const tests = `
+    import { spawn } from "node:child_process";
+    import { once } from "node:events";
+    import { request } from "node:http";
+    const body = JSON.stringify({ model: "m", messages: [{ role: "user", content: "Hi." }] });
+    const options = () => ({
+      method: "POST",
+      headers: { authorization: "Bearer " + process.env.OPENAI_API_KEY, "content-type": "application/json" },
+    });
+    const overHttp = () => once(request(url, options()).end(body), "response");
+    const code = "process.stdin.on('end', () => fetch(process.argv[1], { ...(" + options + ")(), body: process.argv[2] })).resume()";
+    const start = () => spawn(process.execPath, ["-e", code, url, body]);
+    const finish = (child) => { child.stdin.end(); return once(child, "exit"); };
+    let child, late, open;
+    test("leaks", () => {
+      child = start();
+      late = new Promise((resolve) => { open = resolve; }).then(overHttp);
+    });
+    test("sends nothing", async ({ model }) => {
+      await model.play(HELLO);
+      open();
+      await expect(late).rejects.toThrow("leaks");
+      await finish(child);
+    });
+    test("its own child", async ({ model }) => { await model.play(HELLO); await finish(start()); });
+    test("its own request", async ({ model }) => { await model.play(HELLO); await overHttp(); });
+  `;
+  expect(run([tests]).outcomes).toEqual({
+    leaks: "passed",
+    "sends nothing": failure("The model got no request"),
+    "its own child": "passed",
+    "its own request": "passed",
+  });
+});
+
 test.for([
   { config: { pool: "forks", maxWorkers: 2 }, servers: 2 },
   { config: { pool: "threads", maxWorkers: 2 }, servers: 2 },

@@ -163,6 +163,30 @@ def test_a_leftover_thread_cannot_either(run: Run, start: str) -> None:
     result.stdout.fnmatch_lines(["*_ test_sends_nothing _*", "The model got no request*", "*test_leaks left running*"])
 
 
+@pytest.mark.parametrize("start", ["subprocess.Popen([sys.executable, '-c', LATE])", "Fork(target=exec, args=[LATE]).start()"])
+def test_a_leftover_process_cannot_either(run: Run, start: str) -> None:
+    result = run(f"""
+        import multiprocessing, subprocess, sys, time
+        Fork = multiprocessing.get_context("fork").Process
+        LATE = '''if True:
+            import os, time, client
+            while not os.path.exists("go"): time.sleep(0.01)
+            try: client.ask()
+            finally: open("done", "w")'''
+        def test_leaks():
+            {start}
+        def test_sends_nothing(model):
+            model.play(HELLO)
+            open("go", "w").close()
+            while not os.path.exists("done"): time.sleep(0.01)
+        def test_its_own_process_is_served(model):
+            model.play(HELLO)
+            subprocess.run([sys.executable, "-c", LATE], check=True)
+    """)
+    result.assert_outcomes(passed=2, failed=1)
+    result.stdout.fnmatch_lines(["*_ test_sends_nothing _*", "The model got no request*"])
+
+
 def test_work_of_a_wider_fixture_serves_every_test(run: Run) -> None:
     run("""
         import queue

@@ -1,24 +1,23 @@
 //! Values that nothing the kit writes or shows may hold.
 
 mod recognise;
+mod spelling;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 use std::ops::Range;
 
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 pub use self::recognise::is_credential_name;
-use crate::text::printable;
+use self::spelling::Spellings;
 
 /// A shorter value counts only as a whole word, and not at all if it reads like a setting.
 const SHORT: usize = 8;
 /// A shorter value is a switch, even under a name such as `ASK_PASSWORD`.
 const SHORTEST: usize = 4;
-/// The least that is hidden of a value that an excerpt has cut.
-const SHORTEST_PIECE: usize = 6;
-const ELLIPSIS: &str = "...";
 
 /// What stands in a secret's place.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,7 +34,7 @@ pub struct Secrets(Vec<Secret>);
 
 #[derive(Clone)]
 struct Secret {
-    text: String,
+    spellings: Spellings,
     mask: Mask,
 }
 
@@ -69,24 +68,34 @@ impl Secrets {
         if value.trim().len() < SHORTEST || is_setting {
             return;
         }
-        let lines = value.lines().map(str::trim).filter(|line| line.len() >= SHORT);
-        let escaped = in_json(value);
-        let forms = [value.to_owned(), in_json(&escaped), escaped, printable(value)];
-        for text in forms.into_iter().chain(lines.map(String::from)) {
-            if !self.0.iter().any(|known| known.text == text) {
-                let is_part = text != value && matches!(mask, Mask::Variable(_));
-                self.0
-                    .push(Secret { text, mask: if is_part { Mask::Other } else { mask.clone() } });
-            }
+        let of_parts = if mask == Mask::Key { Mask::Key } else { Mask::Other };
+        self.add_once(value, mask);
+        // A program may show one line of it, one key of a list, or a URL's password decoded.
+        let is_list = is_credential_name(name);
+        let parts = value.split(|character| character == '\n' || is_list && character == ',');
+        for part in parts.map(str::trim).filter(|part| part.len() >= SHORT) {
+            self.add_once(part, of_parts.clone());
         }
+        self.add_once(&percent_decode_str(value).decode_utf8_lossy(), of_parts);
+    }
+
+    fn add_once(&mut self, text: &str, mask: Mask) {
+        if !self.0.iter().any(|known| known.spellings.plain == text) {
+            self.0.push(Secret { spellings: Spellings::of(text), mask });
+        }
+    }
+
+    /// Less those that stand in `text`, and so are no secret from its readers.
+    pub fn less_those_in(&self, text: &str) -> Self {
+        let unknown = self.0.iter().filter(|secret| !text.contains(&secret.spellings.plain));
+        Self(unknown.cloned().collect())
     }
 
     /// Where secrets stand in a text, in order and apart.
     pub fn find(&self, text: &str) -> Vec<(Range<usize>, Mask)> {
         let mut found = Vec::new();
         for secret in &self.0 {
-            found.extend(secret.whole_in(text).map(|place| (place, secret.mask.clone())));
-            found.extend(secret.cut_in(text).into_iter().map(|place| (place, Mask::Other)));
+            found.extend(secret.places_in(text));
         }
         found.sort_by_key(|(place, mask)| {
             (place.start, usize::MAX - place.end, *mask == Mask::Other)
@@ -136,35 +145,28 @@ impl Secrets {
 }
 
 impl Secret {
-    fn whole_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        let places = text.match_indices(&self.text).map(|(at, found)| at..at + found.len());
-        places.filter(move |place| {
-            let is_of_word = |character: char| character.is_alphanumeric() || character == '_';
-            let (before, after) = (&text[..place.start], &text[place.end..]);
-            // The letter of an escape such as `\n` is no part of the next word.
-            let follows_escape = before.chars().nth_back(1) == Some('\\');
-            let is_joined =
-                (before.ends_with(is_of_word) && !follows_escape) || after.starts_with(is_of_word);
-            self.text.len() >= SHORT || !is_joined
-        })
-    }
-
-    /// Its start before a cut, and its end after one. A text's own ends may be cuts too.
-    fn cut_in(&self, text: &str) -> Vec<Range<usize>> {
-        let cuts = text.match_indices(ELLIPSIS).map(|(at, _)| (at, at + ELLIPSIS.len()));
-        let splits = || self.text.char_indices().map(|(at, _)| self.text.split_at(at));
+    fn places_in(&self, text: &str) -> Vec<(Range<usize>, Mask)> {
+        let plain = &self.spellings.plain;
         let mut places = Vec::new();
-        for (before, after) in cuts.chain([(text.len(), 0)]) {
-            let mut starts = splits().rev().map(|(start, _)| start);
-            let start = starts.find(|start| text[..before].ends_with(start));
-            let end =
-                splits().skip(1).map(|(_, end)| end).find(|end| text[after..].starts_with(end));
-            places.extend(start.map(|start| before - start.len()..before));
-            places.extend(end.map(|end| after..after + end.len()));
+        for place in self.spellings.whole_in(text) {
+            if plain.len() >= SHORT || is_a_whole_word(text, &place) {
+                // A variable's name stands only for its very value, which a shell can put back.
+                let is_escaped =
+                    matches!(self.mask, Mask::Variable(_)) && text[place.clone()] != *plain;
+                places.push((place, if is_escaped { Mask::Other } else { self.mask.clone() }));
+            }
         }
-        places.retain(|place| place.len() >= SHORTEST_PIECE);
+        places.extend(self.spellings.cut_in(text).into_iter().map(|place| (place, Mask::Other)));
         places
     }
+}
+
+fn is_a_whole_word(text: &str, place: &Range<usize>) -> bool {
+    let is_of_word = |character: char| character.is_alphanumeric() || character == '_';
+    let (before, after) = (&text[..place.start], &text[place.end..]);
+    // The letter of an escape such as `\n` is no part of the next word.
+    let follows_escape = before.chars().nth_back(1) == Some('\\');
+    (follows_escape || !before.ends_with(is_of_word)) && !after.starts_with(is_of_word)
 }
 
 /// Such as `1`, `8080`, `true` or `debug`, which a report is full of.
@@ -174,9 +176,11 @@ fn reads_like_a_setting(value: &str) -> bool {
     value.len() < SHORT && (is_word || is_number)
 }
 
-fn in_json(text: &str) -> String {
-    let quoted = Value::from(text).to_string();
-    quoted[1..quoted.len() - 1].to_owned()
+/// A text with what looks like a credential in it masked, such as an error that quotes a file.
+pub fn without_credentials(text: &str) -> String {
+    let mut secrets = Secrets::default();
+    secrets.add_credentials(&text.lines().collect::<Vec<_>>());
+    secrets.scrub(text)
 }
 
 impl fmt::Display for Mask {

@@ -11,6 +11,8 @@ const KEY_ENDINGS: [&str; 6] =
     ["AUTHORIZATION", "COOKIE", "CREDENTIAL", "CREDENTIALS", "KEY", "TOKEN"];
 const PASSWORD_WORDS: [&str; 4] = ["PASS", "PIN", "PW", "PWD"];
 const KEY_WORDS: [&str; 7] = ["AUTH", "BEARER", "DSN", "JWT", "PAT", "SIG", "SIGNATURE"];
+/// These take `USER:PASSWORD`.
+const LOGIN_OPTIONS: [&str; 3] = ["-u", "--user", "--login"];
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"-*[A-Za-z][\w.-]*"));
 /// What follows a name in an option, an assignment, a query, a header or JSON.
@@ -21,8 +23,9 @@ static VALUE: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?:(?i:bearer|basic|token)\s+)?(?<plain>[^\s"'&;,]+))"#
     ))
 });
-static USER_IN_URL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"://(?:[^/@\s:]*:(?<password>[^@\s]+)|(?<token>[^/@\s:]+))@"));
+static USER_IN_URL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"://(?:[^/@\s:]*:(?<password>[^@\s]+(?:@[^@/\s]+)*)|(?<token>[^/@\s:]+))@")
+});
 /// Keys that their issuers mark, wherever they stand.
 static MARKED_KEY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b(?:sk[-_]|gh[opsru]_|github_pat_|glpat-|xox[a-z]-|hf_|AIza|AKIA|eyJ)[\w.-]{8,}")
@@ -47,8 +50,8 @@ fn ends_in(name: &str, endings: &[&str], words: &[&str]) -> bool {
     let name = name.to_ascii_uppercase();
     let mut parts = name.split(|character: char| !character.is_ascii_alphabetic());
     let last = parts.rfind(|part| !part.is_empty()).unwrap_or_default();
-    let is_exempt = name.starts_with("--NO-") || name == "PWD";
-    !is_exempt && (words.contains(&last) || endings.iter().any(|ending| last.ends_with(ending)))
+    !name.starts_with("--NO-")
+        && (words.contains(&last) || endings.iter().any(|ending| last.ends_with(ending)))
 }
 
 /// Each with the name that it goes by.
@@ -67,6 +70,12 @@ pub fn credentials<'a>(words: &[&'a str]) -> Vec<(&'a str, &'a str)> {
         };
         let is_name = |name: &str| NAME.find(name).is_some_and(|found| found.as_str() == name);
         found.extend(named.filter(|(name, _)| is_name(name) && is_credential_name(name)));
+        let login = named.filter(|(name, _)| LOGIN_OPTIONS.contains(name));
+        let password =
+            login.and_then(|(_, login)| login.split_once(':')).map(|(_, password)| password);
+        // Docker's `-u 1000:1000` is a user and a group, and curl's a user and a password.
+        let is_password = |text: &&str| !text.starts_with("//") && text.parse::<u16>().is_err();
+        found.extend(password.filter(is_password).map(|text| ("password", text)));
         found.extend(named_within(word));
         for user in USER_IN_URL.captures_iter(word) {
             for name in ["password", "token"] {
@@ -94,7 +103,8 @@ fn named_within(word: &str) -> Vec<(&str, &str)> {
         let value = value.map_or("", |value| value.as_str());
         let has_sign = !parts["sign"].trim().is_empty();
         let is_option = name.as_str().starts_with('-') && is_operand(value);
-        if has_sign || is_option || name.as_str().eq_ignore_ascii_case("bearer") {
+        let is_code = parts.name("plain").is_some() && value.ends_with(['(', '[']);
+        if !is_code && (has_sign || is_option || name.as_str().eq_ignore_ascii_case("bearer")) {
             found.push((name.as_str(), value));
         }
     }

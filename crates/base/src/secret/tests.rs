@@ -16,6 +16,9 @@ use crate::text::excerpt;
 #[case(&["mongodb://me:ab/cd@db/app"], "mongodb://me:[secret]@db/app")]
 #[case(&["https://abcd1234efgh@host/x"], "https://[secret]@host/x")]
 #[case(&["https://host/x?key=abcd1234&n=1"], "https://host/x?key=[secret]&n=1")]
+#[case(&["-u", "me:a1b2c3"], "-u me:[secret]")]
+#[case(&["Server=db;Pwd=a1b2c3;"], "Server=db;Pwd=[secret];")]
+#[case(&["db://me:ab@cd@db/a@b"], "db://me:[secret]@db/a@b")]
 #[case(&["-k", "sk-abcd1234efgh"], "-k [secret]")]
 fn a_credential_in_a_command_is_masked(#[case] words: &[&str], #[case] masked: &str) {
     let mut secrets = Secrets::default();
@@ -33,6 +36,8 @@ fn a_credential_in_a_command_is_masked(#[case] words: &[&str], #[case] masked: &
 #[case(&["--api-key", "{{ model_url }}"])]
 #[case(&["-c", "agent --token \"$AGENT_TOKEN\""])]
 #[case(&["ssh://git@host/x", "sk_learn_agent.py"])]
+#[case(&["-u", "1000:1000"])]
+#[case(&["-c", r#"{"token":os.environ["X"]}"#])]
 #[case(&["--prompt", "The key is under the doormat."])]
 fn other_words_are_no_credentials(#[case] words: &[&str]) {
     let mut secrets = Secrets::default();
@@ -49,6 +54,11 @@ fn other_words_are_no_credentials(#[case] words: &[&str]) {
 #[case("LEVEL", "debug", "debug", "debug")]
 #[case("MAX_TOKENS", "5000", "794 of 5000", "794 of 5000")]
 #[case("X", r#"a"b\c-long"#, r#"{"x":"a\"b\\c-long"}"#, r#"{"x":"[secret]"}"#)]
+#[case("X", "pässwort😀", r"p\u00e4sswort\ud83d\ude00 p\xc3\xa4sswort😀!", "[secret] [secret]!")]
+#[case("X", "ab/cd+ef g==", "?k=ab%2Fcd%2Bef+g%3D%3D&n=1", "?k=[secret]&n=1")]
+#[case("X", "it's <long>", r"it\'s &lt;long&gt;", "[secret]")]
+#[case("X", "db://me:ab%40cd@db", "as ab@cd", "as [secret]")]
+#[case("MY_KEY", "first-key-1,second-key-2", "try second-key-2", "try [secret]")]
 #[case("X", "first line\nsecond line", "| second line |", "| [secret] |")]
 #[case("X", "postgres://me:word@db/app", "bad password word.", "bad password [secret].")]
 fn a_variable_is_masked_unless_it_reads_like_a_setting(

@@ -12,6 +12,8 @@ pub struct Pace {
     reaction: Duration,
     /// On its first prompt. Agents load much then, so this counts only where stdin's delay matters.
     opening: Duration,
+    /// A helper that is yet to start gets a second window.
+    is_patient: bool,
 }
 
 /// What a silence has to rule out. A later variant needs a longer one.
@@ -40,7 +42,16 @@ impl Pace {
             Doubt::UnreadInput => (2200, self.reaction.max(self.opening)),
             Doubt::LateStart => (4200, self.reaction),
         };
-        Duration::from_millis(floor).max(slowest * PACE_FACTOR)
+        let window = Duration::from_millis(floor).max(slowest * PACE_FACTOR);
+        let is_extended = self.is_patient && doubt == Doubt::LateStart;
+        if is_extended { window + self.window(Doubt::StrayTimer) } else { window }
+    }
+
+    /// A helper that takes just over one window to start comes at the very moment at which one that
+    /// runs in turn would. At this pace it comes within the wait.
+    #[must_use]
+    pub fn patient(self) -> Self {
+        Self { is_patient: true, ..self }
     }
 
     /// `limit`, unless the agent's pace calls for more.

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::de::{self, Expected, Unexpected};
 
 use super::tree::Line;
+use tableread_base::secret::without_credentials;
 use tableread_base::text::{excerpt, listed, printable};
 
 const QUOTE_CHARS: usize = 160;
@@ -47,6 +48,7 @@ impl FileError {
 impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { file, line, quote, cause, help } = self;
+        let (quote, cause) = (without_credentials(quote), without_credentials(cause));
         match line {
             None => writeln!(f, "{file}: {cause}")?,
             Some(line) if quote.is_empty() => writeln!(f, "{file}:{line}: {cause}")?,

@@ -1,0 +1,46 @@
+//! Turns the reports of an earlier run red, lest they be taken for this one's if it gets no further.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::outputs::start_of;
+use super::reports::ReportFiles;
+use crate::document::{Report, html, junit, markdown};
+use crate::{Result, files};
+
+/// It reads the command line by itself, since a run also ends at a mistyped option. A file that is
+/// no report stays as it is, for it may turn out to be an input.
+pub fn of_reports_in(words: &[OsString]) -> Result<()> {
+    let subcommand = words.first().and_then(|word| word.to_str()).unwrap_or_default();
+    if !["run", "merge", "serve"].contains(&subcommand) {
+        return Ok(());
+    }
+    let file = |option| value_of(option, words).filter(|path| !files::is_shared(path));
+    let page = |option, mark| file(option).filter(|path| start_of(path).contains(mark));
+    let is_report = |path: &Path| {
+        Report::read(path).is_ok_and(|report| report.shard.is_none() || subcommand != "merge")
+    };
+    let reports = ReportFiles {
+        json: file("--json").filter(|path| is_report(path)),
+        timelines: false,
+        junit: page("--junit", junit::MARK),
+        markdown: page("--markdown", markdown::MARK),
+        html: page("--html", html::MARK),
+    };
+    reports.write(Report::unfinished())
+}
+
+fn value_of(option: &str, words: &[OsString]) -> Option<PathBuf> {
+    let mut words = words.iter().take_while(|word| *word != "--");
+    while let Some(word) = words.next() {
+        if word == option {
+            return words.next().map(PathBuf::from);
+        }
+        if let Some(value) =
+            word.to_str().and_then(|word| word.strip_prefix(option)?.strip_prefix('='))
+        {
+            return Some(value.into());
+        }
+    }
+    None
+}
