@@ -157,3 +157,17 @@ fn a_killed_kit_leaves_no_process() {
     kit.wait().unwrap();
     assert_eq!(project.read("pids").split_whitespace().find(|pid| lives_on(pid)), None);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_kit_that_is_rebuilt_during_a_run_still_gives_the_agent_its_tools() {
+    let project = Project::new();
+    let steps = "[call: {tasks_list: {}}, say: Done.]";
+    project.write(
+        "s.yaml",
+        &format!("{{user: [say: Hi], model: {{lead: {steps}}}, expect: [ran: {{tasks_list: 1}}]}}"),
+    );
+    let run =
+        "./kit run s.yaml --runs 2 --jobs 1 -- sh -c 'cp kit new; mv new kit; exec tableread-ops'";
+    project.shell(&format!("cp {KIT} kit && {run}")).assert().success();
+}

@@ -53,6 +53,18 @@ fn a_command_gets_the_signal_and_its_tree_is_ended(
 }
 
 #[test]
+fn a_program_behind_a_shell_gets_the_signal_too() {
+    let project = project();
+    project.write(
+        "app.sh",
+        "trap 'touch cleaned; exit' INT; echo $$ > pids; while :; do sleep 0.1; done",
+    );
+    let mut kit = started(&project, &format!("exec {KIT} {SERVE} -- bash -c 'sh app.sh; true'"));
+    signal(&project, "INT", &kit);
+    assert_eq!((kit.wait().unwrap().code(), project.path("cleaned").exists()), (Some(130), true));
+}
+
+#[test]
 fn a_second_signal_ends_a_command_that_will_not_stop() {
     let project = project();
     project.write("app.sh", "trap 'touch asked' TERM; echo $$ > pids; while :; do sleep 0.1; done");

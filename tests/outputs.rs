@@ -189,3 +189,12 @@ async fn a_replay_line_has_the_program_that_a_test_put_in() -> tableread::Result
     Project::new().shell(replay).assert().code(1).stdout(contains("reader was also offered"));
     Ok(())
 }
+
+#[test]
+fn an_earlier_report_that_is_an_input_is_kept() {
+    let project = project();
+    project.tableread("run s.yaml --json r.json").assert().success();
+    let report = project.read("r.json");
+    project.tableread("run s.yaml --json r.json -- cat ./r.json").assert().code(2);
+    assert_eq!(project.read("r.json"), report);
+}

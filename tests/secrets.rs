@@ -131,6 +131,22 @@ fn a_secret_that_is_a_word_of_the_format_leaves_a_trace_that_opens() {
 }
 
 #[test]
+fn a_masked_trace_gives_its_requests_whole() {
+    let project = Project::new();
+    let steps = r#"[call: {tasks_list: {}}, call: {tasks_list: {}}, say: Done]"#;
+    project.write(
+        "s.yaml",
+        &GREETING.replace("Hi", "My secret").replace(r#"[{"say": "Done"}]"#, steps),
+    );
+    let mut run = project.tableread("run s.yaml --trace . --pass-env DB");
+    run.env("DB", "db://me:secret@db").assert().success();
+    let request = stdout(&project.tableread("trace ops/s.json --request 2").assert().success());
+    let request: serde_json::Value = serde_json::from_str(&request).unwrap();
+    assert_eq!(request["body"]["messages"].as_array().unwrap().len(), 5, "{request}");
+    assert!(request["body"].to_string().contains("My [secret]\""), "{request}");
+}
+
+#[test]
 fn a_mask_turns_no_verdict() {
     let project = Project::new();
     project.write("s.yaml", &GREETING.replace("Done", "some-value").replace("holds", "lacks"));

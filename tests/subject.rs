@@ -91,7 +91,7 @@ fn a_folder_gives_its_json_scenarios_and_nothing_of_editors_or_other_programs() 
     }
     symlink("me@host.123", project.path("mine/.#a.yaml")).unwrap();
     project
-        .write("mine/settings.json", r#"{"model": "m"}"#)
+        .write("mine/settings.json", r#"{"model": "m", "user": "u"}"#)
         .write("mine/tsconfig.json", "{ // No JSON\n}")
         .write("mine/report.json", include_str!("frozen/1/report.json"))
         .write("mine/trace.json", include_str!("frozen/2/trace.json"));

@@ -68,7 +68,7 @@ pub fn start_of(path: &Path) -> String {
 }
 
 /// Neither need exist yet.
-fn is_same(one: &Path, other: &Path) -> bool {
+pub fn is_same(one: &Path, other: &Path) -> bool {
     FileId::at(one).is_some_and(|id| Some(id) == FileId::at(other)) || real(one) == real(other)
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::outputs::start_of;
+use super::outputs::{is_same, start_of};
 use super::reports::ReportFiles;
 use crate::document::{Report, html, junit, markdown};
 use crate::{Result, files};
@@ -15,7 +15,10 @@ pub fn of_reports_in(words: &[OsString]) -> Result<()> {
     if !["run", "merge", "serve"].contains(&subcommand) {
         return Ok(());
     }
-    let file = |option| value_of(option, words).filter(|path| !files::is_shared(path));
+    let file = |option| {
+        value_of(option, words)
+            .filter(|path| !files::is_shared(path) && !is_named_twice(path, words))
+    };
     let page = |option, mark| file(option).filter(|path| start_of(path).contains(mark));
     let is_report = |path: &Path| {
         Report::read(path).is_ok_and(|report| report.shard.is_none() || subcommand != "merge")
@@ -28,6 +31,15 @@ pub fn of_reports_in(words: &[OsString]) -> Result<()> {
         html: page("--html", html::MARK),
     };
     reports.write(Report::unfinished())
+}
+
+/// Then it is an input too, or another output, and the command is about to be refused.
+fn is_named_twice(path: &Path, words: &[OsString]) -> bool {
+    let is_it = |word: &&OsString| {
+        let text = word.to_string_lossy();
+        text.split(['=', ' ']).chain([&*text]).any(|part| is_same(path, Path::new(part)))
+    };
+    words.iter().filter(is_it).count() > 1
 }
 
 fn value_of(option: &str, words: &[OsString]) -> Option<PathBuf> {

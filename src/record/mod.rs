@@ -29,7 +29,6 @@ pub struct Recording {
     lenient: Decoder,
     secrets: Secrets,
     takes: Vec<Take>,
-    has_masks: bool,
 }
 
 #[derive(Serialize)]
@@ -46,7 +45,6 @@ impl Recording {
             lenient: Decoder::new(&all_off),
             secrets,
             takes: Vec::new(),
-            has_masks: false,
         }
     }
 
@@ -56,7 +54,7 @@ impl Recording {
 
     /// Whether a reply held a secret, which the script then lacks.
     pub fn has_masks(&self) -> bool {
-        self.has_masks
+        self.secrets.has_masked(&self.script().0)
     }
 
     /// `Err` is a warning for the user.
@@ -74,10 +72,7 @@ impl Recording {
             return Ok(());
         };
         // Before an excerpt can cut a key in two.
-        let text = String::from_utf8_lossy(&response.body);
-        let scrubbed = self.secrets.scrub(&text);
-        self.has_masks |= scrubbed != text;
-        response.body = scrubbed.into();
+        response.body = self.secrets.scrub(&String::from_utf8_lossy(&response.body)).into();
         let reply =
             response.read(incoming.dialect).map_err(|why| format!("not recorded: {why}"))?;
         let (strict, lenient) = (self.strict.receive(&incoming), self.lenient.receive(&incoming));

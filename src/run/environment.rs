@@ -15,7 +15,6 @@ const SHORTEST_KEY: usize = 8;
 pub fn secrets(manifest: &Manifest, words: &[String]) -> Secrets {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let mut words = [words, &manifest.command].concat();
-    words.extend(manifest.env.iter().map(|(name, value)| format!("{name}={}", text(value))));
     words.extend(manifest.files.values().map(text));
 
     let environment = Environment::current(&manifest.pass_env);
@@ -32,6 +31,9 @@ pub fn secrets(manifest: &Manifest, words: &[String]) -> Secrets {
         }
     }
     secrets.add_credentials(&words);
+    for (name, value) in &manifest.env {
+        secrets.add_setting(name, &text(value));
+    }
     secrets
 }
 

@@ -145,7 +145,7 @@ async fn play(
     acquaintance.note(&played.trace);
     let judged = judge(subject, slot, settings, &manifest, &played);
     // One run of each play is enough to learn whether its helpers were only slow.
-    if !(slot.run == 0 && judged.has_passed() && played.trace.has_helpers_in_turn()) {
+    if is_live || !(slot.run == 0 && judged.has_passed() && played.trace.has_helpers_in_turn()) {
         return judged;
     }
     let plan = Plan { pace: plan.pace.patient(), ..plan };
@@ -181,12 +181,11 @@ fn outcome(scenario: &Scenario, agent: &Agent, mut summary: Summary) -> Outcome 
     if summary.failed_at_start {
         summary.result.notes.extend(environment::withheld(&manifest, &summary.result.stderr));
     }
-    let mut words = replay::words(scenario, agent, 0);
+    let mut secrets = environment::secrets(&manifest, &replay::words(scenario, agent, 0));
     for server in scenario.script.plays.iter().filter_map(|play| play.world.server.as_ref()) {
-        words.extend(server.command.iter().cloned());
-        words.extend(server.env.iter().map(|(name, value)| format!("{name}={value}")));
+        secrets.add_credentials(&server.command);
+        server.env.iter().for_each(|(name, value)| secrets.add_setting(name, value));
     }
-    let secrets = environment::secrets(&manifest, &words);
     let replay = summary.run_to_replay.map(|run| replay::words(scenario, agent, run));
     summary.result.replay = replay.map(|words| replay::line(&words, &secrets));
     Outcome::new(summary, secrets)

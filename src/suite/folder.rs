@@ -45,6 +45,8 @@ fn is_script(path: &Path) -> bool {
     let Ok(bytes) = fs::read(path) else { return true };
     let keys = SCENARIO_KEYS.iter();
     let count = match serde_json::from_slice::<Value>(&bytes) {
+        // A request to a model has `model` and `user` too, but names its model.
+        Ok(json) if json["model"].is_string() => 0,
         Ok(json) => keys.filter(|key| json.get(key).is_some()).count(),
         Err(_) => {
             // UTF-16 has a NUL beside each letter.

@@ -36,9 +36,8 @@ impl Environment {
         let mut sorted = Self::default();
         for (name, value) in variables {
             let text = name.to_string_lossy();
-            let has_password =
-                text.to_uppercase().ends_with("_PROXY") && value.as_encoded_bytes().contains(&b'@');
-            let kind = if NEEDED.iter().any(|needed| needed.fits(&text)) && !has_password {
+            let has_login = is_address_with_login(&text, &value.to_string_lossy());
+            let kind = if NEEDED.iter().any(|needed| needed.fits(&text)) && !has_login {
                 &mut sorted.needed
             } else if OF_THE_SHELL.contains(&&*text) {
                 continue;
@@ -55,6 +54,15 @@ impl Environment {
     pub fn passed(&self) -> Variables {
         self.needed.clone().into_iter().chain(self.named.clone()).collect()
     }
+}
+
+/// Private registries also take a token as a part of the path.
+fn is_address_with_login(name: &str, value: &str) -> bool {
+    let is_address = value.contains("://") || name.to_uppercase().ends_with("_PROXY");
+    let is_token = |part: &str| {
+        part.len() >= 12 && part.contains(|c: char| c.is_numeric() || c.is_uppercase())
+    };
+    is_address && (value.contains(['@', '?']) || value.split('/').skip(3).any(is_token))
 }
 
 #[cfg(test)]
@@ -75,6 +83,8 @@ mod tests {
     #[case("https_proxy", "http://proxy:3128", "OTHER", true)]
     #[case("https_proxy", "http://me:word@proxy:3128", "OTHER", false)]
     #[case("https_proxy", "http://me:word@proxy:3128", "https_proxy", true)]
+    #[case("PIP_INDEX_URL", "http://10.0.0.1:3141/root/pypi/simple", "OTHER", true)]
+    #[case("PIP_INDEX_URL", "https://host/AbCd1234EfGh5678/simple", "OTHER", false)]
     #[case(KEY_VARIABLE, "x", "*", false)]
     fn only_what_is_needed_or_named_is_passed(
         #[case] name: &str,

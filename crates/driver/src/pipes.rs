@@ -110,7 +110,10 @@ impl Tail {
 
     pub async fn finish(self) -> String {
         drop(self.stop);
-        String::from_utf8_lossy(self.task.await.unwrap_or_default().make_contiguous()).into_owned()
+        let mut tail = self.task.await.unwrap_or_default();
+        // It shows the reader, and whoever masks secrets, that the first word may be only an end.
+        let cut = if tail.len() == TAIL_LIMIT { "..." } else { "" };
+        format!("{cut}{}", String::from_utf8_lossy(tail.make_contiguous()))
     }
 }
 

@@ -65,7 +65,7 @@ mod tests {
         let (process, _stdin, _stdout) = Process::start(&launch).await.unwrap();
         process.tree.exited().await;
         let tail = process.end().await;
-        assert_eq!(tail.len(), TAIL_LIMIT);
+        assert_eq!(tail.strip_prefix("...").unwrap().len(), TAIL_LIMIT);
         assert!(tail.ends_with("y\nlast\n"));
     }
 }

@@ -12,7 +12,7 @@ use rustix::process::{
 
 use crate::family::Family;
 use crate::linux::signal_exactly;
-use crate::procfs::{Identity, Stat};
+use crate::procfs::Stat;
 
 pub struct Brood {
     /// Also the id of its group, unless it shares its owner's.
@@ -56,18 +56,25 @@ impl Brood {
         !self.has_children
     }
 
-    /// Signals the command, which knows best what to tell its children, or else all that it left.
+    /// Signals the command's group, as a terminal would. Once the command has ended, all that it left.
     pub fn pass_on(&self, signal: Signal) {
-        if !self.command_is_reaped {
-            let _ = kill_process(self.command, signal);
-        } else if self.adopts {
-            for process in Family::read().descendants(getpid()).into_iter().filter_map(Identity::of)
-            {
-                signal_exactly(process, signal);
-            }
-        } else {
-            let _ = kill_process_group(self.command, signal);
+        if !self.adopts {
+            let _ =
+                kill_process_group(self.command, signal).or_else(|_| self.signal_command(signal));
+            return;
         }
+        // Not by the group's id, since the group may be the owner's too.
+        let group = Stat::of_process(self.command).and_then(|command| command.group);
+        for process in Family::read().descendants(getpid()).into_iter().filter_map(Stat::of_process)
+        {
+            if self.command_is_reaped || process.group == group {
+                signal_exactly(process.identity(), signal);
+            }
+        }
+    }
+
+    fn signal_command(&self, signal: Signal) -> rustix::io::Result<()> {
+        if self.command_is_reaped { Ok(()) } else { kill_process(self.command, signal) }
     }
 
     /// Kills one generation. Signals fail only for what is gone or out of reach.

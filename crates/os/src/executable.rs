@@ -18,7 +18,7 @@ pub fn early_arguments() -> Vec<OsString> {
 
 /// The command line that runs the current executable with `arguments`.
 pub fn own_command(arguments: &[&str]) -> io::Result<Vec<String>> {
-    let program = std::env::current_exe()?.into_os_string().into_string();
+    let program = own_program()?.into_os_string().into_string();
     let program = program
         .map_err(|path| io::Error::other(format!("the path {} is not UTF-8", path.display())))?;
     let mut command = vec![program];
@@ -32,9 +32,10 @@ pub(crate) fn split_at_nul(bytes: &[u8]) -> Vec<OsString> {
     bytes.split(|byte| *byte == 0).map(|word| OsStr::from_bytes(word).to_owned()).collect()
 }
 
-/// The current executable, to be started here and now.
+/// A path of the current executable, for as long as this process lives.
 pub(crate) fn own_program() -> io::Result<PathBuf> {
     let program = std::env::current_exe()?;
     // A build may have replaced the file since this process started.
-    Ok(if procfs::is_usable() && !program.exists() { "/proc/self/exe".into() } else { program })
+    let is_replaced = procfs::is_usable() && !program.exists();
+    Ok(if is_replaced { format!("/proc/{}/exe", std::process::id()).into() } else { program })
 }

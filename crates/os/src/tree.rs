@@ -80,7 +80,7 @@ impl ProcessTree {
         Ok((Self { keeper, id, progress }, ends))
     }
 
-    /// Signals the command or, once that has ended, all that it left.
+    /// Signals the command's group or, once the command has ended, all that it left.
     pub fn pass_on(&self, interruption: Interruption) {
         self.keeper.order_signal(interruption.signal());
     }

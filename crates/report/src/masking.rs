@@ -1,6 +1,8 @@
 //! Takes secrets out of a result once it has been judged, so that no mask can turn a verdict.
 
+use serde_json::json;
 use tableread_base::secret::Secrets;
+use tableread_script::scenario::Play;
 
 use crate::{ScenarioResult, Summary};
 
@@ -8,8 +10,11 @@ impl Summary {
     /// Its traces stay as they are, until they are written.
     pub fn mask(&mut self, secrets: &Secrets) {
         // The script's own words must read the same on every machine, whatever its variables hold.
-        let script = self.script.plays[0].place.text();
-        secrets.less_those_in(script).scrub_all([&mut self.transcript]);
+        let Play { place, world, .. } = &*self.script.plays[0];
+        let of_world = json!([Vec::from_iter(world.tools.keys()), world.state]);
+        secrets
+            .less_those_in(&format!("{}{of_world}", place.text()))
+            .scrub_all([&mut self.transcript]);
         secrets.scrub_all(&mut self.agent_version);
         self.result.mask(secrets);
     }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use tableread_base::chat::{self, Message, OutputFormat, Part, Tool, ToolChoice, ToolResult};
-use tableread_base::secret::Secrets;
 
 use crate::shared::Shared;
 
@@ -120,9 +119,12 @@ impl Request {
         }
     }
 
-    /// Shares the two texts anew, since a secret may lie across the parts that they share.
-    pub(crate) fn mask_texts(&mut self, secrets: &Secrets, earlier: Option<&Self>) {
-        let (system, body) = (secrets.scrub(&self.system()), secrets.scrub(&self.body()));
+    /// Gives its system prompt and its body, and leaves them empty.
+    pub(crate) fn take_texts(&mut self) -> [Shared<String>; 2] {
+        [std::mem::take(&mut self.system), std::mem::take(&mut self.body)]
+    }
+
+    pub(crate) fn put_texts(&mut self, [system, body]: [String; 2], earlier: Option<&Self>) {
         self.system = Shared::of_text(&system, self.number, earlier.map(|earlier| &earlier.system));
         self.body = Shared::of_text(&body, self.number, earlier.map(|earlier| &earlier.body));
     }

@@ -163,7 +163,9 @@ def test_a_leftover_thread_cannot_either(run: Run, start: str) -> None:
     result.stdout.fnmatch_lines(["*_ test_sends_nothing _*", "The model got no request*", "*test_leaks left running*"])
 
 
-@pytest.mark.parametrize("start", ["subprocess.Popen([sys.executable, '-c', LATE])", "Fork(target=exec, args=[LATE]).start()"])
+@pytest.mark.parametrize(
+    "start", ["subprocess.Popen([sys.executable, '-c', LATE])", "Fork(target=exec, args=[LATE]).start()"]
+)
 def test_a_leftover_process_cannot_either(run: Run, start: str) -> None:
     result = run(f"""
         import multiprocessing, subprocess, sys, time

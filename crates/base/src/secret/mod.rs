@@ -53,11 +53,22 @@ impl Secrets {
         self.add_credentials(&[value]);
     }
 
+    /// A setting of a file: all of it if its name says so, and else what looks like a credential.
+    pub fn add_setting(&mut self, name: &str, value: &str) {
+        if is_credential_name(name) && !recognise::is_reference(value) {
+            self.add(name, value, Mask::Other);
+        }
+        self.add_credentials(&[value]);
+    }
+
     /// What looks like a credential among the words of a command.
     pub fn add_credentials(&mut self, words: &[impl AsRef<str>]) {
         let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
         for (name, value) in recognise::credentials(&words) {
-            self.add(name, value, Mask::Other);
+            // A short key is a placeholder, or the name of a way to log in.
+            if value.len() >= SHORT || recognise::is_password_name(name) {
+                self.add(name, value, Mask::Other);
+            }
         }
     }
 
@@ -76,7 +87,7 @@ impl Secrets {
         for part in parts.map(str::trim).filter(|part| part.len() >= SHORT) {
             self.add_once(part, of_parts.clone());
         }
-        self.add_once(&percent_decode_str(value).decode_utf8_lossy(), of_parts);
+        self.add_once(&percent_decode_str(value.trim()).decode_utf8_lossy(), of_parts);
     }
 
     fn add_once(&mut self, text: &str, mask: Mask) {
@@ -129,15 +140,30 @@ impl Secrets {
         }
     }
 
-    /// Scrubs every string of a value, but for those that `is_spared`.
+    /// Whether a text has been scrubbed of some of them.
+    pub fn has_masked(&self, text: &str) -> bool {
+        let mut masks = self.0.iter().flat_map(|secret| [&secret.mask, &Mask::Other]);
+        masks.any(|mask| text.contains(&mask.to_string()))
+    }
+
+    /// Scrubs every string, key and long number of a value, but for those that `is_spared`.
     pub fn scrub_json(&self, value: &mut Value, is_spared: fn(&str) -> bool) {
         match value {
             Value::String(text) if !is_spared(text) => *text = self.scrub(text),
+            Value::Number(number) if !number.is_f64() => {
+                let digits = number.to_string();
+                if digits.len() >= SHORT && !is_spared(&digits) && self.scrub(&digits) != digits {
+                    *value = self.scrub(&digits).into();
+                }
+            }
             Value::Array(items) => {
                 items.iter_mut().for_each(|item| self.scrub_json(item, is_spared));
             }
             Value::Object(fields) => {
-                fields.values_mut().for_each(|field| self.scrub_json(field, is_spared));
+                for (key, mut field) in std::mem::take(fields) {
+                    self.scrub_json(&mut field, is_spared);
+                    fields.insert(if is_spared(&key) { key } else { self.scrub(&key) }, field);
+                }
             }
             _ => {}
         }

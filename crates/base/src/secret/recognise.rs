@@ -7,8 +7,11 @@ use regex_lite::Regex;
 
 /// These count at the end of a longer word too, as in `PGPASSWORD` and `apiKey`.
 const PASSWORD_ENDINGS: [&str; 4] = ["PASSPHRASE", "PASSWD", "PASSWORD", "SECRET"];
-const KEY_ENDINGS: [&str; 6] =
-    ["AUTHORIZATION", "COOKIE", "CREDENTIAL", "CREDENTIALS", "KEY", "TOKEN"];
+const KEY_ENDINGS: [&str; 8] =
+    ["AUTHORIZATION", "COOKIE", "CREDENTIAL", "CREDENTIALS", "KEY", "KEYS", "SECRETS", "TOKEN"];
+/// Before `key` or `token`, these make it one of a table or of a text.
+const HARMLESS_KINDS: [&str; 9] =
+    ["CACHE", "EOS", "FOREIGN", "HOT", "PARTITION", "PRIMARY", "PUBLIC", "SORT", "STOP"];
 const PASSWORD_WORDS: [&str; 4] = ["PASS", "PIN", "PW", "PWD"];
 const KEY_WORDS: [&str; 7] = ["AUTH", "BEARER", "DSN", "JWT", "PAT", "SIG", "SIGNATURE"];
 /// These take `USER:PASSWORD`.
@@ -20,9 +23,12 @@ static VALUE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r#"^["']?(?<sign>\s*[=:]\s*|\s+)"#,
         r#"(?:"(?<double>[^"]+)"|'(?<single>[^']+)'|"#,
-        r#"(?:(?i:bearer|basic|token)\s+)?(?<plain>[^\s"'&;,]+))"#
+        r#"(?:(?i:bearer|basic|token)\s+)?(?<plain>[^\s"'&;]+))"#
     ))
 });
+/// These headers are credentials to their end, whatever their scheme.
+static HEADER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?i)\b(?:authorization|cookie): *(?:[a-z]+ +)?([^"'\n]+)"#));
 static USER_IN_URL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"://(?:[^/@\s:]*:(?<password>[^@\s]+(?:@[^@/\s]+)*)|(?<token>[^/@\s:]+))@")
 });
@@ -30,6 +36,9 @@ static USER_IN_URL: LazyLock<Regex> = LazyLock::new(|| {
 static MARKED_KEY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b(?:sk[-_]|gh[opsru]_|github_pat_|glpat-|xox[a-z]-|hf_|AIza|AKIA|eyJ)[\w.-]{8,}")
 });
+
+static REFERENCE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:\$[A-Z_][A-Z0-9_]*$|\$[{(]|\{\{|\{env:)"));
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
@@ -45,13 +54,17 @@ pub fn is_password_name(name: &str) -> bool {
     ends_in(name, &PASSWORD_ENDINGS, &PASSWORD_WORDS)
 }
 
-/// The last word says what a thing is: `--key-file` is a file, and `--auth-type` a type.
+/// The last word says what a thing is: `--key-file` is a file, and `--auth-type` a type. One that
+/// only gives its form, as in `--token-b64`, is passed over.
 fn ends_in(name: &str, endings: &[&str], words: &[&str]) -> bool {
     let name = name.to_ascii_uppercase();
     let mut parts = name.split(|character: char| !character.is_ascii_alphabetic());
-    let last = parts.rfind(|part| !part.is_empty()).unwrap_or_default();
-    !name.starts_with("--NO-")
-        && (words.contains(&last) || endings.iter().any(|ending| last.ends_with(ending)))
+    let last = parts.rfind(|part| !["", "B", "BASE", "VALUE"].contains(part)).unwrap_or_default();
+    let letters: String = name.chars().filter(char::is_ascii_alphabetic).collect();
+    let kind = ["KEY", "KEYS", "TOKEN"].iter().find_map(|ending| letters.strip_suffix(ending));
+    let is_harmless = name.starts_with("--NO-")
+        || kind.is_some_and(|kind| HARMLESS_KINDS.iter().any(|harmless| kind.ends_with(harmless)));
+    !is_harmless && (words.contains(&last) || endings.iter().any(|ending| last.ends_with(ending)))
 }
 
 /// Each with the name that it goes by.
@@ -77,21 +90,33 @@ pub fn credentials<'a>(words: &[&'a str]) -> Vec<(&'a str, &'a str)> {
         let is_password = |text: &&str| !text.starts_with("//") && text.parse::<u16>().is_err();
         found.extend(password.filter(is_password).map(|text| ("password", text)));
         found.extend(named_within(word));
-        for user in USER_IN_URL.captures_iter(word) {
-            for name in ["password", "token"] {
-                found.extend(user.name(name).map(|value| (name, value.as_str())));
-            }
-        }
+        found.extend(in_urls(word));
+        let headers = HEADER.captures_iter(word).filter_map(|header| header.get(1));
+        found.extend(headers.map(|value| ("header", value.as_str())));
         let keys = MARKED_KEY.find_iter(word).map(|key| ("key", key.as_str()));
         found.extend(keys.filter(|(_, key)| key.contains(char::is_numeric)));
     }
-    // These only say where a credential is to come from.
-    found.retain(|(_, value)| {
-        let is_variable = value
-            .strip_prefix('$')
-            .is_some_and(|name| name.starts_with(['{', '(']) || !name.contains(char::is_lowercase));
-        !is_variable && !value.starts_with("{{") && !value.starts_with("{env:")
-    });
+    found.retain(|(_, value)| !is_reference(value));
+    found
+}
+
+/// Whether it only says where a credential is to come from.
+pub fn is_reference(value: &str) -> bool {
+    REFERENCE.is_match(value)
+}
+
+fn in_urls(word: &str) -> Vec<(&'static str, &str)> {
+    let mut found = Vec::new();
+    for user in USER_IN_URL.captures_iter(word) {
+        // As in `http://host:8080/@scope/name`.
+        let is_port =
+            |text: &str| text.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok());
+        let password =
+            user.name("password").map(|text| text.as_str()).filter(|text| !is_port(text));
+        let is_a_name = |text: &str| text.len() < 16 && !text.contains(char::is_numeric);
+        let token = user.name("token").map(|text| text.as_str()).filter(|text| !is_a_name(text));
+        found.extend(password.map(|text| ("password", text)).or(token.map(|text| ("token", text))));
+    }
     found
 }
 
@@ -113,5 +138,7 @@ fn named_within(word: &str) -> Vec<(&str, &str)> {
 
 /// Whether a word after an option may be its value, and is not the next option or a file.
 fn is_operand(word: &str) -> bool {
-    !word.starts_with('-') && !Path::new(word).exists()
+    // A key in base64url may start with a dash, but no short option is that long.
+    let is_option = word.starts_with("--") || word.starts_with('-') && word.len() < 16;
+    !is_option && !Path::new(word).exists()
 }

@@ -6,7 +6,7 @@ use regex_lite::Regex;
 
 /// The least that is hidden of a value that an excerpt has cut.
 const SHORTEST_PIECE: usize = 6;
-const ELLIPSIS: &str = "...";
+const ELLIPSES: [&str; 2] = ["...", "…"];
 /// What stands for one character in JSON, Rust, Python, a URL, a form or XML.
 const ESCAPE: &str = concat!(
     r"(?:\\+u\{?[0-9a-fA-F]{1,6}\}?){1,2}|(?:\\+x[0-9a-fA-F]{2}){1,4}|\\+[nrt]",
@@ -42,22 +42,37 @@ impl Spellings {
             .collect()
     }
 
-    /// Its start before a cut, and its end after one. A text's own ends may be cuts too.
+    /// Its start before an ellipsis, and its end after one.
     pub fn cut_in(&self, text: &str) -> Vec<Range<usize>> {
-        let cuts = text.match_indices(ELLIPSIS).map(|(at, _)| (at, at + ELLIPSIS.len()));
-        let splits = || self.plain.char_indices().map(|(at, _)| self.plain.split_at(at));
+        let plain = self.plain.as_str();
+        let Some((head_end, _)) = plain.char_indices().nth(SHORTEST_PIECE) else {
+            return Vec::new();
+        };
+        let tail_start = plain.char_indices().nth_back(SHORTEST_PIECE - 1).map_or(0, |(at, _)| at);
         let mut places = Vec::new();
-        for (before, after) in cuts.chain([(text.len(), 0)]) {
-            let mut starts = splits().rev().map(|(start, _)| start);
-            let mut ends = splits().skip(1).map(|(_, end)| end);
-            let start = starts.find(|start| text[..before].ends_with(start));
-            let end = ends.find(|end| text[after..].starts_with(end));
-            places.extend(start.map(|start| before - start.len()..before));
-            places.extend(end.map(|end| after..after + end.len()));
+        for (start, _) in text.match_indices(&plain[..head_end]) {
+            let shared = shared_bytes(text[start..].chars(), plain.chars());
+            // A dot of the secret may pass for the first of the ellipsis.
+            let end = start + text[start..start + shared].trim_end_matches('.').len();
+            if ELLIPSES.iter().any(|ellipsis| text[end..].starts_with(ellipsis)) {
+                places.push(start..end);
+            }
         }
-        places.retain(|place| place.len() >= SHORTEST_PIECE);
+        for (at, tail) in text.match_indices(&plain[tail_start..]) {
+            let end = at + tail.len();
+            let shared = shared_bytes(text[..end].chars().rev(), plain.chars().rev());
+            let start = end - text[end - shared..end].trim_start_matches('.').len();
+            if ELLIPSES.iter().any(|ellipsis| text[..start].ends_with(ellipsis)) {
+                places.push(start..end);
+            }
+        }
+        places.retain(|place| !place.is_empty());
         places
     }
+}
+
+fn shared_bytes(one: impl Iterator<Item = char>, other: impl Iterator<Item = char>) -> usize {
+    one.zip(other).take_while(|(one, other)| one == other).map(|(one, _)| one.len_utf8()).sum()
 }
 
 fn is_never_escaped(character: char) -> bool {

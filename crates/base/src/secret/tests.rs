@@ -19,6 +19,11 @@ use crate::text::excerpt;
 #[case(&["-u", "me:a1b2c3"], "-u me:[secret]")]
 #[case(&["Server=db;Pwd=a1b2c3;"], "Server=db;Pwd=[secret];")]
 #[case(&["db://me:ab@cd@db/a@b"], "db://me:[secret]@db/a@b")]
+#[case(&["-H", "Authorization: ApiKey abcd1234"], "-H Authorization: ApiKey [secret]")]
+#[case(&["-H", "Cookie: a=b; session=abcd1234"], "-H Cookie: [secret]")]
+#[case(&["-c", "DB_PASSWORD=ab,cd12 agent"], "-c DB_PASSWORD=[secret] agent")]
+#[case(&["--api-keys", "-Xy9abcd1234efgh5678"], "--api-keys [secret]")]
+#[case(&["--secret-value", "$3ABCD", "--token-b64", "YWJjZDEy"], "--secret-value [secret] --token-b64 [secret]")]
 #[case(&["-k", "sk-abcd1234efgh"], "-k [secret]")]
 fn a_credential_in_a_command_is_masked(#[case] words: &[&str], #[case] masked: &str) {
     let mut secrets = Secrets::default();
@@ -30,7 +35,8 @@ fn a_credential_in_a_command_is_masked(#[case] words: &[&str], #[case] masked: &
 #[case(&["--max-tokens", "1000000000"])]
 #[case(&["--auth-type", "openai-compatible"])]
 #[case(&["--no-auth", "serve-forever"])]
-#[case(&["--sort-key", "name"])]
+#[case(&["--sort-key", "created_at", "--auth", "oauth2", "--stop-token", "<|im_end|>"])]
+#[case(&["http://host:8080/@scope/name", "ssh://deployer@host"])]
 #[case(&["--key", "Cargo.toml"])]
 #[case(&["--token", "--verbose-output"])]
 #[case(&["--api-key", "{{ model_url }}"])]
@@ -51,6 +57,7 @@ fn other_words_are_no_credentials(#[case] words: &[&str]) {
 #[case("DB_PW", "hunter", "hunter, hunters", "[$DB_PW], hunters")]
 #[case("AUTO_PIN", "0", "--seed 0", "--seed 0")]
 #[case("ASK_PASSWORD", "false", "false", "false")]
+#[case("X", "a1b2c3 ", "(a1b2c3)", "([secret])")]
 #[case("LEVEL", "debug", "debug", "debug")]
 #[case("MAX_TOKENS", "5000", "794 of 5000", "794 of 5000")]
 #[case("X", r#"a"b\c-long"#, r#"{"x":"a\"b\\c-long"}"#, r#"{"x":"[secret]"}"#)]
@@ -78,7 +85,8 @@ fn what_a_cut_leaves_of_a_secret_is_masked() {
     secrets.add_variable("X", "abcdéfghijklmnop");
     let cut = excerpt("use abcdéfghijklmnop", 14);
     assert_eq!(secrets.scrub(&cut), "use [secret]... (20 characters)");
-    assert_eq!(secrets.scrub("ghijklmnop was refused"), "[secret] was refused");
+    assert_eq!(secrets.scrub("...ghijklmnop, abcdéfg…"), "...[secret], [secret]…");
+    assert_eq!(secrets.scrub("ghijklmnop is not abcdéfg"), "ghijklmnop is not abcdéfg");
 }
 
 #[test]
@@ -87,4 +95,24 @@ fn secrets_that_overlap_leave_nothing_between_them() {
     secrets.add_variable("A", "abcdefgh-123");
     secrets.add_variable("B", "123-ijklmnop");
     assert_eq!(secrets.scrub("<abcdefgh-123-ijklmnop>"), "<[secret]>");
+}
+
+#[test]
+fn a_setting_with_a_credentials_name_is_masked_whole() {
+    let mut secrets = Secrets::default();
+    secrets.add_setting("DB_PASSWORD", "three plain words");
+    secrets.add_setting("MODEL", "three other words");
+    assert_eq!(
+        secrets.scrub("three plain words, three other words"),
+        "[secret], three other words"
+    );
+}
+
+#[test]
+fn keys_and_numbers_of_json_are_masked_too() {
+    let mut secrets = Secrets::default();
+    secrets.add_variable("X", "4242424242");
+    let mut json = serde_json::json!({"4242424242": [4242424242_u64, 7]});
+    secrets.scrub_json(&mut json, |_| false);
+    assert_eq!(json, serde_json::json!({"[$X]": ["[$X]", 7]}));
 }

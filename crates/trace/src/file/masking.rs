@@ -5,7 +5,7 @@ use serde_json::json;
 use tableread_base::secret::Secrets;
 
 use super::TraceFile;
-use crate::Trace;
+use crate::{Request, Trace};
 
 impl TraceFile<&Trace> {
     pub fn to_text(&self, secrets: &Secrets) -> String {
@@ -13,19 +13,25 @@ impl TraceFile<&Trace> {
             return pretty(self);
         }
         let mut trace = self.trace.clone();
-        let mut earlier = None;
-        for request in trace.entries.iter_mut().filter_map(|entry| entry.event.request_mut()) {
-            request.mask_texts(secrets, earlier.as_ref());
-            earlier = Some(request.clone());
-        }
+        // A secret may lie across the parts that requests share, so these texts are masked whole.
+        let texts: Vec<_> = requests(&mut trace).map(Request::take_texts).collect();
         // A secret that is a plain word may also be one of the format's own, such as `assistant`.
         let is_plain_word =
-            |text: &str| text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'_'));
-        let masked = masked(&trace, secrets, |_| false)
+            |text: &str| text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+        let mut masked = masked(&trace, secrets, |_| false)
             .or_else(|| masked(&trace, secrets, is_plain_word))
             .expect("all the format's own words are plain");
+        let mut earlier = None;
+        for (request, texts) in requests(&mut masked).zip(texts) {
+            request.put_texts(texts.map(|text| secrets.scrub(&text.text())), earlier.as_ref());
+            earlier = Some(request.clone());
+        }
         pretty(&TraceFile::new(&self.agent, &self.scenario, self.control.as_deref(), &masked))
     }
+}
+
+fn requests(trace: &mut Trace) -> impl Iterator<Item = &mut Request> {
+    trace.entries.iter_mut().filter_map(|entry| entry.event.request_mut())
 }
 
 /// `None` if a mask took the place of a word of the format.
