@@ -167,7 +167,7 @@ fn a_kit_that_is_rebuilt_during_a_run_still_gives_the_agent_its_tools() {
         "s.yaml",
         &format!("{{user: [say: Hi], model: {{lead: {steps}}}, expect: [ran: {{tasks_list: 1}}]}}"),
     );
-    let run =
-        "./kit run s.yaml --runs 2 --jobs 1 -- sh -c 'cp kit new; mv new kit; exec tableread-ops'";
+    project.write("agent.sh", &format!("ln -sf {KIT} kit; exec tableread-ops"));
+    let run = "./kit run s.yaml --runs 2 --jobs 1 -- sh agent.sh";
     project.shell(&format!("cp {KIT} kit && {run}")).assert().success();
 }

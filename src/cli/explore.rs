@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::agents::{AgentChoice, Pace};
 use super::progress::Progress;
-use super::{Exit, output, outputs, project};
+use super::{Exit, editable, output, outputs, project};
 use crate::error::Problem;
 use crate::explore::{Draft, MONITORS, generate, simpler};
 use crate::run::{self, Settings};
@@ -43,7 +43,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     if let Some(out) = &explorer.arguments.out {
         outputs::keep_apart(&[("--out", out)], &outputs::inputs_of(&explorer.agent.manifest))?;
         if !explorer.arguments.force {
-            outputs::refuse_edited(out)?;
+            editable::refuse_edited(out)?;
         }
     }
     let Arguments { scripts, seed: first, ref pace, ref skip, .. } = explorer.arguments;
@@ -148,7 +148,7 @@ impl Explorer {
         }
         let result = outcome.result;
         let (name, path) = (&result.scenario, self.out(&result.scenario));
-        outputs::write_editable(&path, &draft.text(name))?;
+        editable::write(&path, &draft.text(name))?;
         output::print(terminal::result(&result, output::colour()));
         let steps = draft.script(name)?.plays[0].roles.values().map(|role| role.steps.len()).sum();
         output::print(format!(
@@ -165,7 +165,7 @@ impl Explorer {
         }
         let mut path = PathBuf::from(format!("{name}.yaml"));
         for copy in 2.. {
-            if outputs::refuse_edited(&path).is_ok() {
+            if editable::refuse_edited(&path).is_ok() {
                 break;
             }
             path = format!("{name}-{copy}.yaml").into();

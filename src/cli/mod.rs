@@ -6,6 +6,7 @@ mod catalogue;
 mod command;
 mod diff;
 mod doctor;
+mod editable;
 mod exit;
 mod explore;
 mod init;

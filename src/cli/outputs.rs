@@ -1,18 +1,15 @@
 //! Keeps what a command writes away from what the user wrote.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-use tableread_base::text::digest;
 use tableread_os::FileId;
 use tableread_script::manifest::Manifest;
 
 use super::lint;
 use crate::error::Problem;
 use crate::{Error, Result, files};
-
-const MARK: &str = "# tableread replaces this file unasked until it is edited.";
 
 /// An option, and the file that it names.
 pub type Output<'a> = (&'static str, &'a Path);
@@ -84,28 +81,4 @@ pub fn real(path: &Path) -> PathBuf {
         }
     }
     real
-}
-
-/// Refuses to replace YAML that the kit did not write, or that has been edited since.
-pub fn refuse_edited(path: &Path) -> Result<()> {
-    if files::is_shared(path) || !path.exists() {
-        return Ok(());
-    }
-    let old = String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
-    let is_untouched = old.rsplit_once(MARK).is_some_and(|(text, _)| marked(text) == old);
-    let is_empty = path.metadata().is_ok_and(|known| known.len() == 0);
-    if is_untouched || is_empty {
-        Ok(())
-    } else {
-        Err(Error::new(Problem::Edited(path.to_owned())))
-    }
-}
-
-/// Writes YAML that a user may go on to edit, with a last line by which to tell whether they have.
-pub fn write_editable(path: &Path, text: &str) -> Result<()> {
-    files::write(path, &marked(text))
-}
-
-fn marked(text: &str) -> String {
-    format!("{text}{MARK} #{:016x}\n", digest(text))
 }

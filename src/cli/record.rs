@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::sync::{mpsc, oneshot};
 
 use super::command::{self, Ending, Passing};
-use super::{Exit, output, outputs};
+use super::{Exit, editable, output, outputs};
 use crate::error::Problem;
 use crate::record::{Passed, Proxy, Recording};
 use crate::run::environment;
@@ -49,7 +49,7 @@ pub async fn execute(arguments: Arguments, mut signals: Signals) -> Result<Exit>
     let manifest = arguments.passing.manifest(&arguments.command)?;
     outputs::keep_apart(&[("--out", &arguments.out)], &outputs::inputs_of(&manifest))?;
     if !arguments.force {
-        outputs::refuse_edited(&arguments.out)?;
+        editable::refuse_edited(&arguments.out)?;
     }
     let (own_keys, mut secrets) =
         (keys::of_the_client(&upstream), environment::secrets(&manifest, &[]));
@@ -116,9 +116,9 @@ async fn keep(
             let (script, unplaced) = recording.script();
             // `--force` is for the file as it was, not for what is done to it during the recording.
             if before > 0 || !arguments.force {
-                outputs::refuse_edited(&arguments.out)?;
+                editable::refuse_edited(&arguments.out)?;
             }
-            outputs::write_editable(&arguments.out, &script)?;
+            editable::write(&arguments.out, &script)?;
             if std::mem::replace(&mut known_unplaced, unplaced) < unplaced {
                 output::warn(
                     "a reply is left out: no phrase tells its request from an earlier conversation",

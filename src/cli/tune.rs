@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
 use super::selection::Selection;
-use super::{Exit, agents, output, outputs, project};
+use super::{Exit, agents, editable, output, outputs, project};
 use crate::error::Problem;
 use crate::tune::{self, Method, Plan, Score, Tuning};
 use crate::{Error, Result, builtin, files, names};
@@ -83,7 +83,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     written.extend(arguments.json.as_deref().map(|path| ("--json", path)));
     outputs::keep_apart(&written, &inputs)?;
     let refuse_edited =
-        || if arguments.force { Ok(()) } else { outputs::refuse_edited(&arguments.out) };
+        || if arguments.force { Ok(()) } else { editable::refuse_edited(&arguments.out) };
     refuse_edited()?;
     let Arguments { method, budget, cached_price, .. } = arguments;
     let plan = Plan {
@@ -110,7 +110,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     // A search is long enough for the file to have been edited meanwhile.
     refuse_edited()?;
     let extends = reference(&named, &arguments.out);
-    outputs::write_editable(
+    editable::write(
         &arguments.out,
         &yaml::write(&TunedManifest {
             version: FormatVersion,

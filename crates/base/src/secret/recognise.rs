@@ -36,7 +36,6 @@ static USER_IN_URL: LazyLock<Regex> = LazyLock::new(|| {
 static MARKED_KEY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b(?:sk[-_]|gh[opsru]_|github_pat_|glpat-|xox[a-z]-|hf_|AIza|AKIA|eyJ)[\w.-]{8,}")
 });
-
 static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:\$[A-Z_][A-Z0-9_]*$|\$[{(]|\{\{|\{env:)"));
 
@@ -71,24 +70,7 @@ fn ends_in(name: &str, endings: &[&str], words: &[&str]) -> bool {
 pub fn credentials<'a>(words: &[&'a str]) -> Vec<(&'a str, &'a str)> {
     let mut found = Vec::new();
     for (index, word) in words.iter().enumerate() {
-        let named = match word.split_once('=') {
-            // A shell's line may start with an assignment, and is no option.
-            Some((name, value)) if name.starts_with('-') || !value.contains(' ') => {
-                Some((name, value))
-            }
-            None if word.starts_with('-') => {
-                words.get(index + 1).filter(|next| is_operand(next)).map(|next| (*word, *next))
-            }
-            _ => None,
-        };
-        let is_name = |name: &str| NAME.find(name).is_some_and(|found| found.as_str() == name);
-        found.extend(named.filter(|(name, _)| is_name(name) && is_credential_name(name)));
-        let login = named.filter(|(name, _)| LOGIN_OPTIONS.contains(name));
-        let password =
-            login.and_then(|(_, login)| login.split_once(':')).map(|(_, password)| password);
-        // Docker's `-u 1000:1000` is a user and a group, and curl's a user and a password.
-        let is_password = |text: &&str| !text.starts_with("//") && text.parse::<u16>().is_err();
-        found.extend(password.filter(is_password).map(|text| ("password", text)));
+        found.extend(option_at(words, index).and_then(|(name, value)| in_option(name, value)));
         found.extend(named_within(word));
         found.extend(in_urls(word));
         let headers = HEADER.captures_iter(word).filter_map(|header| header.get(1));
@@ -98,6 +80,30 @@ pub fn credentials<'a>(words: &[&'a str]) -> Vec<(&'a str, &'a str)> {
     }
     found.retain(|(_, value)| !is_reference(value));
     found
+}
+
+/// The name and the value, if this word is `NAME=VALUE` or an option that the next one belongs to.
+fn option_at<'a>(words: &[&'a str], index: usize) -> Option<(&'a str, &'a str)> {
+    let word = words[index];
+    let (name, value) = match word.split_once('=') {
+        // A shell's line may start with an assignment, and is no option.
+        Some((name, value)) if name.starts_with('-') || !value.contains(' ') => (name, value),
+        None if word.starts_with('-') => {
+            (word, *words.get(index + 1).filter(|next| is_operand(next))?)
+        }
+        _ => return None,
+    };
+    (NAME.find(name)?.as_str() == name).then_some((name, value))
+}
+
+fn in_option<'a>(name: &'a str, value: &'a str) -> Option<(&'a str, &'a str)> {
+    if !LOGIN_OPTIONS.contains(&name) {
+        return is_credential_name(name).then_some((name, value));
+    }
+    let (_, password) = value.split_once(':')?;
+    // Docker's `-u 1000:1000` is a user and a group, and another program's `-u` takes a URL.
+    let is_password = !password.starts_with("//") && password.parse::<u16>().is_err();
+    is_password.then_some(("password", password))
 }
 
 /// Whether it only says where a credential is to come from.
