@@ -1,6 +1,7 @@
 //! The kit itself is interrupted, or cannot write.
 
-use std::process::Stdio;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use predicates::str::contains;
@@ -8,6 +9,18 @@ use rstest::rstest;
 
 use crate::broken_agents::after_the_handshake;
 use crate::support::{KIT, Project, lives_on};
+
+/// If the tests run under `nohup`, the kit would take that for its own and ignore SIGHUP.
+fn without_nohup(mut command: Command) -> Command {
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
+    }
+    command
+}
 
 #[rstest]
 #[case("INT", 130)]
@@ -28,8 +41,11 @@ fn a_signal_leaves_no_process_no_folder_and_the_old_report(
         .write("tmp/.keep", "");
     let arguments =
         ["run", "--jobs", "2", "--timeout", "200", "--json", "r.json", "--", "sh", "agent.sh"];
-    let mut kit =
-        project.command(KIT).args(arguments).env("TMPDIR", project.path("tmp")).spawn().unwrap();
+    let mut kit = without_nohup(project.command(KIT))
+        .args(arguments)
+        .env("TMPDIR", project.path("tmp"))
+        .spawn()
+        .unwrap();
     while project.read("pids").lines().count() < 2 && kit.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(10));
     }
