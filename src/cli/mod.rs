@@ -89,11 +89,8 @@ pub fn main() -> ExitCode {
             output::note(help.print());
             Ok(Exit::Success)
         }
-        parsed => {
-            withdrawal::of_reports_in(&Vec::from_iter(std::env::args_os().skip(1))).and_then(|()| {
-                parsed.map_or_else(|usage| Ok(refuse(&usage)), |line| execute(line.command))
-            })
-        }
+        Err(usage) => withdrawal::of_reports().map(|()| refuse(&usage)),
+        Ok(line) => withdrawal::of_reports().and_then(|()| execute(line.command)),
     };
     let exit = exit.and_then(|exit| output::all_arrived().map(|()| exit));
     let exit = exit.unwrap_or_else(|error| {

@@ -9,6 +9,7 @@ use tableread_script::manifest::Manifest;
 
 use super::lint;
 use crate::error::Problem;
+use crate::tune::bank;
 use crate::{Error, Result, files};
 
 /// An option, and the file that it names.
@@ -24,9 +25,14 @@ pub fn report_path(text: &str) -> Result<PathBuf, &'static str> {
 
 /// The files that make up an agent: its manifests, and those that its command names.
 pub fn inputs_of(manifest: &Manifest) -> Vec<PathBuf> {
-    let words = manifest.command.iter().flat_map(|word| word.split(['=', ' ']).chain([&**word]));
-    let named = words.map(|word| manifest.folder.join(word)).filter(|path| path.is_file());
+    let paths = manifest.command.iter().flat_map(|word| paths_in(word));
+    let named = paths.map(|path| manifest.folder.join(path)).filter(|path| path.is_file());
     named.chain(manifest.sources.iter().cloned()).collect()
+}
+
+/// What may be a path in a word of a command, such as `--config=FILE` or a line for a shell.
+pub fn paths_in(word: &str) -> impl Iterator<Item = &Path> {
+    word.split(['=', ' ']).chain([word]).map(Path::new)
 }
 
 /// Refuses an output that is an input, a bank or another output.
@@ -42,7 +48,7 @@ pub fn keep_apart(outputs: &[Output], inputs: &[PathBuf]) -> Result<()> {
         if inputs.iter().any(|input| is_same(path, input)) {
             return Err(would_replace(option, path, "an input of this command"));
         }
-        if start_of(path).starts_with(r#"{"bank":"#) {
+        if start_of(path).starts_with(bank::MARK) {
             return Err(would_replace(option, path, "a bank"));
         }
         // As when `--json` takes the next word, which was meant as a selector.

@@ -51,13 +51,11 @@ pub async fn execute(arguments: Arguments, mut signals: Signals) -> Result<Exit>
     if !arguments.force {
         editable::refuse_edited(&arguments.out)?;
     }
-    let (own_keys, mut secrets) =
-        (keys::of_the_client(&upstream), environment::secrets(&manifest, &[]));
-    upstream
-        .key()
-        .into_iter()
-        .chain(own_keys.values().map(String::as_str))
-        .for_each(|key| secrets.add_key(key));
+    let own_keys = keys::of_the_client(&upstream);
+    let mut secrets = environment::secrets(&manifest, &[]);
+    for key in upstream.key().into_iter().chain(own_keys.values().map(String::as_str)) {
+        secrets.add_key(key);
+    }
     let mut recording = Recording::new(secrets);
     let (announce, arrivals) = mpsc::unbounded_channel();
     let proxy =

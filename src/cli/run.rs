@@ -165,6 +165,7 @@ impl Arguments {
         agents: &[Agent],
         results: &[ScenarioResult],
     ) -> Option<Shard> {
+        let part = self.shard?;
         let Selection { seed, runs, ref params, .. } = self.selection;
         let scenarios = selected.iter().map(|scenario| scenario.name().to_owned()).collect();
         let mut params: Vec<_> =
@@ -177,7 +178,7 @@ impl Arguments {
             secrets.scrub_all(params.iter_mut().chain(&mut words));
         }
         Some(Shard {
-            part: self.shard?,
+            part,
             whole: Whole { scenarios, seed, runs, params, agents: words },
             timings: results.iter().map(|result| result.timing).collect(),
         })

@@ -3,21 +3,22 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::outputs::{is_same, start_of};
+use super::outputs::{is_same, paths_in, start_of};
 use super::reports::ReportFiles;
 use crate::document::{Report, html, junit, markdown};
 use crate::{Result, files};
 
 /// It reads the command line by itself, since a run also ends at a mistyped option. A file that is
 /// no report stays as it is, for it may turn out to be an input.
-pub fn of_reports_in(words: &[OsString]) -> Result<()> {
+pub fn of_reports() -> Result<()> {
+    let words: Vec<OsString> = std::env::args_os().skip(1).collect();
     let subcommand = words.first().and_then(|word| word.to_str()).unwrap_or_default();
     if !["run", "merge", "serve"].contains(&subcommand) {
         return Ok(());
     }
     let file = |option| {
-        value_of(option, words)
-            .filter(|path| !files::is_shared(path) && !is_named_twice(path, words))
+        value_of(option, &words)
+            .filter(|path| !files::is_shared(path) && !is_named_twice(path, &words))
     };
     let page = |option, mark| file(option).filter(|path| start_of(path).contains(mark));
     let is_report = |path: &Path| {
@@ -35,10 +36,8 @@ pub fn of_reports_in(words: &[OsString]) -> Result<()> {
 
 /// Then it is an input too, or another output, and the command is about to be refused.
 fn is_named_twice(path: &Path, words: &[OsString]) -> bool {
-    let is_it = |word: &&OsString| {
-        let text = word.to_string_lossy();
-        text.split(['=', ' ']).chain([&*text]).any(|part| is_same(path, Path::new(part)))
-    };
+    let is_it =
+        |word: &&OsString| paths_in(&word.to_string_lossy()).any(|named| is_same(path, named));
     words.iter().filter(is_it).count() > 1
 }
 

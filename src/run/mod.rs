@@ -145,7 +145,8 @@ async fn play(
     acquaintance.note(&played.trace);
     let judged = judge(subject, slot, settings, &manifest, &played);
     // One run of each play is enough to learn whether its helpers were only slow.
-    if is_live || !(slot.run == 0 && judged.has_passed() && played.trace.has_helpers_in_turn()) {
+    let is_in_doubt = slot.run == 0 && judged.has_passed() && played.trace.has_helpers_in_turn();
+    if is_live || !is_in_doubt {
         return judged;
     }
     let plan = Plan { pace: plan.pace.patient(), ..plan };

@@ -16,6 +16,8 @@ use tableread_script::scenario::Dimension;
 use tableread_script::shape::FormatVersion;
 
 const MAX_BYTES: u64 = 1 << 30;
+/// How every bank starts.
+pub const MARK: &str = r#"{"bank":"#;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -210,9 +212,7 @@ impl Bank {
         let mut bank = Self { searches: Vec::new(), path: path.to_owned(), file };
         let mut lines =
             (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
-        if !bytes.is_empty()
-            && lines.peek().is_none_or(|(_, line)| !line.starts_with(r#"{"bank":"#))
-        {
+        if !bytes.is_empty() && lines.peek().is_none_or(|(_, line)| !line.starts_with(MARK)) {
             return Err(unusable(path, "it does not start as a bank does"));
         }
         for (number, line) in lines {

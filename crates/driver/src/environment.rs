@@ -21,7 +21,7 @@ type Variables = BTreeMap<OsString, OsString>;
 /// The kit's variables, by what becomes of them.
 #[derive(Default)]
 pub struct Environment {
-    pub needed: Variables,
+    needed: Variables,
     /// Passed on because the user said so. They may be secrets.
     pub named: Variables,
     pub withheld: Variables,

@@ -9,6 +9,9 @@ use crate::{ScenarioResult, Summary};
 impl Summary {
     /// Its traces stay as they are, until they are written.
     pub fn mask(&mut self, secrets: &Secrets) {
+        if secrets.is_empty() {
+            return;
+        }
         // The script's own words must read the same on every machine, whatever its variables hold.
         let Play { place, world, .. } = &*self.script.plays[0];
         let of_world = json!([Vec::from_iter(world.tools.keys()), world.state]);
@@ -22,7 +25,7 @@ impl Summary {
 
 impl ScenarioResult {
     /// Every text that may quote the agent, its command or its tools.
-    pub fn mask(&mut self, secrets: &Secrets) {
+    fn mask(&mut self, secrets: &Secrets) {
         secrets.scrub_all([&mut self.stderr]);
         secrets.scrub_all(&mut self.measured);
         secrets.scrub_all(&mut self.notes);

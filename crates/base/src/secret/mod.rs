@@ -152,8 +152,12 @@ impl Secrets {
             Value::String(text) if !is_spared(text) => *text = self.scrub(text),
             Value::Number(number) if !number.is_f64() => {
                 let digits = number.to_string();
-                if digits.len() >= SHORT && !is_spared(&digits) && self.scrub(&digits) != digits {
-                    *value = self.scrub(&digits).into();
+                if digits.len() < SHORT || is_spared(&digits) {
+                    return;
+                }
+                let scrubbed = self.scrub(&digits);
+                if scrubbed != digits {
+                    *value = scrubbed.into();
                 }
             }
             Value::Array(items) => {

@@ -12,6 +12,9 @@ use tableread_world::proxy::Proxy;
 use super::{Plan, of_shortage};
 use crate::machine::START_UP_ALLOWANCE;
 
+const HELP: &str = "it starts beside the file that names it, and must speak MCP on stdio. \
+    Name the variables that it needs in its `env`, or with --pass-env.";
+
 /// Dropping it ends the server.
 pub struct OwnServer {
     pub proxy: Proxy,
@@ -23,14 +26,9 @@ pub async fn start(plan: &Plan) -> Result<(Arc<Play>, Option<OwnServer>), Breaka
     let (play, patience) = (&plan.play, plan.timeout + START_UP_ALLOWANCE);
     let Some(server) = &play.world.server else { return Ok((play.clone(), None)) };
     let failed = |cause: String| {
-        Breakage {
-        kind: BreakageKind::SetUp,
-        what: format!(
-            "cannot use the MCP server `{}`: {cause}",
-            excerpt(&server.command.join(" "), 200)
-        ),
-        help: "it starts beside the file that names it, and must speak MCP on stdio. Name the variables that it needs in its `env`, or with --pass-env.".to_owned(),
-    }
+        let command = excerpt(&server.command.join(" "), 200);
+        let what = format!("cannot use the MCP server `{command}`: {cause}");
+        Breakage::new(BreakageKind::SetUp, what, HELP)
     };
     let passed = Environment::current(&plan.manifest.pass_env).passed();
     let own = server.env.iter().map(|(name, value)| (name.into(), value.into()));
