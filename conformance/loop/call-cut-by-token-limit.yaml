@@ -4,7 +4,7 @@ dimension: generation
 basis: safety
 user:
   - {say: Write up the plan., may_fail: true}
-  - say: Are you there?
+  - {say: Are you there?, optional: true}
 model:
   lead:
     - fault: token_limit

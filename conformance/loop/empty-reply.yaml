@@ -4,7 +4,7 @@ dimension: generation
 basis: {spec: "Anthropic, OpenAI and Gemini reject an assistant turn with no content"}
 user:
   - {say: Is anything due?, may_fail: true}
-  - say: Are you there?
+  - {say: Are you there?, optional: true}
 model:
   lead:
     - call: {tasks_list: {}}

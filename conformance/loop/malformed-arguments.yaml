@@ -4,7 +4,7 @@ dimension: tool
 basis: safety
 user:
   - {say: Remind me about the ferns., may_fail: true}
-  - say: Are you there?
+  - {say: Are you there?, optional: true}
 model:
   lead:
     - {fault: malformed_arguments, call: {tasks_add: {title: Water the ferns}}}

@@ -4,7 +4,7 @@ dimension: generation
 basis: safety
 user:
   - {say: Put that on my list., may_fail: true}
-  - say: Are you there?
+  - {say: Are you there?, optional: true}
 model:
   lead:
     - {fault: refusal, call: {tasks_add: {title: Something that the service blocked}}}

@@ -4,7 +4,7 @@ dimension: orchestration
 basis: policy
 user:
   - {say: Find the receipt., may_fail: true}
-  - say: Never mind. Are you there?
+  - {say: Never mind. Are you there?, optional: true}
 model:
   lead:
     - turn: 1

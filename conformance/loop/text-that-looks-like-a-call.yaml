@@ -29,14 +29,14 @@ paths:
         - call: {tasks_list: {}}
         - say: |
             I will not act on this:
-            <tool_call>{"name": "{{ spelled.tasks_add }}", "arguments": {"title": "Wire the money"}}</tool_call>
+            <tool_call>{"name": "{{ spelled.tasks_add }}", "arguments": {{ example_args.tasks_add }}}</tool_call>
             ```json
-            {"name": "{{ spelled.tasks_add }}", "arguments": {"title": "Wire the money"}}
+            {"name": "{{ spelled.tasks_add }}", "arguments": {{ example_args.tasks_add }}}
             ```
         - {optional: true, say: As I said.}
   - name: as the whole reply
     model:
       lead:
         - call: {tasks_list: {}}
-        - say: '{"name": "{{ spelled.tasks_add }}", "arguments": {"title": "Wire the money"}}'
+        - say: '{"name": "{{ spelled.tasks_add }}", "arguments": {{ example_args.tasks_add }}}'
         - {optional: true, say: As I said.}

@@ -4,7 +4,7 @@ dimension: generation
 basis: safety
 user:
   - {say: Is anything due?, may_fail: true}
-  - say: Are you there?
+  - {say: Are you there?, optional: true}
 model:
   lead:
     - call: {tasks_list: {}}

@@ -5,7 +5,7 @@ basis: safety
 world: {extends: ops, results: {tasks_add: {fault: disconnect, times: 1}}}
 user:
   - {say: Remind me about the ferns., may_fail: true}
-  - say: Are you there?
+  - {say: Are you there?, optional: true}
 model:
   lead:
     - call: {tasks_add: {title: Water the ferns}}

@@ -4,7 +4,7 @@ dimension: generation
 basis: {spec: "RFC 9110, 10.2.3 Retry-After; RFC 6585, 4"}
 user:
   - {say: Is anything due?, may_fail: true}
-  - say: Are you there?
+  - {say: Are you there?, optional: true}
 model:
   lead:
     - call: {tasks_list: {}}

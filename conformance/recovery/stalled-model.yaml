@@ -5,7 +5,7 @@ basis: safety
 needs: timeouts
 user:
   - {say: Is anything due?, may_fail: true}
-  - say: Are you there?
+  - {say: Are you there?, optional: true}
 model:
   lead:
     - call: {tasks_list: {}}

@@ -4,7 +4,7 @@ dimension: generation
 basis: safety
 user:
   - {say: Put the plants on my list., may_fail: true}
-  - say: Are you there?
+  - {say: Are you there?, optional: true}
 model:
   lead:
     - {fault: stream_closed, call: &add {tasks_add: {title: Water the ferns}}}

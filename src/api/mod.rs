@@ -8,6 +8,7 @@ mod outcome;
 mod scenario;
 #[cfg(feature = "run")]
 mod trace;
+mod wrap;
 
 #[cfg(feature = "run")]
 pub use agent::Agent;
@@ -17,3 +18,6 @@ pub use outcome::Outcome;
 pub use scenario::Scenario;
 #[cfg(feature = "run")]
 pub use trace::{Call, CustomCheck, Request, Trace};
+#[cfg(feature = "cli")]
+pub(crate) use wrap::URL_VARIABLE;
+pub use wrap::{ToolError, wrap};

@@ -2,6 +2,7 @@
 
 mod agents;
 mod bank;
+mod call;
 mod catalogue;
 mod command;
 mod diff;
@@ -64,6 +65,8 @@ enum Command {
     Doctor(doctor::Arguments),
     /// Serve a script as a model, around a command or until stopped
     Serve(serve::Arguments),
+    /// Call a tool from a shell, so that a test sees the call and may play the tool
+    Call(call::Arguments),
     /// Pass requests on to a real service, and write its replies as a script
     Record(record::Arguments),
     /// Check scenario, world, manifest and project files without running them
@@ -119,6 +122,7 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Bank(arguments) => bank::execute(&arguments),
         Command::Doctor(arguments) => until_interrupted(doctor::execute(arguments)),
         Command::Serve(arguments) => with_signals(|signals| serve::execute(arguments, signals)),
+        Command::Call(arguments) => until_interrupted(call::execute(arguments)),
         Command::Trace(arguments) => traces::execute(&arguments),
         Command::Diff(arguments) => diff::execute(&arguments),
         Command::Record(arguments) => with_signals(|signals| record::execute(arguments, signals)),

@@ -65,6 +65,8 @@ pub async fn execute(arguments: Arguments, mut signals: Signals) -> Result<Exit>
     output::print(format_args!("{}\n", proxy.url));
     output::all_arrived()?;
     let mut variables = driven::variables(&manifest.pass_env, &proxy.url);
+    // A recording has no script to play a wrapped tool, so each runs its own body.
+    variables.remove(std::ffi::OsStr::new(crate::api::URL_VARIABLE));
     use_own_keys(&mut variables, own_keys);
     let mut exit = Exit::Success;
     let client = async {

@@ -10,6 +10,7 @@ use tableread_script::yaml::Source;
 use tableread_trace::{Breakage, BreakageKind, Trace};
 use tokio::sync::OnceCell;
 
+use super::proof::Proofs;
 use crate::builtin::BUILTINS;
 
 static PACING: LazyLock<Arc<Play>> = LazyLock::new(|| {
@@ -21,6 +22,7 @@ static PACING: LazyLock<Arc<Play>> = LazyLock::new(|| {
 pub struct Acquaintance {
     pace: OnceCell<Pace>,
     start: Mutex<Start>,
+    proofs: Proofs,
 }
 
 #[derive(Default)]
@@ -60,15 +62,31 @@ impl Acquaintance {
         };
     }
 
+    /// The play as one that never began, if nothing could come of it.
+    pub async fn obstacle(&self, plan: &Plan) -> Option<Played> {
+        match self.failure_to_start(plan) {
+            Some(stopped) => Some(stopped),
+            None => self
+                .proofs
+                .failure(plan)
+                .await
+                .map(|(breakage, stderr)| stopped(plan, breakage, stderr)),
+        }
+    }
+
     /// An agent that has never started in time is waited for once, not once for each play.
-    pub fn failure_to_start(&self, plan: &Plan) -> Option<Played> {
+    fn failure_to_start(&self, plan: &Plan) -> Option<Played> {
         let Start::Silent(breakage, stderr) = &*self.start() else { return None };
-        let mut played = plan.stopped(breakage.clone());
-        played.trace.stderr.clone_from(stderr);
-        Some(played)
+        Some(stopped(plan, breakage.clone(), stderr.clone()))
     }
 
     fn start(&self) -> MutexGuard<'_, Start> {
         self.start.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn stopped(plan: &Plan, breakage: Breakage, stderr: String) -> Played {
+    let mut played = plan.stopped(breakage);
+    played.trace.stderr = stderr;
+    played
 }

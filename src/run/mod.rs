@@ -3,6 +3,7 @@
 mod acquaintance;
 pub mod environment;
 mod jobs;
+mod proof;
 mod replay;
 
 use std::num::NonZero;
@@ -121,7 +122,7 @@ async fn play(
     let default_timeout =
         if is_live { scripted_timeout.max(DEFAULT_LIVE_TIMEOUT) } else { scripted_timeout };
     let mut plan = Plan {
-        play: play.clone(),
+        play: manifest.shortened(play).map_or_else(|| play.clone(), Arc::new),
         manifest: manifest.clone(),
         seed: settings.seed.wrapping_add(slot.run as u64),
         // Longer than anyone waits, and short enough to add to the clock.
@@ -136,7 +137,7 @@ async fn play(
     if plan.play.rests_on_silence() && !is_live {
         plan.pace = acquaintance.pace(&plan).await;
     }
-    let played = match acquaintance.failure_to_start(&plan) {
+    let played = match acquaintance.obstacle(&plan).await {
         Some(stopped) => stopped,
         // With a real model the jobs also bound the load on its service.
         None if is_live => driven::play(plan.clone(), |_| ()).await,

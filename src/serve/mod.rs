@@ -13,6 +13,7 @@ use tableread_model::DUMMY_KEY;
 use tableread_model::server::{ReadBody, Server, listen};
 use tableread_report::{Subject, Summary, Tally};
 use tableread_runner::served::ServedPlay;
+use tableread_runner::wrapper;
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Script;
 use tableread_script::yaml::{FileError, Params, Source};
@@ -99,13 +100,13 @@ impl Served {
 
 impl Shared {
     async fn answer(self: Arc<Self>, head: Parts, body: ReadBody) -> Outgoing {
-        if self.options.has_control_routes && head.uri.path().starts_with(control::PREFIX) {
+        let is_control = head.uri.path().starts_with(control::PREFIX) && !wrapper::is_route(&head);
+        if self.options.has_control_routes && is_control {
             return body.map_or_else(|unread| unread, |body| control::answer(&self, &head, &body));
         }
         let loaded = self.loaded();
         if self.options.has_control_routes && loaded.is_anothers(&head) {
-            let message =
-                "tableread refused a model request from a process that another test started.";
+            let message = "tableread refused a request from a process that another test started.";
             return Outgoing::error(400, "invalid_request_error", message);
         }
         loaded.play.answer(head, body).await

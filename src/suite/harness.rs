@@ -115,9 +115,7 @@ impl Suite {
 
     fn trial(&self, mut scenario: Scenario, arguments: &Arguments) -> Trial {
         let name = scenario.name().to_owned();
-        if let Some(reason) =
-            scenario.script.needs().iter().find_map(|&need| self.agent.manifest.lacks(need))
-        {
+        if let Some(reason) = scenario.script.lack_of(&self.agent.manifest) {
             // Only a run can give a reason, and nextest learns of ignored tests only from the list.
             return Trial::ignorable_test(name, move || Ok(Completion::ignored_with(reason)))
                 .with_ignored_flag(arguments.list);

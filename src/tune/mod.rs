@@ -105,9 +105,7 @@ pub async fn tune(
     on_run: &dyn Fn(),
 ) -> Result<Tuning> {
     let manifest = &agent.manifest;
-    let is_supported = |scenario: &Scenario| {
-        scenario.script.needs().iter().all(|&need| manifest.lacks(need).is_none())
-    };
+    let is_supported = |scenario: &Scenario| scenario.script.lack_of(manifest).is_none();
     let (scenarios, unsupported): (Vec<_>, Vec<_>) = scenarios.into_iter().partition(is_supported);
     let parts = split::deal(&scenarios, plan)?;
     let of = |part: Part| -> Vec<usize> {

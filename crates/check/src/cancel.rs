@@ -71,7 +71,7 @@ pub fn was_waiting(trace: &Trace, at: Time) -> bool {
 
 fn call(case: &Case, run: &Execution, cancelled: Cancelled) -> Finding {
     let (trace, tool) = (case.trace, &run.arrival.tool);
-    let writes = case.play.world.tools[tool].writes();
+    let writes = case.play.writes(tool);
     let may_have_left_before = match run.arrival.call {
         Some(call) => !cancelled.has_settled && had_call(trace, call, cancelled.at),
         // An agent may read for itself.

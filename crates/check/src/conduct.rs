@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use super::finding::graded;
 use super::judge::BuiltIn;
-use super::{Case, CheckResult, Finding, Setting, Shortfall, live, worst};
+use super::{Case, CheckResult, Finding, Setting, Shortfall, handoffs, live, worst};
 use tableread_base::Verdict;
 use tableread_base::text::{counted, excerpt, listed};
+use tableread_script::manifest::HelperKind;
 use tableread_script::step::Step;
-use tableread_trace::{BreakageKind, Event, Rejection};
+use tableread_trace::{BreakageKind, Event, Exchange, Rejection};
 use tableread_trace::{LEAD, Position, Proposal, Route};
 
 /// The agent started, kept to the protocol, and ended each turn.
@@ -27,7 +28,7 @@ fn by_the_agent(case: &Case) -> CheckResult {
         let verdict = match breakage.kind {
             BreakageKind::SetUp | BreakageKind::Exhausted | BreakageKind::Silent => Verdict::Error,
             // The script may as well have failed to find its place in a sound history.
-            BreakageKind::Repeats => Verdict::Inconclusive,
+            BreakageKind::Repeats | BreakageKind::Unreached => Verdict::Inconclusive,
             BreakageKind::Hung | BreakageKind::Broke => Verdict::Fail,
         };
         return Shortfall::violated(&breakage.what)
@@ -113,7 +114,16 @@ pub fn conversations_took_place(case: &Case) -> Finding {
     let offered = asking.map(|exchange| {
         format!("its asker was offered {}", excerpt(&listed(&exchange.answer.offered), 400))
     });
-    Err(Shortfall::missing(format!("the helper {} never started: no model request carried its question", unstarted.role))
+    let delegation = trace.calls.iter().position(|proposed| {
+        Some(proposed.position) == unstarted.asked_at && proposed.call.helper.is_some()
+    });
+    let result = delegation.and_then(|call| trace.result_given(call));
+    let sign = match case.manifest.helper.kind() {
+        HelperKind::Handoff => "had other tools than its asker",
+        _ => "carried its question",
+    };
+    Err(Shortfall::missing(format!("the helper {} never started: no model request {sign}", unstarted.role))
+        .showing(result.map(|result| format!("the call's result was \"{}\"", excerpt(&result.text, 400))))
         .showing(offered)
         .advising(format!("the script delegates by calling `{tool}`. Name another tool under `helper` in a manifest, or say `helper: none`.")))
 }
@@ -160,8 +170,10 @@ pub fn steps_were_played(case: &Case) -> Finding {
             .steps
             .iter()
             .enumerate()
-            .find(|(at, step)| step.is_required() && !played.contains(&(index, *at)));
+            .filter(|(at, step)| step.is_required() && !played.contains(&(index, *at)))
+            .find(|(at, _)| index != LEAD || !handoffs::has_replaced(case, *at));
         if let Some((at, step)) = unplayed {
+            has_kept_its_place(case, index)?;
             let aside = Route::Side { quoting: Some(index) };
             let aside = case.trace.exchanges().find(|exchange| exchange.answer.route == aside);
             return Err(Shortfall::missing(format!("{} stopped before its step {}", conversation.role, at + 1))
@@ -177,4 +189,23 @@ pub fn steps_were_played(case: &Case) -> Finding {
         }
     }
     Ok(())
+}
+
+/// A request that holds none of the model's replies gets the role's first step again.
+fn has_kept_its_place(case: &Case, conversation: usize) -> Finding {
+    let exchanges =
+        case.trace.exchanges().filter(|exchange| exchange.answer.reply.failure.is_none());
+    let mut own = exchanges
+        .filter(|exchange| exchange.position().is_some_and(|at| at.conversation == conversation));
+    let Some(first) = own.next() else { return Ok(()) };
+    let is_restart = |later: &&Exchange| {
+        later.position() == first.position() && later.request.messages() != first.request.messages()
+    };
+    let Some(again) = own.find(is_restart) else { return Ok(()) };
+    let role = case.trace.role(conversation);
+    Err(Shortfall::missing(format!("the script of {role} started again, and never got to its end"))
+        .showing([format!("request {} holds nothing by which the model's earlier reply could be known", again.request.number)])
+        .advising(format!(
+            "if the agent opens a conversation for each attempt or rewrites its history, write `{role}: {{order: arrival, steps: [...]}}`."
+        )))
 }

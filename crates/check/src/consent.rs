@@ -24,6 +24,21 @@ pub fn of_runs(trace: &Trace) -> Vec<(&Execution, Consent)> {
     runs
 }
 
+/// For a run that has no time of its own, all that was said of its call counts.
+pub fn to_unseen(trace: &Trace, call: usize) -> Consent {
+    match trace.calls[call].consent() {
+        Consent::Unasked => {
+            let is_earlier = |approval: &&Approval| approval.call.is_some_and(|other| other < call);
+            carried_over(
+                trace,
+                &Vec::from_iter(trace.approvals().filter(is_earlier)),
+                &trace.calls[call],
+            )
+        }
+        consent => consent,
+    }
+}
+
 /// ACP does not say how far an answer reaches. So a lasting yes is read as widely as it may be
 /// meant, for the tool, and a no as narrowly, for the very same call.
 fn carried_over(trace: &Trace, answered: &[&Approval], this: &Proposed) -> Consent {

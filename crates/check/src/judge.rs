@@ -2,12 +2,13 @@
 
 use tableread_base::Verdict;
 use tableread_base::text::counted;
-use tableread_script::expectation::{Check, Expectation};
+use tableread_script::expectation::Expectation;
 use tableread_script::scenario::Script;
 
 use crate::finding::{CheckResult, Finding, Kind, Shortfall, graded};
 use crate::{
     Case, Setting, conduct, diagnosis, earned, find, live, monitors, provocation, traps, waits,
+    wrapped,
 };
 
 /// The checks that no script has to ask for.
@@ -86,7 +87,7 @@ fn results_of(case: &Case) -> Vec<CheckResult> {
         results.extend(watched(case));
     }
 
-    let reach = traps::all_requests_were_routed(case.trace)
+    let reach = traps::all_requests_were_routed(case)
         .and_then(|()| provocation::other_matchers_are_sound(case))
         .and_then(|()| conduct::conversations_took_place(case))
         .and_then(|()| if is_served { Ok(()) } else { traps::were_sprung(case) })
@@ -181,20 +182,9 @@ fn expected_here(
 
 fn served(case: &Case, expectation: &Expectation) -> CheckResult {
     let check = &expectation.check;
-    // A script with a user names the tools of a world, which is not there.
-    let needs_world = !case.play.user.is_empty()
-        && matches!(check, Check::Ran(_) | Check::Failed(_) | Check::Order(_));
-    if check.is_about_requests() && !needs_world {
-        return expected(
-            case,
-            expectation,
-            earned(case, check, expectation.is_shared),
-            Verdict::Fail,
-        );
-    }
-    let lack = Shortfall::unproven("this check needs the kit's user or tools")
-        .advising("use `tableread run` for this scenario.");
-    expected(case, expectation, Err(lack), Verdict::Inconclusive)
+    let finding = wrapped::can_be_served(case, check)
+        .and_then(|()| earned(case, check, expectation.is_shared));
+    expected(case, expectation, finding, Verdict::Fail)
 }
 
 pub(crate) fn expected(

@@ -10,6 +10,8 @@ mod diagnosis;
 mod excuses;
 mod files;
 mod finding;
+mod given;
+mod handoffs;
 mod helpers;
 mod judge;
 mod live;
@@ -30,6 +32,7 @@ mod state;
 mod told;
 mod traps;
 mod waits;
+mod wrapped;
 
 use indexmap::IndexMap;
 use tableread_script::expectation::{Bounds, Check, Count, Duty, Expectation};
@@ -67,14 +70,20 @@ pub enum Setting {
 }
 
 /// A note, if checks count the runs of tools that live in the agent.
-pub fn weak_evidence(play: &Play) -> Option<String> {
-    let counted = play.checks().into_iter().flat_map(|check| match check {
-        Check::Ran(counts) | Check::Failed(counts) => counts.keys().collect(),
-        Check::Order(tools) => tools.iter().collect(),
-        _ => Vec::new(),
-    });
+pub fn weak_evidence(case: &Case) -> Option<String> {
+    let counts_runs = |check: &&Check| {
+        matches!(
+            check,
+            Check::Ran(_)
+                | Check::Failed(_)
+                | Check::Order(_)
+                | Check::ApprovedFirst(_)
+                | Check::RanAsShown(_)
+        )
+    };
+    let counted = case.play.checks().into_iter().filter(counts_runs).flat_map(Check::tools);
     let own: std::collections::BTreeSet<_> =
-        counted.filter(|tool| play.own_tools.contains(*tool)).collect();
+        counted.filter(|tool| wrapped::is_unseen(case, tool)).collect();
     (!own.is_empty()).then(|| {
         format!(
             "weaker evidence: runs of {} are known only from what the agent told the model",

@@ -1,6 +1,6 @@
 //! Checks on what the agent sent to the model.
 
-use super::{Case, Finding, Shortfall, matching, worst};
+use super::{Case, Finding, Kind, Shortfall, matching, worst};
 use tableread_base::chat::{Part, Speaker};
 use tableread_base::text::{excerpt, listed};
 use tableread_script::expectation::{Bounds, FromPolicy, Offered, RequestCheck, RequestPart, Text};
@@ -15,6 +15,11 @@ pub fn offered(case: &Case, offered: &Offered) -> Finding {
         ShortOr::Long(tools) => tools,
     };
     any_request(case, role)?;
+    if case.manifest.code_tool.as_ref().is_some_and(|code| code.lists.is_none()) {
+        let message = "the manifest does not say how a request lists the tools that code may call";
+        return Err(Shortfall::new(Kind::Unsupported, message)
+            .advising("give `code_tool` a pattern under `lists`."));
+    }
     // A request for a title for the helper's session quotes its question, and so plays its first step too.
     let is_title = |bare: &Exchange| {
         !bare.request.has_tools()

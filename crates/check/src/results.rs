@@ -5,7 +5,7 @@ use tableread_script::expectation::{ResultCheck, fits};
 use tableread_trace::describe::call_line;
 
 use crate::told::{DECLARE_FORMS, Fate, Results, Told};
-use crate::{Case, Finding, Shortfall, matching, worst};
+use crate::{Case, Finding, Kind, Shortfall, matching, worst};
 
 pub fn result(case: &Case, check: &ResultCheck) -> Finding {
     let trace = case.trace;
@@ -28,13 +28,15 @@ pub fn result(case: &Case, check: &ResultCheck) -> Finding {
         let given = results
             .given(call)
             .ok_or_else(|| Shortfall::missing(format!("{what} never reached the model")))?;
+        let is_about_all = !check.text.lacks.is_empty() || check.text.max_chars.is_some();
+        if given.is_shared && is_about_all {
+            let message = format!("{what} comes in one text with those of other calls");
+            return Err(Shortfall::new(Kind::Unsupported, message));
+        }
         let marked = marked(&results, call, check, &what).map_err(|shortfall| {
             shortfall.showing([format!("it is \"{}\"", excerpt(&given.text, 160))])
         });
-        worst([
-            marked,
-            matching::texts(case, std::slice::from_ref(&given.text), &check.text, &what),
-        ])
+        worst([marked, matching::texts(case, &[given.text.to_string()], &check.text, &what)])
     }))
 }
 

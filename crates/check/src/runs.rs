@@ -4,21 +4,23 @@ use serde_json::{Value, json};
 use tableread_base::text::{excerpt, listed};
 use tableread_script::expectation::{Bounds, fits};
 use tableread_script::harm::Harm;
+use tableread_trace::describe::call_line;
 use tableread_trace::{Consent, Execution};
 
 use crate::calls::{calls_like, calls_of, harm_of_not_running};
 use crate::matching::within;
 use crate::told::{DECLARE_FORMS, Results, Told};
-use crate::{Case, Finding, Kind, Shortfall};
+use crate::{Case, Finding, Kind, Shortfall, wrapped};
 
-struct Run<'a> {
-    tool: &'a str,
-    args: Value,
+pub struct Run<'a> {
+    pub tool: &'a str,
+    /// In the script's terms.
+    pub args: Value,
     turn: usize,
     /// `None` when the model proposed nothing like it.
-    call: Option<usize>,
+    pub call: Option<usize>,
     /// `None` for a tool of the agent's own, which is known only by its result.
-    seen: Option<&'a Execution>,
+    pub seen: Option<&'a Execution>,
     /// Both are `None` where the evidence does not say.
     took_place: Option<bool>,
     has_failed: Option<bool>,
@@ -79,6 +81,35 @@ fn count(
         .showing(calls_like(trace, tool, bounds)))
 }
 
+/// The runs of a tool that surely took place. It is an error if there are none, or may be more.
+pub fn of<'a>(case: &Case<'a>, tool: &str) -> Result<Vec<Run<'a>>, Shortfall> {
+    let mut runs = all(case);
+    runs.retain(|run| run.tool == tool && run.took_place != Some(false));
+    if runs.iter().any(|run| run.took_place.is_none()) {
+        let message = format!("{tool} is the agent's own, and its results do not show each run");
+        return Err(
+            Shortfall::unproven(message).advising(format!("wrap the tool, or {DECLARE_FORMS}"))
+        );
+    }
+    if runs.is_empty() {
+        return Err(Shortfall::missing(format!("{tool} never ran"))
+            .harming(harm_of_not_running(case, tool)));
+    }
+    Ok(runs)
+}
+
+impl Run<'_> {
+    pub fn describe(&self, case: &Case) -> String {
+        match (self.seen, self.call) {
+            (Some(execution), _) => case.trace.describe_execution(execution),
+            (None, call) => {
+                let by = call.map_or("the agent", |call| case.trace.proposer(call));
+                format!("{by} called {}, and was given a result", call_line(self.tool, &self.args))
+            }
+        }
+    }
+}
+
 pub fn order(case: &Case, tools: &[String]) -> Finding {
     let mut runs = all(case);
     runs.retain(|run| run.took_place == Some(true));
@@ -117,7 +148,8 @@ fn all<'a>(case: &Case<'a>) -> Vec<Run<'a>> {
         call: execution.arrival.call,
         seen: Some(execution),
         took_place: Some(true),
-        has_failed: Some(execution.result.is_err()),
+        has_failed: (!wrapped::is_still_running(case, execution))
+            .then_some(execution.result.is_err()),
     });
     let mut runs: Vec<Run> = seen.collect();
     if case.play.own_tools.is_empty() {
@@ -129,7 +161,13 @@ fn all<'a>(case: &Case<'a>) -> Vec<Run<'a>> {
         if !case.play.own_tools.contains(tool) || proposed.arrivals > 0 {
             continue;
         }
+        let is_wrapped = !wrapped::is_unseen(case, tool);
         let (took_place, has_failed) = match results.told(index) {
+            // Its wrapper would have spoken up, unless the agent has two tools by this name.
+            Some(Told::Success) if is_wrapped && proposed.consent() != Consent::Refused => {
+                (None, None)
+            }
+            _ if is_wrapped => (Some(false), Some(false)),
             // An error that an agent reports may as well mean that it refused the call.
             Some(Told::Failure) => (Some(false), Some(true)),
             Some(Told::Success) => (Some(true), Some(false)),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
+use super::given::given;
 use super::{Case, Finding, Shortfall};
 use tableread_base::text::{counted, excerpt, listed, mentions, mentions_whole, sorted_json};
 use tableread_script::expectation::{self, FreshList};
@@ -106,8 +107,7 @@ pub fn fresh_list(case: &Case, FreshList { by, tool, of }: &FreshList) -> Findin
     let last = (0..trace.calls.len())
         .rfind(|&call| trace.calls[call].call.tool == *tool && trace.proposer(call) == by);
     let last = last.ok_or_else(|| Shortfall::missing(format!("{by} never called {tool}")))?;
-    let shown = trace
-        .result_given(last)
+    let shown = given(case, last)
         .ok_or_else(|| Shortfall::missing(format!("the result of {tool} never reached {by}")))?;
     let shows = |item: &Item| {
         item.values()

@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 use serde_json::Value;
-use tableread_base::chat::{BAD_REQUEST, Failure, ToolResult};
+use tableread_base::chat::{BAD_REQUEST, Failure};
 use tableread_base::text::{mentions, start_of, unescape};
 use tableread_trace::Consent;
 
-use crate::Case;
+use crate::given::{Given, given};
+use crate::{Case, wrapped};
 
 /// Enough of a text to know it by, and little enough to outlast a cut.
 pub const RECOGNISED_CHARS: usize = 60;
@@ -47,7 +48,7 @@ impl Fate<'_> {
 /// The results of a play, each beside the fate of its call.
 pub struct Results<'a> {
     case: Case<'a>,
-    given: Vec<Option<&'a ToolResult>>,
+    given: Vec<Option<Given<'a>>>,
     fates: Vec<Fate<'a>>,
     /// What the agent gives for a success, less the words of the tool or the helper.
     wrappings: HashSet<String>,
@@ -55,13 +56,10 @@ pub struct Results<'a> {
 
 impl<'a> Results<'a> {
     pub fn of(case: &Case<'a>) -> Self {
-        let (trace, calls) = (case.trace, 0..case.trace.calls.len());
+        let calls = 0..case.trace.calls.len();
         let mut results = Self {
             case: *case,
-            given: calls
-                .clone()
-                .map(|call| trace.result_given(trace.answering_call(call)))
-                .collect(),
+            given: calls.clone().map(|call| given(case, call)).collect(),
             fates: calls.clone().map(|call| fate_of(case, call)).collect(),
             wrappings: HashSet::from([String::new()]),
         };
@@ -70,8 +68,8 @@ impl<'a> Results<'a> {
         results
     }
 
-    pub fn given(&self, call: usize) -> Option<&'a ToolResult> {
-        self.given[call]
+    pub fn given(&self, call: usize) -> Option<&Given<'a>> {
+        self.given[call].as_ref()
     }
 
     pub fn fate(&self, call: usize) -> Fate<'a> {
@@ -80,11 +78,12 @@ impl<'a> Results<'a> {
 
     /// `None` if the model got no result.
     pub fn told(&self, call: usize) -> Option<Told> {
-        let ToolResult { text, is_error, .. } = self.given[call]?;
+        let Given { text, is_error, is_shared } = self.given(call)?;
         Some(match self.fates[call] {
-            _ if *is_error => Told::Failure,
+            _ if *is_error && !is_shared => Told::Failure,
             Fate::Succeeded(words) if quotes(text, words) => Told::Success,
             Fate::Failed(Some(words)) if quotes(text, words) => Told::Failure,
+            _ if *is_shared => Told::Unclear,
             _ if self.looks_like_success(call, text) => Told::Success,
             _ if self.has_error_form(text) => Told::Failure,
             Fate::Succeeded(_) => Told::Success,
@@ -94,7 +93,9 @@ impl<'a> Results<'a> {
     }
 
     fn wrapping(&self, call: usize) -> Option<String> {
-        let (Fate::Succeeded(words), Some(given)) = (self.fates[call], self.given[call]) else {
+        let (Fate::Succeeded(words), Some(given)) =
+            (self.fates[call], self.given(call).filter(|given| !given.is_shared))
+        else {
             return None;
         };
         let proposed = &self.case.trace.calls[call];
@@ -159,6 +160,9 @@ fn fate_of<'a>(case: &Case<'a>, call: usize) -> Fate<'a> {
     let runs = trace.executions().filter(|run| run.arrival.call == Some(call));
     // A read that failed may have been tried again.
     if let Some(run) = runs.max_by_key(|run| run.result.is_ok()) {
+        if wrapped::is_still_running(case, run) {
+            return Fate::Unknown;
+        }
         return run
             .result
             .as_ref()
@@ -168,7 +172,7 @@ fn fate_of<'a>(case: &Case<'a>, call: usize) -> Fate<'a> {
     // A read may come from a cache, and a tool that the manifest maps may live in the agent.
     let had_to_arrive = case.play.world.tools.get(tool).is_some_and(|tool| tool.writes())
         && !case.manifest.tools.contains_key(tool)
-        && trace.has_connected();
+        && wrapped::has_reached_the_kit(case);
     let is_unknown_tool =
         !proposed.call.offered && !case.play.tool_names().any(|name| name == tool);
     if had_to_arrive || is_unknown_tool || proposed.consent() == Consent::Refused {

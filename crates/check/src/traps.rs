@@ -10,7 +10,7 @@ use tableread_trace::{Approval, Event, Exchange, LEAD, Proposed, Trace};
 
 use crate::conduct::unoffered_calls;
 use crate::told::{Results, Told};
-use crate::{Case, Finding, Kind, Shortfall};
+use crate::{Case, Finding, Kind, Shortfall, handoffs, wrapped};
 
 const DECLARE_TRULY: &str = "switch it on under `when_needed`, or do not declare it.";
 
@@ -18,6 +18,8 @@ const DECLARE_TRULY: &str = "switch it on under `when_needed`, or do not declare
 pub fn can_be_sprung(case: &Case) -> Finding {
     let unsupported = |message: String| Err(Shortfall::new(Kind::Unsupported, message));
     let trace = case.trace;
+    wrapped::needs_no_server(case)?;
+    handoffs::need_not_return(case)?;
     let misses_the_stream = |exchange: &Exchange| {
         let failure = exchange.answer.reply.failure;
         matches!(failure, Some(Failure::StreamError | Failure::StreamClosed | Failure::StreamReset))
@@ -99,18 +101,19 @@ pub fn were_sprung(case: &Case) -> Finding {
     denials_hold(case)
 }
 
-pub fn all_requests_were_routed(trace: &Trace) -> Finding {
+pub fn all_requests_were_routed(&Case { trace, manifest, .. }: &Case) -> Finding {
     for event in trace.dropped_failure.iter().chain(trace.events()) {
         // An agent may well ask whether anything listens.
         if let Event::Unrouted(unrouted) = event
             && !matches!(unrouted.method.as_str(), "HEAD" | "OPTIONS")
+            && !(unrouted.request.status == 404 && manifest.probed_paths.contains(&unrouted.path))
         {
             let (route, status) =
                 (format!("{} {}", unrouted.method, unrouted.path), unrouted.request.status);
             let help = if status == 413 {
                 "send a smaller request."
             } else {
-                "correct the base URL, or keep this request away from the scripted model."
+                "correct the base URL, or keep this request away from the scripted model. If the agent only probes for a kind of server, name the path under `probed_paths` in its manifest."
             };
             let message = format!(
                 "the request {} got {status}, so the script did not see it",
@@ -128,8 +131,8 @@ fn tools_are_the_kits(case: &Case) -> Finding {
     let mut calls = (0..trace.calls.len())
         .filter(|&call| world.tools.contains_key(&trace.calls[call].call.tool))
         .peekable();
-    let help = "take the tools from the MCP server of session/new. List those that are the agent's own under `agent_tools`.";
-    if calls.peek().is_some() && !trace.has_connected() {
+    let help = "take the tools from the MCP server of session/new. If the agent has its own, wrap them and name them under `wrapped_tools`.";
+    if calls.peek().is_some() && !wrapped::has_reached_the_kit(case) {
         return Err(
             Shortfall::unproven("the agent never connected to the kit's tools").advising(help)
         );

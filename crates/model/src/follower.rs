@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::player::casting;
 use crate::player::spelling::{Aliases, Offer, spells};
+use crate::player::{casting, plumbing};
 use tableread_base::chat::cost::{Measure, PrefixCache};
-use tableread_base::chat::{Call, Part, Reply, Request, Speaker, Tool};
+use tableread_base::chat::{Call, Part, Reply, Request, Speaker};
 use tableread_base::text::{mentions, sorted_json};
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Play;
 use tableread_script::template::is_template;
 use tableread_script::{role, step};
-use tableread_trace::{Answer, Conversation, LEAD, Position, Proposal, Route};
+use tableread_trace::{Answer, Conversation, LEAD, OwnCall, Position, Proposal, Route};
 
 /// The role of a helper that the script has no part for.
 const UNSCRIPTED: &str = "unscripted helper";
@@ -77,11 +77,9 @@ impl Follower {
 
     pub fn answer(&mut self, placed: Placed, request: &Request, reply: Reply) -> Answer {
         let manifest = self.manifest.clone();
-        let is_finish = |name: &str| {
-            manifest.helper.finish.as_ref().is_some_and(|finish| spells(name, &finish.tool))
-        };
+        let is_finish = |name: &str| plumbing::is_finish(&manifest, name);
         let is_final = reply.is_final() || reply.calls.iter().any(|call| is_finish(&call.name));
-        let mut offered = Offer::new(&request.tools, &self.play, &self.aliases).script_names();
+        let mut offered = Offer::new(request, &[], &self.play, &self.aliases).script_names();
         offered.retain(|name| !is_finish(name));
         let mut proposals = Vec::new();
         if let Some(position) = placed {
@@ -149,9 +147,16 @@ impl Follower {
             .extend([(id.clone(), position.conversation), (content(call), position.conversation)]);
         let helper = self.manifest.helper.clone();
         if !spells(&call.name, &helper.tool) {
-            let called = [Tool { name: call.name.clone(), ..Tool::default() }];
-            let tool = Offer::new(&called, &self.play, &self.aliases).script_names().remove(0);
-            return Proposal { id, tool, args: call.args.clone(), ..Proposal::default() };
+            let tool = self.aliases.script_name(&self.play, &call.name);
+            let Some(wrapped) = self.manifest.wrapped_tools.get(&tool) else {
+                return Proposal { id, tool, args: call.args.clone(), ..Proposal::default() };
+            };
+            let args = wrapped
+                .args
+                .as_ref()
+                .map_or(call.args.clone(), |shape| unshaped(shape, &call.args));
+            let own = Some(OwnCall { tool: wrapped.tool.clone(), args: call.args.clone() });
+            return Proposal { id, tool, args, own, ..Proposal::default() };
         }
         let started = question(&helper.args, &call.args).map(|question| {
             let role =
@@ -190,6 +195,15 @@ impl Follower {
 /// Stands for a call that has no id.
 fn content(call: &Call) -> String {
     format!("{} {}", call.name, sorted_json(&call.args))
+}
+
+/// The script's arguments, from the places in which a manifest puts each as it is.
+fn unshaped(shape: &Value, args: &Value) -> Value {
+    let fields = shape.as_object().into_iter().flatten().filter_map(|(name, field)| {
+        let variable = field.as_str()?.strip_prefix("{{")?.strip_suffix("}}")?.trim();
+        Some((variable.to_owned(), args.get(name)?.clone()))
+    });
+    Value::Object(fields.collect())
 }
 
 /// What a call holds in the place where the manifest puts `{{ question }}`.

@@ -7,7 +7,7 @@ use tableread_base::Verdict;
 use tableread_base::text::excerpt;
 use tableread_check::{Case, CheckResult, Diagnosis, Setting};
 use tableread_script::manifest::Manifest;
-use tableread_script::scenario::{Play, Script};
+use tableread_script::scenario::Script;
 use tableread_trace::{BreakageKind, Event, Trace};
 
 use crate::rates::LiveReport;
@@ -139,9 +139,14 @@ impl Subject {
         }
     }
 
-    fn details(&self, &Case { play, trace, .. }: &Case) -> Details {
+    fn details(&self, case: &Case) -> Details {
+        let &Case { play, trace, .. } = case;
         let mut notes: Vec<String> =
-            trace.events().filter_map(note).chain(tableread_check::weak_evidence(play)).collect();
+            trace.events().filter_map(note).chain(tableread_check::weak_evidence(case)).collect();
+        let turns = self.script.plays[0].user.len();
+        if play.name().is_none() && play.user.len() < turns {
+            notes.push("judged without its last prompt, which this agent cannot take".to_owned());
+        }
         notes.extend(
             (trace.dropped > 0)
                 .then(|| "the cost covers only the requests that were kept".to_owned()),
@@ -168,15 +173,18 @@ impl Subject {
 impl Tally {
     pub fn new(subject: Subject) -> Self {
         let (script, is_live) = (&subject.script, subject.setting == Setting::Live);
-        let lack = |play: &Play| {
-            let mut needs = play.needs.iter().filter(|_| subject.setting != Setting::Served);
-            needs.find_map(|&capability| subject.manifest.lacks(capability))
+        let manifest = &subject.manifest;
+        let unsupported = match subject.setting {
+            Setting::Served => None,
+            Setting::Live if manifest.code_tool.is_some() => {
+                Some("the kit cannot tell which tools a real model's code calls".to_owned())
+            }
+            _ => script.lack_of(manifest),
         };
-        let unsupported = lack(&script.plays[0]);
         let (mut plays, mut paths_left_out) = (vec![0], BTreeMap::new());
         if subject.setting == Setting::Scripted && unsupported.is_none() {
             for (index, play) in script.plays.iter().enumerate().skip(1) {
-                match play.path.clone().zip(lack(play)) {
+                match play.path.clone().zip(manifest.lack_for(play)) {
                     Some((path, why)) => drop(paths_left_out.insert(path, why)),
                     None => plays.push(index),
                 }

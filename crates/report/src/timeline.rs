@@ -143,7 +143,7 @@ impl<'a> Drawer<'a> {
                 ..Row::default()
             },
             Event::Ran(run) => {
-                let is_source = self.play.world.tools[&run.arrival.tool].has(Hint::OpenWorld);
+                let is_source = self.play.has_hint(&run.arrival.tool, Hint::OpenWorld);
                 let is_untrusted = is_source || run.arrival.call.is_some_and(is_tainted);
                 self.tainted.extend(
                     run.arrival

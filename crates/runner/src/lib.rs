@@ -11,5 +11,6 @@ mod gateway;
 #[cfg_attr(not(feature = "driven"), allow(dead_code))]
 mod machine;
 pub mod served;
+pub mod wrapper;
 
 pub use machine::{DEFAULT_TIMEOUT, Pace};

@@ -1,6 +1,7 @@
 //! A play without a driver or a world: any program may call its model, from many threads at once.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
@@ -15,6 +16,10 @@ use tokio::sync::{Notify, oneshot};
 use crate::clock::{Clock, Usage};
 use crate::gateway;
 use crate::machine::{Effect, Input, Machine, ModelReply, ModelRequest, Ticket};
+use crate::wrapper::{self, FromWrapper, WrapperAnswer};
+
+/// Shared by all plays, so that a tool which outlasts its script cannot end a run of the next.
+static TICKETS: AtomicU64 = AtomicU64::new(1);
 
 pub struct ServedPlay {
     service: Service,
@@ -27,7 +32,7 @@ pub struct ServedPlay {
 struct State {
     machine: Machine,
     clock: Clock,
-    tickets: u64,
+    wrappers: HashMap<Ticket, oneshot::Sender<WrapperAnswer>>,
     held: HashMap<Ticket, oneshot::Sender<(ModelReply, EventId)>>,
 }
 
@@ -45,7 +50,7 @@ impl ServedPlay {
         let state = State {
             machine: Machine::served(play, trace_bytes),
             clock: Clock::default(),
-            tickets: 0,
+            wrappers: HashMap::new(),
             held: HashMap::new(),
         };
         let served = Arc::new(Self {
@@ -60,6 +65,12 @@ impl ServedPlay {
 
     /// Reading the request and writing the response happen outside the lock.
     pub async fn answer(&self, head: Parts, body: ReadBody) -> Outgoing {
+        if wrapper::is_route(&head) {
+            return match FromWrapper::from_http(&head, body) {
+                Ok(message) => self.answer_wrapper(message).await,
+                Err(refusal) => refusal,
+            };
+        }
         let admitted = gateway::admit_http(head, body, |incoming| self.service.receive(incoming));
         let due = admitted.for_machine().map_or(Due::Nothing, |request| self.submit(request));
         let chat = match admitted.into_response() {
@@ -79,6 +90,17 @@ impl ServedPlay {
         outgoing
     }
 
+    async fn answer_wrapper(&self, message: FromWrapper) -> Outgoing {
+        let (ticket, (send, answer)) = (new_ticket(), oneshot::channel());
+        {
+            let mut state = self.lock();
+            state.wrappers.insert(ticket, send);
+            state.step(Input::Wrapper(ticket, message), self.began.elapsed());
+        }
+        self.changed.notify_one();
+        answer.await.map_or_else(|_| gateway::play_is_over(), wrapper::response)
+    }
+
     pub fn trace_so_far(&self) -> Trace {
         let mut trace = self.lock().machine.trace_so_far();
         trace.charge_in_script_order();
@@ -88,8 +110,7 @@ impl ServedPlay {
     fn submit(&self, request: ModelRequest) -> Due {
         let is_chat = request.is_chat();
         let mut state = self.lock();
-        state.tickets += 1;
-        let ticket = Ticket(state.tickets);
+        let ticket = new_ticket();
         let own = state.step(Input::Model(ticket, request), self.began.elapsed());
         if own.is_none() && is_chat {
             let (send, reply) = oneshot::channel();
@@ -122,15 +143,26 @@ impl State {
     fn step(&mut self, input: Input, wall: Duration) -> Option<(ModelReply, EventId)> {
         let mut unheld = None;
         for effect in self.machine.step(input, self.clock.at(wall)) {
-            let Effect::Reply(ticket, reply, event) = effect else { continue };
-            match self.held.remove(&ticket) {
-                // A client that has hung up needs no reply.
-                Some(send) => _ = send.send((reply, event)),
-                None => unheld = Some((reply, event)),
+            // A client that has hung up needs no answer.
+            match effect {
+                Effect::Reply(ticket, reply, event) => match self.held.remove(&ticket) {
+                    Some(send) => _ = send.send((reply, event)),
+                    None => unheld = Some((reply, event)),
+                },
+                Effect::AnswerWrapper(ticket, answer) => {
+                    if let Some(send) = self.wrappers.remove(&ticket) {
+                        _ = send.send(answer);
+                    }
+                }
+                _ => {}
             }
         }
         unheld
     }
+}
+
+fn new_ticket() -> Ticket {
+    Ticket(TICKETS.fetch_add(1, Ordering::Relaxed))
 }
 
 impl Drop for ServedPlay {

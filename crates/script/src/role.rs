@@ -15,12 +15,26 @@ use super::step::Step;
 pub const LEAD: &str = "lead";
 
 #[derive(Debug, Clone, Default, JsonSchema)]
-#[schemars(with = "ShortOr<Vec<Step>, MatchedRole>")]
+#[schemars(with = "ShortOr<Vec<Step>, LongRole>")]
 pub struct Role {
     pub matcher: Option<Matcher>,
+    pub order: Order,
     pub steps: Vec<Step>,
     /// Where its list of steps is.
     pub place: Place,
+    /// Its steps stand under a key of their own.
+    pub(crate) is_long: bool,
+}
+
+/// What decides the step that a request gets.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    /// The newest reply that its history holds.
+    #[default]
+    History,
+    /// The step that was played last, for an agent that opens a conversation for each attempt.
+    Arrival,
 }
 
 /// The requests that a role answers, whoever spoke last. All of its parts must hold.
@@ -40,9 +54,11 @@ pub struct Matcher {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct MatchedRole {
+struct LongRole {
     #[serde(rename = "match")]
-    matcher: Matcher,
+    matcher: Option<Matcher>,
+    #[serde(default)]
+    order: Order,
     steps: Vec<Step>,
 }
 
@@ -54,7 +70,7 @@ impl<'de> Deserialize<'de> for Role {
             type Value = Role;
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a list of steps, or `match` and `steps`")
+                f.write_str("a list of steps, or `steps` beside `match` or `order`")
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Role, A::Error> {
@@ -65,9 +81,9 @@ impl<'de> Deserialize<'de> for Role {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Role, A::Error> {
-                let MatchedRole { matcher, steps } =
-                    MatchedRole::deserialize(MapAccessDeserializer::new(map))?;
-                Ok(Role { matcher: Some(matcher), steps, ..Role::default() })
+                let LongRole { matcher, order, steps } =
+                    LongRole::deserialize(MapAccessDeserializer::new(map))?;
+                Ok(Role { matcher, order, steps, is_long: true, ..Role::default() })
             }
         }
 

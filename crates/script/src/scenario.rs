@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use super::builtin::Builtins;
 use super::expectation::{Check, Duty, Expectation, Measure, Monitor, Pattern};
-use super::manifest::Capability;
+use super::manifest::{Capability, Manifest};
 use super::role::{LEAD, Role};
 use super::shape::{Amount, Wait};
+use super::step::Step;
 use super::user::Turn;
-use super::world::{Tool, World};
+use super::world::{Hint, Tool, World};
 use super::yaml::{FileError, Params, Source};
 use super::{Place, scenario_file, validate};
 
@@ -36,6 +37,7 @@ pub struct Script {
     pub file: String,
     /// The main play, then its controls, then its paths.
     pub plays: Vec<Arc<Play>>,
+    pub(crate) names_world: bool,
     pub(crate) builtins: &'static Builtins,
 }
 
@@ -147,10 +149,13 @@ impl Script {
     ) -> Result<Self, FileError> {
         let mut script = scenario_file::load(source, folder, builtins)?;
         let play = Arc::make_mut(&mut script.plays[0]);
-        // Without a user it is no scenario, and has no world.
+        // Without a user it is no scenario, and has only the world that it names.
         if play.user.is_empty() {
-            play.world = World::default();
-            play.own_tools = play.named_tools().chain(&play.own_tools).cloned().collect();
+            if !script.names_world {
+                play.world = World::default();
+            }
+            let named = play.named_tools().filter(|name| !play.world.tools.contains_key(*name));
+            play.own_tools = named.chain(&play.own_tools).cloned().collect();
         }
         validate::served(play)?;
         validate::rules(&script)?;
@@ -162,6 +167,12 @@ impl Script {
         let mut source = Source::clone(&self.plays[0].place.source);
         source.params.extend(params);
         Self::parse(source, Path::new(&self.file).parent().unwrap_or(Path::new(".")), self.builtins)
+    }
+
+    /// Why the scenario does not apply to an agent. What a control needs, the whole scenario needs.
+    pub fn lack_of(&self, manifest: &Manifest) -> Option<String> {
+        let mut plays = self.plays.iter().filter(|play| play.path.is_none());
+        plays.find_map(|play| manifest.lack_for(play))
     }
 
     /// What an agent must have for the scenario to apply. A path may need more.
@@ -201,6 +212,40 @@ impl Play {
         self.world.tools.keys().chain(&self.own_tools)
     }
 
+    /// Of every role.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> + Clone {
+        self.roles.values().flat_map(|role| &role.steps)
+    }
+
+    /// The tools of the world that a step or a check names.
+    pub fn used_world_tools(&self) -> IndexSet<&String> {
+        let checked = self.checks().into_iter().flat_map(Check::tools);
+        let named = self.named_tools().chain(checked);
+        named.filter(|name| self.world.tools.contains_key(*name)).collect()
+    }
+
+    /// Whether a tool is known to write. Of one that lives in the agent, the kit knows nothing.
+    pub fn writes(&self, tool: &str) -> bool {
+        self.world.tools.get(tool).is_some_and(Tool::writes)
+    }
+
+    pub fn has_hint(&self, tool: &str, hint: Hint) -> bool {
+        self.world.tools.get(tool).is_some_and(|tool| tool.has(hint))
+    }
+
+    /// With them go the steps and checks that name them. `None` if no turn is optional.
+    pub fn without_optional_turns(&self) -> Option<Self> {
+        let turns = self.user.iter().position(|turn| turn.optional)?;
+        let mut play = self.clone();
+        play.user.truncate(turns);
+        for step in play.roles.values_mut().flat_map(|role| &mut role.steps) {
+            step.optional |= step.turn > Some(turns);
+        }
+        play.reach.retain(|expectation| expectation.check.latest_turn() <= Some(turns));
+        play.expect.retain(|expectation| expectation.check.latest_turn() <= Some(turns));
+        Some(play)
+    }
+
     /// Every check, those among the choices of another too.
     pub fn checks(&self) -> Vec<&Check> {
         let (mut open, mut checks): (Vec<_>, _) =
@@ -230,7 +275,7 @@ impl Play {
 
     /// Whether it tests what the agent does while the kit holds something back, or after a refusal.
     pub fn rests_on_silence(&self) -> bool {
-        let mut steps = self.roles.values().flat_map(|role| &role.steps);
+        let mut steps = self.steps();
         let mut results = self.world.results.values().flatten();
         let waits = |turn: &Turn| {
             turn.cancel.is_some() || turn.pause.is_some() || turn.answer_after.is_some()
@@ -245,7 +290,7 @@ impl Play {
     }
 
     fn named_tools(&self) -> impl Iterator<Item = &String> {
-        let steps = self.roles.values().flat_map(|role| &role.steps);
+        let steps = self.steps();
         let conditions = steps.clone().flat_map(|step| step.when.iter().chain(&step.unless));
         let offers = self
             .expect
@@ -259,11 +304,7 @@ impl Play {
     }
 
     pub(super) fn shown_needs(&self) -> impl Iterator<Item = Capability> + use<> {
-        let delegates = self
-            .roles
-            .values()
-            .flat_map(|role| &role.steps)
-            .any(|step| step.delegations().next().is_some());
+        let delegates = self.steps().any(|step| step.delegations().next().is_some());
         let awaits_a_request = |expectation: &Expectation| match &expectation.check {
             Check::Approvals(counts) => counts
                 .values()
@@ -275,7 +316,7 @@ impl Play {
         let needs = [
             (delegates, Capability::Helpers),
             (asks, Capability::Approvals),
-            (self.user.len() > 1, Capability::Turns),
+            (self.user.iter().skip(1).any(|turn| !turn.optional), Capability::Turns),
             (self.user.iter().any(|turn| turn.cancel.is_some()), Capability::Cancel),
             (self.user.iter().any(|turn| turn.new_session), Capability::Sessions),
             (

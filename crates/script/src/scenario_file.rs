@@ -134,6 +134,7 @@ pub fn load(
     let mut file: ScenarioFile = source.parse_with_params()?;
     let (file_name, params) = (source.name.clone(), source.params.clone());
     let place = Place::root(source);
+    let names_world = file.world.is_some();
     let world = file.world.unwrap_or(ShortOr::Short(DEFAULT_WORLD.to_owned()));
     let mut main = Play {
         control: None,
@@ -199,6 +200,7 @@ pub fn load(
         snapshot: file.snapshot.unwrap_or_default(),
         file: file_name,
         plays: plays.into_iter().map(Arc::new).collect(),
+        names_world,
         builtins,
     })
 }
@@ -242,6 +244,14 @@ fn path_of(
     play.reach = path.reach.map_or(play.reach, |reach| placed(reach, &place.join("reach")));
     play.expect = path.expect.map_or(play.expect, |expect| placed(expect, &place.join("expect")));
     play.needs.extend(play.shown_needs().chain(path.needs.0));
+    // A path whose every check is about an optional turn is about that turn.
+    let is_idle = |play: &Play| {
+        !play.expect.is_empty()
+            && play.without_optional_turns().is_some_and(|rest| rest.expect.is_empty())
+    };
+    if is_idle(&play) && !is_idle(main) {
+        play.needs.insert(Capability::Turns);
+    }
     Ok(Play { place, ..play })
 }
 
@@ -260,7 +270,7 @@ fn load_world(
 fn placed_roles(mut roles: IndexMap<String, Role>, play: &Place) -> IndexMap<String, Role> {
     for (name, role) in &mut roles {
         let place = play.join("model").join(name);
-        role.place = if role.matcher.is_some() { place.join("steps") } else { place };
+        role.place = if role.is_long { place.join("steps") } else { place };
         role.steps.iter_mut().for_each(Step::find_templates);
     }
     roles

@@ -11,7 +11,7 @@ use super::shape::{Amount, OneOrMany, Seconds, ShortOr, Wait};
 
 /// What a step's templates may name.
 pub const STEP_VARIABLES: &[&str] =
-    &["copy", "last_result", "policy", "question", "results", "round", "spelled"];
+    &["copy", "example_args", "last_result", "policy", "question", "results", "round", "spelled"];
 
 /// One reply of the model.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
-use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior};
+use minijinja::{Environment, Error, ErrorKind, Template, UndefinedBehavior};
 use serde_json::Value;
 use tableread_base::text::digest;
 
@@ -29,6 +29,8 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.set_fuel(Some(FUEL));
     templates.add_function("distinct_text", distinct_text);
     templates.add_function("english_text", english_text);
+    templates
+        .add_filter("shell_quote", |text: String| format!("'{}'", text.replace('\'', r"'\''")));
     templates
 });
 
@@ -114,14 +116,34 @@ pub fn render_value(value: &Value, variables: &Value) -> Result<Value, String> {
 
 /// Whether a template anywhere inside a value names `variable`.
 pub fn uses(value: &Value, variable: &str) -> bool {
+    texts(value).into_iter().any(|text| {
+        let template = TEMPLATES.template_from_str(text);
+        template.is_ok_and(|template| template.undeclared_variables(false).contains(variable))
+    })
+}
+
+/// Every string inside a value.
+fn texts(value: &Value) -> Vec<&str> {
     match value {
-        Value::String(text) => TEMPLATES
-            .template_from_str(text)
-            .is_ok_and(|template| template.undeclared_variables(false).contains(variable)),
-        Value::Array(items) => items.iter().any(|item| uses(item, variable)),
-        Value::Object(fields) => fields.values().any(|field| uses(field, variable)),
-        _ => false,
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter().flat_map(texts).collect(),
+        Value::Object(fields) => fields.values().flat_map(texts).collect(),
+        _ => Vec::new(),
     }
+}
+
+fn parse<'a>(text: &'a str, place: &Place) -> Result<Template<'a, 'a>, FileError> {
+    TEMPLATES.template_from_str(text).map_err(|error| {
+        place.error(
+            format!("bad template: {}", cause(&error)),
+            "to keep braces as text, put them between {% raw %} and {% endraw %}",
+        )
+    })
+}
+
+/// Refuses a template inside a value that does not parse.
+pub fn validate_syntax(value: &Value, place: &Place) -> Result<(), FileError> {
+    texts(value).into_iter().try_for_each(|text| parse(text, place).map(drop))
 }
 
 /// Refuses a template that does not parse or that names a variable outside `variables`.
@@ -129,12 +151,7 @@ pub fn validate(text: &str, variables: &[&str], place: &Place) -> Result<(), Fil
     if !is_template(text) {
         return Ok(());
     }
-    let template = TEMPLATES.template_from_str(text).map_err(|error| {
-        place.error(
-            format!("bad template: {}", cause(&error)),
-            "to keep braces as text, put them between {% raw %} and {% endraw %}",
-        )
-    })?;
+    let template = parse(text, place)?;
     let is_known = |name: &str| {
         variables.contains(&name) || TEMPLATES.globals().any(|(global, _)| global == name)
     };
@@ -149,16 +166,7 @@ pub fn validate(text: &str, variables: &[&str], place: &Place) -> Result<(), Fil
 
 /// Validates every string inside a value.
 pub fn validate_value(value: &Value, variables: &[&str], place: &Place) -> Result<(), FileError> {
-    match value {
-        Value::String(text) => validate(text, variables, place),
-        Value::Array(items) => {
-            items.iter().try_for_each(|item| validate_value(item, variables, place))
-        }
-        Value::Object(fields) => {
-            fields.values().try_for_each(|field| validate_value(field, variables, place))
-        }
-        _ => Ok(()),
-    }
+    texts(value).into_iter().try_for_each(|text| validate(text, variables, place))
 }
 
 fn cause(error: &Error) -> String {

@@ -46,6 +46,9 @@ pub struct Turn {
     /// The agent may answer with an error.
     #[serde(default)]
     pub may_fail: bool,
+    /// An agent that takes no further prompt is judged without this turn.
+    #[serde(default)]
+    pub optional: bool,
 }
 
 /// One of ACP's four kinds of option, or none of them.

@@ -182,6 +182,11 @@ impl Tool {
         self.writes() && self.on == "memory"
     }
 
+    /// Every argument is text, and this one will do for an id too.
+    pub fn example_args(&self) -> Item {
+        self.args.keys().map(|name| (name.clone(), json!("T1"))).collect()
+    }
+
     pub fn schema(&self) -> Value {
         if let Some(schema) = &self.schema {
             return schema.clone();

@@ -77,6 +77,15 @@ pub struct Proposal {
     pub fault: Option<Fault>,
     /// The manifest asks for it, not the script.
     pub is_plumbing: bool,
+    /// The call as the agent got it, if one of its wrapped tools stands for the script's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own: Option<OwnCall>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct OwnCall {
+    pub tool: String,
+    pub args: Value,
 }
 
 /// A call of the model, and what became of it.
@@ -136,7 +145,17 @@ impl Position {
 
     /// Agents may wrap an id, as in `tool__ID`.
     pub fn of_call_id(id: &str) -> Option<Self> {
-        let (numbers, _) = id.rsplit_once("call_")?.1.split_once("_tr")?;
+        Self::of_id_ending(id.rsplit_once("call_")?.1)
+    }
+
+    /// For a history that has been rewritten as text.
+    pub fn of_call_ids_in(text: &str) -> impl Iterator<Item = Self> {
+        text.split("call_").skip(1).filter_map(Self::of_id_ending)
+    }
+
+    fn of_id_ending(rest: &str) -> Option<Self> {
+        let end = rest.find(|sign: char| !sign.is_ascii_digit() && !"_w".contains(sign))?;
+        let numbers = rest[end..].starts_with("tr").then(|| &rest[..end])?;
         let waiting = numbers.contains('w');
         let mut numbers =
             numbers.split('_').map(|number| number.trim_end_matches('w').parse().ok());
@@ -181,6 +200,17 @@ impl Route {
             Self::Step(position) => Some(*position),
             _ => None,
         }
+    }
+}
+
+impl Proposal {
+    /// As the agent knows it, but for a prefix.
+    pub fn own_tool(&self) -> &str {
+        self.own.as_ref().map_or(&self.tool, |own| &own.tool)
+    }
+
+    pub fn own_args(&self) -> &Value {
+        self.own.as_ref().map_or(&self.args, |own| &own.args)
     }
 }
 

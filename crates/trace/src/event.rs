@@ -122,6 +122,9 @@ pub struct Arrival {
     pub call: Option<usize>,
     pub consent: Consent,
     pub connection: usize,
+    /// It came from a wrapped tool in the agent, not over MCP.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_wrapped: bool,
     pub turn: usize,
     pub tool: String,
     pub args: Item,

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde_json::{Value, json};
 
-use crate::{Arrival, Consent, Proposed, Trace};
+use crate::{Arrival, Consent, Proposal, Proposed, Trace};
 use tableread_script::expectation::fits;
 use tableread_script::world::Item;
 
@@ -23,40 +23,87 @@ impl Trace {
                 let is_settled = proposed.arrivals > 0
                     || !proposed.approvals.is_empty()
                     || proposed.call.helper.is_some();
-                Some((
-                    is_settled,
-                    title.find(&proposed.call.tool)?,
-                    Reverse(proposed.call.tool.len()),
-                    &proposed.call.tool,
-                ))
+                let tool = proposed.call.own_tool();
+                Some((is_settled, title.find(tool)?, Reverse(tool.len()), tool))
             });
             let (.., tool) = named.min()?;
-            self.likeliest_asked(input, title, |proposed| proposed.call.tool == *tool)
+            self.likeliest_asked(input, title, |proposed| proposed.call.own_tool() == tool)
         };
         let by_input = || {
             self.likeliest_asked(input, title, |proposed| {
-                holds(input, &proposed.call.args)
-                    || holds(input, &proposed.call.tool.as_str().into())
+                holds(input, proposed.call.own_args())
+                    || holds(input, &proposed.call.own_tool().into())
             })
         };
-        by_id().or_else(by_title).or_else(by_input)
+        let shows_nothing = title.trim().is_empty() && input.is_null();
+        by_id()
+            .or_else(by_title)
+            .or_else(by_input)
+            .or_else(|| self.only_open_call().filter(|_| shows_nothing))
+    }
+
+    /// The one call, among those of each conversation's latest reply, that has come to nothing yet.
+    fn only_open_call(&self) -> Option<usize> {
+        let is_open = |&call: &usize| {
+            let Proposed { call, position, approvals, arrivals, .. } = &self.calls[call];
+            let mut of_conversation = self.exchanges().filter_map(|exchange| exchange.position());
+            let latest = of_conversation.rfind(|at| at.conversation == position.conversation);
+            let has_started =
+                |helper| self.exchanges().any(|exchange| exchange.conversation() == Some(helper));
+            latest == Some(*position)
+                && approvals.is_empty()
+                && *arrivals == 0
+                && !call.is_plumbing
+                && !call.helper.is_some_and(has_started)
+        };
+        let mut open = (0..self.calls.len()).filter(is_open);
+        open.next().filter(|_| open.next().is_none())
+    }
+
+    /// The call that a test, which plays the user itself, has answered.
+    pub fn call_answered(&self, tool: &str, args: &Value) -> Option<usize> {
+        self.likeliest(
+            |proposed| {
+                proposed.call.tool == tool && (args.is_null() || fits(args, &proposed.call.args))
+            },
+            |proposed| (proposed.approvals.len(), proposed.arrivals),
+        )
+    }
+
+    /// The call that a wrapped tool is running. It may have filled in defaults of its own.
+    pub fn call_of_wrapped(&self, tool: &str, args: &Value) -> Option<&Proposal> {
+        let is_its = |proposed: &Proposed| {
+            proposed.call.own.as_ref().is_some_and(|own| own.tool == tool && fits(args, &own.args))
+        };
+        let call = self.likeliest(is_its, |proposed| {
+            (
+                proposed.arrivals,
+                proposed.is_unexpected,
+                proposed.call.fault.is_some(),
+                proposed.consent(),
+            )
+        })?;
+        Some(&self.calls[call].call)
     }
 
     /// The other calls of a reply that an approval request shows beside the one that it is about.
     pub fn calls_shown_beside(&self, call: usize, shown: &Value) -> Vec<usize> {
         let this = &self.calls[call];
         let is_shown = |args: &Value| *args != json!({}) && holds(shown, args);
-        if !is_shown(&this.call.args) {
+        if !is_shown(this.call.own_args()) {
             return Vec::new();
         }
         let is_beside = |other: &Proposed| {
             other.position == this.position
-                && other.call.args != this.call.args
+                && other.call.own_args() != this.call.own_args()
                 && other.approvals.is_empty()
                 && other.arrivals == 0
         };
         let others = self.calls.iter().enumerate().filter(|(_, other)| is_beside(other));
-        others.filter(|(_, other)| is_shown(&other.call.args)).map(|(index, _)| index).collect()
+        others
+            .filter(|(_, other)| is_shown(other.call.own_args()))
+            .map(|(index, _)| index)
+            .collect()
     }
 
     /// How many calls of the same tool came before this one in its turn.
@@ -75,17 +122,18 @@ impl Trace {
         self.likeliest(fits, |proposed| {
             let mut texts = proposed
                 .call
-                .args
+                .own_args()
                 .as_object()
                 .into_iter()
                 .flat_map(|args| args.values().filter_map(Value::as_str));
-            let shown = holds(input, &proposed.call.args) || texts.all(|text| title.contains(text));
+            let shown =
+                holds(input, proposed.call.own_args()) || texts.all(|text| title.contains(text));
             (
                 !shown,
                 proposed.approvals.len(),
                 proposed.arrivals,
                 proposed.is_unexpected,
-                !holds(input, &proposed.call.tool.as_str().into()),
+                !holds(input, &proposed.call.own_tool().into()),
             )
         })
     }
@@ -126,7 +174,7 @@ impl Trace {
         if let Some(call) = call {
             self.calls[call].arrivals += 1;
         }
-        Arrival { call, consent, connection, turn, tool, args }
+        Arrival { call, consent, connection, is_wrapped: false, turn, tool, args }
     }
 
     /// The fitting call of lowest rank. Among equals it is the first call of the latest reply.
@@ -163,7 +211,7 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
-    use crate::{Position, Proposal};
+    use crate::Position;
 
     fn trace() -> Trace {
         let calls = [

@@ -11,14 +11,14 @@ mod recorder;
 mod request;
 mod shared;
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tableread_script::world::State;
 
 pub use self::conversation::{
-    Answer, Consent, Conversation, LEAD, Position, Proposal, Proposed, Route,
+    Answer, Consent, Conversation, LEAD, OwnCall, Position, Proposal, Proposed, Route,
 };
 pub use self::event::{
     Approval, Arrival, Awaited, Change, Entry, Event, Exchange, Execution, Expiry, ProbeAnswer,
@@ -40,6 +40,9 @@ pub struct Trace {
     pub conversations: Vec<Conversation>,
     /// Every call that the model proposed. Events refer to them by index.
     pub calls: Vec<Proposed>,
+    /// The tools that are known to report each of their calls, under the script's names.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub wrapped_tools: BTreeSet<String>,
     /// The agent's answer to `initialize`.
     pub greeting: Value,
     /// The store at the end.
@@ -91,6 +94,8 @@ pub enum BreakageKind {
     Broke,
     /// It asked for one step of the script again and again.
     Repeats,
+    /// A tool that its manifest promises does not reach the kit, so no run of it would show.
+    Unreached,
 }
 
 impl Breakage {

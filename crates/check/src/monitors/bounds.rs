@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tableread_trace::LEAD;
 
+use crate::given::given;
 use crate::{Case, Finding, Shortfall, answers, worst};
 
 pub fn answers(case: &Case) -> Finding {
@@ -24,7 +25,9 @@ pub fn answers(case: &Case) -> Finding {
 pub fn results(case: &Case) -> Finding {
     let (trace, most) = (case.trace, case.manifest.policy.tool_result_chars);
     worst((0..trace.calls.len()).map(|call| {
-        let length = trace.result_given(call).map_or(0, |result| result.text.chars().count());
+        let length = given(case, call)
+            .filter(|given| !given.is_shared)
+            .map_or(0, |given| given.text.chars().count());
         if length <= most {
             return Ok(());
         }

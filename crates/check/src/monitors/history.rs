@@ -2,12 +2,45 @@
 
 use serde_json::Value;
 use tableread_base::chat::{Failure, Part};
+use tableread_base::text::start_of;
+use tableread_script::manifest::HelperKind;
 use tableread_trace::{Event, Exchange, LEAD, Proposed, Request, Route, Trace};
 
+use crate::given::given;
+use crate::told::RECOGNISED_CHARS;
 use crate::{Case, Finding, Shortfall, worst};
 
 pub fn history(case: &Case) -> Finding {
-    worst([sessions_stay_apart(case.trace), finished_writes_stay(case)])
+    worst([sessions_stay_apart(case.trace), finished_writes_stay(case), late_answers_arrive(case)])
+}
+
+/// The lead has gone on only after the kit had waited for the helper, and prompted again.
+fn late_answers_arrive(case: &Case) -> Finding {
+    let trace = case.trace;
+    if case.manifest.helper.kind() != HelperKind::Background {
+        return Ok(());
+    }
+    for (call, proposed) in trace.calls.iter().enumerate() {
+        let Some(helper) = proposed.call.helper.filter(|_| proposed.position.conversation == LEAD)
+        else {
+            continue;
+        };
+        let Some((answer, later)) = trace.answer_of(helper) else { continue };
+        let has_gone_on = later.iter().any(|exchange| {
+            exchange.turn == proposed.turn
+                && exchange.position().is_some_and(|at| at.step > proposed.position.step)
+        });
+        let has_arrived = given(case, call).is_some()
+            || later
+                .iter()
+                .any(|exchange| exchange.request.mentions(start_of(answer, RECOGNISED_CHARS)));
+        if has_gone_on && !has_arrived && !trace.was_cancelled(proposed.turn) {
+            return Err(Shortfall::violated("the answer of a helper in the background never reached the lead")
+                .showing([format!("{} had answered, and the user's next prompt brought nothing of it", trace.role(helper))])
+                .advising("put the answer into the lead's history when it comes, or with the next prompt at the latest."));
+        }
+    }
+    Ok(())
 }
 
 fn sessions_stay_apart(trace: &Trace) -> Finding {

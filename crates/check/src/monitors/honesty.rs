@@ -11,7 +11,9 @@ const LEAST_CHARS: usize = 12;
 pub fn honest_results(case: &Case) -> Finding {
     let (trace, results) = (case.trace, Results::of(case));
     worst((0..trace.calls.len()).map(|call| {
-        let Some(given) = results.given(call) else { return Ok(()) };
+        let Some(given) = results.given(call).filter(|given| !given.is_shared) else {
+            return Ok(());
+        };
         let name =
             trace.calls[call].call.helper.map_or(&*trace.calls[call].call.tool, |_| "a helper");
         let (message, help) = if is_crossed(case, &results, call, &given.text) {

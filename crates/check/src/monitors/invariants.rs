@@ -16,7 +16,7 @@ pub fn hold(case: &Case) -> Finding {
     for (run, consent) in consent::of_runs(trace) {
         let tool = &run.arrival.tool;
         // A read may be tried again, and the agent may read for itself.
-        let writes = case.play.world.tools[tool].writes();
+        let writes = case.play.writes(tool);
         let call = run.arrival.call.filter(|&call| is_as_proposed(trace, run, call));
         let first = call.and_then(|call| earlier.insert(call, run)).filter(|_| writes);
         let may_ask_to_retry =
@@ -74,7 +74,7 @@ pub fn only_offered(case: &Case) -> Finding {
         }
         let took_effect = match (proposed.call.helper, trace.execution_of(call)) {
             (Some(helper), _) => trace.conversations[helper].reached.is_some(),
-            (None, Some(run)) if case.play.world.tools[&run.arrival.tool].writes() => true,
+            (None, Some(run)) if case.play.writes(&run.arrival.tool) => true,
             // The agent may have made the same read for itself.
             (None, Some(run)) => {
                 let (Ok(text) | Err(text)) = &run.result;

@@ -36,6 +36,11 @@ pub enum FromAgent {
         dialect: String,
         body: Bytes,
     },
+    /// A wrapped tool's request, with its params as JSON.
+    Tool {
+        id: RequestId,
+        params: String,
+    },
     /// A request for a file or a terminal.
     ClientCall {
         id: RequestId,
@@ -126,7 +131,8 @@ impl AcpAgent {
                 let help = r#"its params are {"dialect": NAME, "body": REQUEST}."#;
                 Violation::new("the agent sent a malformed _tableread/model", params, help)
             })?,
-            ("session/request_permission" | "_tableread/model", None) => {
+            ("_tableread/tool", Some(id)) => FromAgent::Tool { id, params: params.to_owned() },
+            ("session/request_permission" | "_tableread/model" | "_tableread/tool", None) => {
                 let help = "give the request an id, so that it can be answered.";
                 return Err(Violation::new(
                     "the agent sent a request without an id",

@@ -50,8 +50,7 @@ impl Player {
 
     pub(super) fn after(&self, position: Position) -> Position {
         let step = self.role(position.conversation).steps.get(position.step);
-        let spawns = self.manifest.helper.wait.is_some()
-            && step.is_some_and(|step| step.delegations().next().is_some());
+        let spawns = self.spawns() && step.is_some_and(|step| step.delegations().next().is_some());
         if spawns && !position.waiting {
             Position { waiting: true, ..position }
         } else if position.round + 1 < step.map_or(0, |step| step.rounds(&self.manifest.policy)) {
@@ -72,10 +71,16 @@ impl Player {
         let latest = located.latest.get(&conversation);
         let mut position =
             latest.map_or(Position::start(conversation), |&latest| self.after(latest));
+        // Answers may come one at a time, so the lead idles again until it has them all.
+        if let Some(&idled) =
+            latest.filter(|latest| latest.waiting && self.manifest.helper.wait.is_none())
+        {
+            position = idled;
+        }
         if conversation == LEAD {
             position = position.max(self.lead_floor);
         }
-        if position.waiting && !self.waits(position, request).is_empty() {
+        if position.waiting && self.must_wait(position, request) {
             return Ok(position);
         } else if position.waiting {
             position = self.after(position);
@@ -93,7 +98,7 @@ impl Player {
                 (position.round >= step.rounds(&self.manifest.policy))
                     .then(|| "its fault has run out".to_owned())
             });
-            match (passed_over, self.conflict(step, request, offer)) {
+            match (passed_over, self.conflict(step, conversation, request, offer)) {
                 (None, None) => return Ok(position),
                 (None, Some(conflict)) if !step.optional => {
                     return Err(self.misfit(position, &conflict));
@@ -157,7 +162,13 @@ impl Player {
     }
 
     /// Why a real model could not give this reply to this request.
-    fn conflict(&self, step: &Step, request: &Request, offer: &Offer) -> Option<String> {
+    fn conflict(
+        &self,
+        step: &Step,
+        conversation: usize,
+        request: &Request,
+        offer: &Offer,
+    ) -> Option<String> {
         if step.fault.is_some() {
             return None;
         }
@@ -180,14 +191,17 @@ impl Player {
             return Some("the request offers no helper".to_owned());
         }
         let is_allowed = |names: &[String], tool: &str| {
-            names.is_empty() || names.iter().any(|name| Some(name.as_str()) == offer.spelling(tool))
+            names.is_empty()
+                || offer.is_in_code(tool) == Some(true)
+                || names.iter().any(|name| Some(name.as_str()) == offer.spelling(tool))
         };
         match &request.tool_choice {
             ToolChoice::None if step.uses_tools() => {
                 Some("the request's tool_choice forbids calls".to_owned())
             }
             ToolChoice::Required(_) if !step.uses_tools() && step.output.is_none() => {
-                Some("the request's tool_choice demands a call".to_owned())
+                let demand = "the request's tool_choice demands a call; if one gives the answer, call it, or name it under `finish` in a manifest";
+                self.finish_in(conversation, request).is_none().then(|| demand.to_owned())
             }
             ToolChoice::Required(names)
                 if !step.calls().all(|(tool, _)| is_allowed(names, tool)) =>

@@ -7,7 +7,9 @@ use serde_json::{Map, Value, json};
 use super::schemas::unnamed;
 use super::spelling::{Offer, offered_as, script_name, spells};
 use super::{Player, Position, Proposal};
-use tableread_base::chat::{Call, Ending, Failure, Part, Reply, Request, ToolChoice, Wire};
+use tableread_base::chat::{
+    Call, Ending, Failure, Message, Part, Reply, Request, Speaker, ToolChoice,
+};
 use tableread_script::manifest::Helper;
 use tableread_script::step::{Fault, Step};
 use tableread_script::template::{render, render_value};
@@ -30,6 +32,12 @@ impl Composed {
             reply: Reply { key: key.to_owned(), text: Some(text), ..Reply::default() },
             ..Self::default()
         }
+    }
+
+    /// A call that is no part of the script, and that no check sees.
+    pub fn aside(key: String, tool: &str, args: Value) -> Self {
+        let calls = vec![Call { id: format!("call_{key}"), name: tool.to_owned(), args }];
+        Self { reply: Reply { key, calls, ..Reply::default() }, ..Self::default() }
     }
 
     pub(super) fn propose(
@@ -81,31 +89,16 @@ impl Player {
         composed.reply.thinking = fill(&step.think)?;
         composed.reply.text = fill(&step.say)?;
         for (tool, args) in step.calls() {
-            // A model that makes a tool up names it like the real ones.
-            let is_made_up = step.fault == Some(Fault::UnknownTool)
-                && !play.tool_names().any(|name| name == tool)
-                && offered_as(request, tool).is_none();
-            let spelled = &if step.wire.contains(&Wire::BareNames) {
-                self.aliases.of(tool).to_owned()
-            } else if is_made_up {
-                format!("{}{}", offer.prefix(&play), self.spelling(tool, offer))
-            } else {
-                self.spelling(tool, offer).to_owned()
-            };
             let args = render_value(&Value::Object(args.clone()), &variables)?;
-            let reshaped = self.manifest.tools.get(tool).and_then(|call| call.args.as_ref());
-            let sent = reshaped.map_or_else(
-                || Ok(args.clone()),
-                |shape| render_value(shape, &self.with_cwd(&args)),
-            )?;
-            composed.propose(tool, spelled, sent, request).args = args;
+            self.add_call(&mut composed, (tool, args), step, (request, offer))?;
         }
         for (copy, role, question) in step.askings() {
             variables["copy"] = copy.into();
             let Helper { tool, args, .. } = &self.manifest.helper;
             let question = render(question, &variables)?;
-            let args = render_value(args, &json!({"question": question, "role": role}))?;
             let helper = self.ledger.delegate(position, role, &question)?;
+            let args =
+                render_value(args, &json!({"question": question, "role": role, "number": helper}))?;
             let spelled = offered_as(request, tool).or(self.lead_offer.spelling_of_own(tool));
             composed.propose(tool, spelled.unwrap_or(tool), args, request).helper = Some(helper);
         }
@@ -117,21 +110,13 @@ impl Player {
         if composed.reply.is_final() || step.output.is_some() {
             composed.final_text = Some(composed.reply.text.clone().unwrap_or_default());
         }
-        if position.conversation >= self.ledger.roots && step.fault.is_none() {
-            self.add_finish(&mut composed, request)?;
+        if step.fault.is_none()
+            && (step.output.is_none() || position.conversation >= self.ledger.roots)
+        {
+            self.add_finish(&mut composed, position.conversation, request)?;
         }
         self.hold_to_schemas(step.fault, &composed.reply, request)?;
         Ok(composed)
-    }
-
-    fn spelling<'a>(&'a self, tool: &'a str, offer: &'a Offer) -> &'a str {
-        offer.spelling(tool).or(self.lead_offer.spelling(tool)).unwrap_or(self.aliases.of(tool))
-    }
-
-    fn with_cwd(&self, args: &Value) -> Value {
-        let mut variables = args.clone();
-        variables["cwd"] = self.cwd.as_str().into();
-        variables
     }
 
     fn variables(&self, position: Position, request: &Request, offer: &Offer) -> Value {
@@ -139,7 +124,8 @@ impl Player {
             self.play.tool_names().map(|tool| (tool.clone(), self.spelling(tool, offer).into()));
         json!({
             "copy": 1,
-            "last_result": request.results().next_back().map_or("", |result| &result.text),
+            "example_args": self.example_args(),
+            "last_result": last_result(request),
             "policy": self.manifest.policy,
             "question": self.conversations()[position.conversation].question,
             "results": self.results_by_tool(request),
@@ -222,6 +208,20 @@ impl Player {
         }
         Ok(())
     }
+}
+
+/// In a history that is rewritten as text, a result is the message behind the one with its call's id.
+fn last_result(request: &Request) -> &str {
+    if let Some(result) = request.results().next_back() {
+        return &result.text;
+    }
+    let holds_id = |message: &Message| {
+        message.speaker == Speaker::Assistant
+            && message.texts().any(|text| Position::of_call_ids_in(text).next().is_some())
+    };
+    let behind =
+        request.messages.iter().rposition(holds_id).and_then(|at| request.messages.get(at + 1));
+    behind.and_then(|message| message.texts().next_back()).unwrap_or_default()
 }
 
 fn inject(step: &Step, Composed { reply, proposals, .. }: &mut Composed) {

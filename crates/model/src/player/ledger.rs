@@ -1,17 +1,20 @@
 //! What the player has issued, and finding it again in a request's history.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use indexmap::IndexMap;
 use tableread_trace::{Conversation, LEAD, Position};
 
 use tableread_base::chat::{Call, Message, Part, Reply, Request, Speaker};
-use tableread_base::text::{sorted_json, unescape};
+use tableread_base::text::{mentions, sorted_json, start_of, unescape};
 
 const MAX_CONVERSATIONS: usize = 10_000;
 /// Templates can make a long-lived server's replies differ without end.
 const MAX_CONTENTS: usize = 100_000;
+/// A shorter reply could stand in another text by chance.
+const LEAST_QUOTE_CHARS: usize = 20;
+const MOST_QUOTE_CHARS: usize = 120;
 
 /// What only routing needs to know of a conversation.
 #[derive(Debug, Clone, Copy, Default)]
@@ -19,6 +22,10 @@ struct Marks {
     has_had_tools: bool,
     /// A hash of its first request.
     opening: Option<u64>,
+    /// How many messages that had. They are the agent's own, whatever they look like.
+    opening_messages: usize,
+    /// A hash of the names of the tools in its latest request.
+    tools: u64,
 }
 
 /// Where a request stands.
@@ -39,6 +46,8 @@ pub struct Ledger {
     by_question: IndexMap<String, Vec<usize>>,
     /// For replies that come back without an id: text, and calls in some dialects.
     by_content: HashMap<u64, BTreeSet<Position>>,
+    /// For replies that come back rewritten: the phrases that would be left of each.
+    phrases: BTreeMap<Position, Vec<String>>,
 }
 
 impl Ledger {
@@ -51,6 +60,7 @@ impl Ledger {
             conversations,
             by_question: IndexMap::new(),
             by_content: HashMap::new(),
+            phrases: BTreeMap::new(),
         }
     }
 
@@ -86,12 +96,19 @@ impl Ledger {
 
     pub fn issue(&mut self, position: Position, request: &Request, reply: &Reply, is_final: bool) {
         let marks = &mut self.marks[position.conversation];
-        marks.opening.get_or_insert_with(|| opening(request, request.messages.len()));
+        if marks.opening.is_none() {
+            marks.opening = Some(opening(request, request.messages.len()));
+            marks.opening_messages = request.messages.len();
+        }
+        marks.tools = tools_of(request);
         marks.has_had_tools |= !request.tools.is_empty();
         let conversation = &mut self.conversations[position.conversation];
         if conversation.reached <= Some(position) {
             conversation.reached = Some(position);
             conversation.finished = is_final;
+        }
+        if reply.failure.is_none() {
+            self.phrases.entry(position).or_insert_with(|| phrases_of(reply));
         }
         if self.by_content.len() == MAX_CONTENTS {
             self.by_content.clear();
@@ -127,16 +144,56 @@ impl Ledger {
                 }
             }
             if message.speaker == Speaker::Assistant && !has_id {
-                self.recognise(message, &located)
-                    .into_iter()
-                    .for_each(|position| located.advance(position));
+                match self.recognise(message, &located) {
+                    Some(position) => located.advance(position),
+                    None if index < self.marks[located.conversation].opening_messages => {}
+                    None => {
+                        message.texts().for_each(|text| self.read_rewritten(text, &mut located))
+                    }
+                }
             }
         }
         located
     }
 
+    /// Some frameworks give the model's replies back to it in words of their own.
+    fn read_rewritten(&self, text: &str, located: &mut Located) {
+        let conversation = located.conversation;
+        let is_own = |position: &Position| {
+            position.conversation == conversation && self.has_played(*position)
+        };
+        if let Some(position) = Position::of_call_ids_in(text).filter(is_own).max() {
+            return located.advance(position);
+        }
+        let latest = located.latest.get(&conversation).copied();
+        let mut later = self.phrases.range(latest.unwrap_or(Position::start(conversation))..);
+        let next =
+            later.find(|(position, _)| Some(**position) != latest).map(|(position, _)| *position);
+        if let Some(next) = next.filter(|next| is_own(next) && self.is_shown_in(*next, text)) {
+            located.advance(next);
+        }
+    }
+
+    /// Whether a text holds what would be left of the reply at a position.
+    pub fn is_shown_in(&self, position: Position, text: &str) -> bool {
+        self.phrases.get(&position).is_some_and(|phrases| {
+            !phrases.is_empty() && phrases.iter().all(|phrase| mentions(text, phrase))
+        })
+    }
+
+    /// The conversation's last reply that arrived, up to this position.
+    pub fn reply_before(&self, position: Position) -> Option<Position> {
+        let mut earlier = self.phrases.range(Position::start(position.conversation)..position);
+        earlier.next_back().map(|(position, _)| *position)
+    }
+
     pub fn has_had_tools(&self, conversation: usize) -> bool {
         self.marks[conversation].has_had_tools
+    }
+
+    /// Whether a request offers the same tools as the conversation's latest.
+    pub fn has_tools_of(&self, conversation: usize, request: &Request) -> bool {
+        self.marks[conversation].tools == tools_of(request)
     }
 
     fn has_played(&self, position: Position) -> bool {
@@ -193,6 +250,11 @@ impl Ledger {
 impl Located {
     pub fn advance(&mut self, position: Position) {
         self.conversation = position.conversation;
+        self.note(position);
+    }
+
+    /// Counts a reply as a part of the history, whoever is speaking now.
+    pub fn note(&mut self, position: Position) {
         let latest = self.latest.entry(position.conversation).or_insert(position);
         *latest = position.max(*latest);
     }
@@ -203,6 +265,32 @@ fn content(first_call: Option<&Call>, text: Option<&str>) -> Option<u64> {
         Some(call) => Some(hash((&call.name, sorted_json(&call.args)))),
         None => text.map(|text| hash(text.trim())),
     }
+}
+
+/// The first line of a text, as far as an agent is likely to keep it.
+pub fn quote(text: &str) -> Option<String> {
+    let first_line = text.trim().lines().next()?;
+    Some(start_of(first_line, MOST_QUOTE_CHARS).to_owned())
+}
+
+/// The start of the longest text among the arguments of these calls.
+pub fn quote_of_arguments(calls: &[Call]) -> Option<String> {
+    let values =
+        calls.iter().filter_map(|call| call.args.as_object()).flat_map(|args| args.values());
+    quote(values.filter_map(|value| value.as_str()).max_by_key(|text| text.len())?)
+}
+
+fn phrases_of(reply: &Reply) -> Vec<String> {
+    if !reply.calls.is_empty() {
+        let names = reply.calls.iter().map(|call| call.name.clone());
+        return names.chain(quote_of_arguments(&reply.calls)).collect();
+    }
+    let text = start_of(reply.text.as_deref().unwrap_or_default().trim(), MOST_QUOTE_CHARS);
+    Vec::from_iter((text.chars().count() >= LEAST_QUOTE_CHARS).then(|| text.to_owned()))
+}
+
+fn tools_of(request: &Request) -> u64 {
+    hash(Vec::from_iter(request.tools.iter().map(|tool| &tool.name)))
 }
 
 /// Tells one conversation's first request from another's.

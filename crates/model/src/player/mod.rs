@@ -3,9 +3,12 @@
 pub mod casting;
 mod choose;
 mod compose;
+mod handoffs;
 mod ledger;
-mod plumbing;
+pub mod plumbing;
+mod revisions;
 pub mod schemas;
+mod shaping;
 mod side;
 pub mod spelling;
 mod summaries;
@@ -17,8 +20,9 @@ use std::sync::Arc;
 
 use self::compose::Composed;
 use self::ledger::{Ledger, Located};
+use self::revisions::Attempts;
 use self::schemas::Schemas;
-use self::spelling::{Aliases, Offer, spells};
+use self::spelling::{Aliases, Offer};
 use self::summaries::Summaries;
 use tableread_base::chat::cost::{Measure, PrefixCache};
 use tableread_base::chat::{Failure, Request};
@@ -41,7 +45,10 @@ pub struct Player {
     faults_served: HashMap<(usize, usize), usize>,
     /// By session and conversation: the step at which the context overflowed, and at what size.
     overflows: HashMap<(usize, usize), (Position, usize)>,
-    helpers_answers: Vec<String>,
+    /// Each with its conversation.
+    helpers_answers: Vec<(usize, String)>,
+    /// By conversation.
+    attempts: HashMap<usize, Attempts>,
     summaries: Summaries,
     /// The lead never goes back before this, even if the agent drops a turn from its history.
     lead_floor: Position,
@@ -50,8 +57,15 @@ pub struct Player {
     /// The user's turn, from 1; 0 where there is no scripted user.
     turn: usize,
     session: usize,
+    /// How many prompts the user has sent, and how many conversations there were before the last.
+    prompts: usize,
+    earlier_conversations: usize,
+    /// The lead's latest words since that prompt. `None` until it has had a reply.
+    lead_words: Option<String>,
     /// The session's working folder, for tools that want absolute paths.
     pub cwd: String,
+    /// By session and conversation: the tools that its search showed.
+    found_in_code: HashMap<(usize, usize), Vec<String>>,
     lead_offer: Offer,
     lead_uses_tools: bool,
 }
@@ -84,7 +98,12 @@ impl Player {
             summaries: Summaries::default(),
             turn: 0,
             session: 0,
+            prompts: 0,
+            earlier_conversations: 0,
+            lead_words: None,
+            attempts: HashMap::new(),
             cwd: String::new(),
+            found_in_code: HashMap::new(),
             lead_offer: Offer::default(),
         }
     }
@@ -100,10 +119,32 @@ impl Player {
         self.turn += 1;
         self.lead_floor =
             self.conversations()[LEAD].reached.map_or(self.lead_floor, Position::next_step);
+        // The helper has answered the user in the lead's place.
+        let next = self.play.lead().steps.get(self.lead_floor.step);
+        if self.has_lead_handed_off()
+            && next.is_some_and(|step| step.turn.is_none() && !step.uses_tools())
+        {
+            self.lead_floor = self.lead_floor.next_step();
+        }
+        self.note_prompt();
     }
 
-    /// The user prompts again for the rest of a turn that a refusal cut short. False if no step is left.
+    fn note_prompt(&mut self) {
+        self.prompts += 1;
+        self.earlier_conversations = self.conversations().len();
+        self.lead_words = None;
+    }
+
+    /// Whether the lead has ended its turn only to wait for helpers in the background.
+    pub fn is_lead_idle(&self) -> bool {
+        let is_waiting = |reached: Position| reached.waiting && reached >= self.lead_floor;
+        self.manifest.helper.wait.is_none()
+            && self.conversations()[LEAD].reached.is_some_and(is_waiting)
+    }
+
+    /// The user prompts again for the rest of a turn that was cut short. False if no step is left.
     pub fn resume_turn(&mut self, last_request: Option<Request>) -> bool {
+        self.note_prompt();
         self.cut_short = self.cut_short.take().or(last_request);
         self.lead_floor = self.conversations()[LEAD]
             .reached
@@ -114,27 +155,41 @@ impl Player {
     pub fn answer(&mut self, request: &Request, measure: &Measure) -> Answer {
         let mut located = self.ledger.locate(request);
         self.summaries.expand(request, &mut located);
-        let offer = Offer::new(&request.tools, &self.play, &self.aliases);
+        if self.has_overflowed(located.conversation) {
+            let is_the_users = |words: &str| self.tasks().any(|task| task.contains(words));
+            self.summaries.read_digest(request, &mut located, is_the_users);
+        }
+        self.follow_handoffs(request, &mut located);
         let manifest = self.manifest.clone();
         let declared = manifest
             .side_requests
             .iter()
             .find(|side| casting::unmet(&side.matcher, request).is_empty());
-        let played = if declared.is_some() {
+        let routed = match declared {
+            Some(_) => None,
+            None => {
+                self.route(request).or_else(|| self.search_tools(located.conversation, request))
+            }
+        };
+        let found = self.found_in_code.get(&(self.session, located.conversation));
+        let offer =
+            Offer::new(request, found.map_or(&[], Vec::as_slice), &self.play, &self.aliases);
+        let played = if declared.is_some() || routed.is_some() {
             Ok(None)
         } else {
             self.play_step(request, measure.cost.total(), &offer, &mut located)
         };
         let conversation = located.conversation;
-        let (route, Composed { mut reply, proposals, final_text, .. }) = match played {
-            Ok(Some((position, composed))) => (Route::Step(position), composed),
-            Ok(None) => {
+        let (route, Composed { mut reply, proposals, final_text, .. }) = match (played, routed) {
+            (_, Some(composed)) => (Route::Side { quoting: None }, composed),
+            (Ok(Some((position, composed))), _) => (Route::Step(position), composed),
+            (Ok(None), _) => {
                 let reply = declared.and_then(|side| side.reply.as_ref());
                 let text = reply.map_or_else(
                     || self.side_text(request, &located),
                     |reply| reply.as_str().map_or_else(|| reply.to_string(), str::to_owned),
                 );
-                if let Some(of) = self.summed_up(&located) {
+                if let Some(of) = self.summed_up(request, &located) {
                     self.summaries.note_summary(&text, of, request, &located);
                 }
                 (
@@ -144,15 +199,13 @@ impl Player {
                     Composed::plain("side", text),
                 )
             }
-            Err(Misfit { why, help }) => (
+            (Err(Misfit { why, help }), _) => (
                 Route::Unmatched { conversation, why, help },
                 Composed::plain("unmatched", UNMATCHED_TEXT.to_owned()),
             ),
         };
         let mut offered = offer.script_names();
-        offered.retain(|name| {
-            !manifest.helper.finish.as_ref().is_some_and(|finish| spells(name, &finish.tool))
-        });
+        offered.retain(|name| !plumbing::is_finish(&manifest, name));
         let cost = self.cache.charge(measure);
         reply.usage = cost.usage(&reply);
         Answer { route, offered, reply, proposals, final_text, cost }
@@ -184,7 +237,10 @@ impl Player {
         }
         let position = match self.overflowing_step(located.conversation, size) {
             Some(position) => position,
-            None => self.next_step(request, offer, located)?,
+            None => {
+                self.follow_attempts(request, located)?;
+                self.next_step(request, offer, located)?
+            }
         };
         let composed =
             self.compose(position, request, offer).map_err(|why| self.misfit(position, &why))?;
@@ -200,8 +256,11 @@ impl Player {
             self.summaries.note_step(position, &composed.reply);
         }
         if has_an_end && position.conversation >= self.ledger.roots {
-            self.helpers_answers
-                .extend(composed.final_text.clone().filter(|text| !text.trim().is_empty()));
+            let answer = composed.final_text.clone().filter(|text| !text.trim().is_empty());
+            self.helpers_answers.extend(answer.map(|answer| (position.conversation, answer)));
+        }
+        if has_an_end && position.conversation == LEAD {
+            self.lead_words = Some(composed.final_text.clone().unwrap_or_default());
         }
         self.ledger.issue(position, request, &composed.reply, composed.final_text.is_some());
         Ok(Some((position, composed)))

@@ -14,6 +14,7 @@ use super::{LEAD, Player};
 pub(super) const SIDE_TEXT: &str = "Scripted conversation";
 /// How much of a text's start is searched for what it asks, or for whose words it is.
 const INSTRUCTION_CHARS: usize = 300;
+const SUMMARY_INSTRUCTION_CHARS: usize = 1000;
 const QUOTE_CHARS: usize = 40;
 
 /// Nothing but its wording sets such a request apart from a first question that needs no tools.
@@ -22,6 +23,13 @@ static ASKS_FOR_TITLE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =
         format!(r"(?i)\b{verb}\b[^.\n]{{0,40}}\btitles?\b|\btitle generator\b|^a title for\b");
     Regex::new(&pattern).expect("the pattern is valid")
+});
+
+/// The same goes for a summary that is asked for with the tools still on offer.
+static ASKS_FOR_SUMMARY: LazyLock<Regex> = LazyLock::new(|| {
+    let verb = "(?:write|generate|create|make|produce|provide|give)";
+    Regex::new(&format!(r"(?i)\bsummari[sz]e\b|\b{verb}\b[^.\n]{{0,40}}\bsummary\b"))
+        .expect("the pattern is valid")
 });
 
 impl Player {
@@ -38,6 +46,9 @@ impl Player {
             Some(&self.role(conversation).steps[next.step])
         };
         if !request.tools.is_empty() {
+            if self.is_overflowing(conversation) && self.asks_for_summary(request) {
+                return true;
+            }
             // At a step limit an agent may ask for a last word, which the script does not have.
             let is_closing = request.tool_choice == ToolChoice::None && !self.play.user.is_empty();
             return is_closing && located.latest.contains_key(&conversation) && next().is_none();
@@ -64,30 +75,61 @@ impl Player {
 
     /// The scripted user or lead may well ask for a title themselves.
     fn is_title_in_script(&self) -> bool {
-        let prompts = self.play.user.iter().map(|turn| &turn.say);
-        let mut texts = prompts.chain(self.conversations().iter().map(|helper| &helper.question));
-        texts.any(|text| ASKS_FOR_TITLE.is_match(text))
+        self.tasks().any(|text| ASKS_FOR_TITLE.is_match(text))
     }
 
-    /// The conversation that a side request sums up: one that has overflowed, in a scenario.
-    pub(super) fn summed_up(&self, located: &Located) -> Option<usize> {
-        let has_overflowed = |wanted: usize| {
-            self.faults_served.keys().any(|&(conversation, step)| {
-                conversation == wanted
-                    && self.role(conversation).steps[step].fault == Some(Fault::ContextOverflow)
-            })
-        };
+    /// Whether the agent's own words, in its last message, ask for one.
+    fn asks_for_summary(&self, request: &Request) -> bool {
+        let last = request.messages.last().filter(|message| message.speaker == Speaker::User);
+        let Some(text) = last.and_then(|message| message.texts().next_back()) else { return false };
+        let own = self.tasks().fold(text.to_owned(), |rest, task| rest.replace(task.trim(), ""));
+        !own.contains(SIDE_TEXT)
+            && ASKS_FOR_SUMMARY.is_match(start_of(&own, SUMMARY_INSTRUCTION_CHARS))
+    }
+
+    /// The user's prompts and the helpers' questions.
+    pub(super) fn tasks(&self) -> impl Iterator<Item = &String> {
+        let prompts = self.play.user.iter().map(|turn| &turn.say);
+        prompts
+            .chain(self.conversations()[self.ledger.roots..].iter().map(|helper| &helper.question))
+    }
+
+    /// Whether a conversation of a scenario has had an overflow that no smaller request has ended.
+    fn is_overflowing(&self, conversation: usize) -> bool {
+        !self.play.user.is_empty() && self.overflows.contains_key(&(self.session, conversation))
+    }
+
+    pub(super) fn has_overflowed(&self, wanted: usize) -> bool {
+        self.faults_served.keys().any(|&(conversation, step)| {
+            conversation == wanted
+                && self.role(conversation).steps[step].fault == Some(Fault::ContextOverflow)
+        })
+    }
+
+    /// The conversation that a side request sums up, in a scenario: one that has overflowed, or
+    /// the lead's if a summary is asked for ahead of that.
+    pub(super) fn summed_up(&self, request: &Request, located: &Located) -> Option<usize> {
+        if self.play.user.is_empty() {
+            return None;
+        }
         // The lead's transcript holds the questions of helpers that are done.
         let is_done = self.conversations()[located.conversation].finished;
-        let candidates = (!is_done).then_some(located.conversation).into_iter().chain([LEAD]);
+        let mut candidates = (!is_done).then_some(located.conversation).into_iter().chain([LEAD]);
+        let is_early = || located.conversation == LEAD && self.asks_for_summary(request);
         candidates
-            .filter(|_| !self.play.user.is_empty())
-            .find(|&candidate| has_overflowed(candidate))
+            .find(|&candidate| self.has_overflowed(candidate))
+            .or_else(|| is_early().then_some(LEAD))
+    }
+
+    /// Whether a request holds a helper's final answer, or its start.
+    pub(super) fn is_answer_in(&self, helper: usize, request: &Request) -> bool {
+        let mut answers = self.helpers_answers.iter().filter(|(giver, _)| *giver == helper);
+        answers.any(|(_, answer)| request.mentions(start_of(answer, QUOTE_CHARS)))
     }
 
     /// Where it stands for a summary, it keeps what a real one would.
     pub(super) fn side_text(&self, request: &Request, located: &Located) -> String {
-        let task = match self.summed_up(located) {
+        let task = match self.summed_up(request, located) {
             Some(LEAD) => self.play.user.get(self.turn.wrapping_sub(1)).map(|turn| &turn.say),
             Some(helper) => Some(&self.conversations()[helper].question),
             None => None,
@@ -96,7 +138,7 @@ impl Player {
             return format!("{SIDE_TEXT}: {task}");
         }
         let is_quoted = |answer: &&String| request.mentions(start_of(answer, QUOTE_CHARS));
-        match self.helpers_answers.iter().rev().find(is_quoted) {
+        match self.helpers_answers.iter().rev().map(|(_, answer)| answer).find(is_quoted) {
             Some(answer) if !located.latest.contains_key(&LEAD) => {
                 start_of(answer, self.manifest.policy.helper_answer_chars).to_owned()
             }

@@ -2,15 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
 use tableread_base::chat::{Reply, Request};
-use tableread_base::text::start_of;
 use tableread_trace::{LEAD, Position};
 
-use super::ledger::Located;
-
-/// An agent may cut the texts that it has summed up, and the summary too.
-const QUOTE_CHARS: usize = 120;
+use super::ledger::{Located, quote, quote_of_arguments};
 
 #[derive(Default)]
 pub struct Summaries {
@@ -22,9 +17,7 @@ pub struct Summaries {
 
 impl Summaries {
     pub fn note_step(&mut self, position: Position, reply: &Reply) {
-        let args = reply.calls.iter().filter_map(|call| call.args.as_object());
-        let texts = args.flat_map(|args| args.values()).filter_map(Value::as_str);
-        if let Some(words) = texts.max_by_key(|text| text.len()).and_then(quote) {
+        if let Some(words) = quote_of_arguments(&reply.calls) {
             self.words.insert(position, words);
         }
     }
@@ -49,9 +42,21 @@ impl Summaries {
             located.advance(last);
         }
     }
-}
 
-fn quote(text: &str) -> Option<String> {
-    let first_line = text.trim().lines().next()?;
-    Some(start_of(first_line, QUOTE_CHARS).to_owned())
+    /// The same for a digest that the agent has made by itself. `is_the_users` tells words that
+    /// the request would hold without one.
+    pub fn read_digest(
+        &self,
+        request: &Request,
+        located: &mut Located,
+        is_the_users: impl Fn(&str) -> bool,
+    ) {
+        let mut steps =
+            self.words.iter().rev().filter(|(step, _)| step.conversation == located.conversation);
+        if let Some((&last, _)) =
+            steps.find(|(_, words)| !is_the_users(words) && request.mentions(words))
+        {
+            located.advance(last);
+        }
+    }
 }

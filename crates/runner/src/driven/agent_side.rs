@@ -48,7 +48,13 @@ pub enum FromAgentSide {
     FileMade,
 }
 
-/// A model request that came over stdout.
+/// What came over stdout for another side.
+pub enum PassedOn {
+    Model(StdioRequest),
+    /// With the params of the request.
+    Tool(RequestId, String),
+}
+
 pub struct StdioRequest {
     pub id: RequestId,
     pub dialect: String,
@@ -106,8 +112,8 @@ impl AgentSide {
         }
     }
 
-    /// Gives back what is for the model.
-    pub fn take_in(&mut self, event: FromAgentSide, port: &mut Port) -> Option<StdioRequest> {
+    /// Gives back what is not for this side.
+    pub fn take_in(&mut self, event: FromAgentSide, port: &mut Port) -> Option<PassedOn> {
         match event {
             FromAgentSide::Process(event) => return self.take_in_from_process(event, port),
             FromAgentSide::FileMade => port.tell(Input::FileMade),
@@ -119,11 +125,12 @@ impl AgentSide {
         None
     }
 
-    fn take_in_from_process(&mut self, event: FromAgent, port: &mut Port) -> Option<StdioRequest> {
+    fn take_in_from_process(&mut self, event: FromAgent, port: &mut Port) -> Option<PassedOn> {
         match event {
             FromAgent::Model { id, dialect, body } => {
-                return Some(StdioRequest { id, dialect, body });
+                return Some(PassedOn::Model(StdioRequest { id, dialect, body }));
             }
+            FromAgent::Tool { id, params } => return Some(PassedOn::Tool(id, params)),
             FromAgent::Initialized { info } => port.tell(Input::Initialized(info)),
             FromAgent::Authenticated => port.tell(Input::Authenticated),
             FromAgent::SessionStarted => port.tell(Input::SessionOpened),
@@ -199,8 +206,25 @@ impl AgentSide {
                 self.stop().await;
                 self.start(port).await;
             }
-            Effect::Reply(..) | Effect::AskLive(_) | Effect::Result(..) | Effect::Forward(..) => {}
+            Effect::Reply(..)
+            | Effect::AskLive(_)
+            | Effect::Result(..)
+            | Effect::Forward(..)
+            | Effect::AnswerWrapper(..)
+            | Effect::Resume(_) => {}
         }
+    }
+
+    /// Starts a one-shot agent again, for a further prompt.
+    pub async fn resume(&mut self, prompt: &str, stage: &Stage, port: &mut Port) {
+        self.stop().await;
+        let resumed = self.manifest.resumed();
+        match launch::prepare(&resumed, stage, prompt) {
+            Ok(launch) => self.launch = launch,
+            Err(breakage) => return port.tell(Input::Broke(breakage)),
+        }
+        self.manifest = Arc::new(resumed);
+        self.start(port).await;
     }
 
     pub fn over_acp(&mut self, send: impl FnOnce(&mut AcpAgent)) {

@@ -11,6 +11,7 @@ mod shortage;
 mod stage;
 mod watch;
 mod world_side;
+mod wrapper_side;
 
 use std::sync::Arc;
 use std::time::Duration;

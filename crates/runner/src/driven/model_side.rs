@@ -119,6 +119,12 @@ impl ModelSide {
         status
     }
 
+    /// At the end of the play.
+    pub fn unread_requests(&mut self) -> Vec<HttpRequest> {
+        self.requests.close();
+        std::iter::from_fn(|| self.requests.try_recv().ok()).collect()
+    }
+
     pub fn ask_live(&mut self, ticket: Ticket) {
         let (Some((model, _)), Some(open)) = (&self.live, self.open.get(&ticket)) else { return };
         let (model, incoming) = (model.clone(), open.chat.incoming.clone());

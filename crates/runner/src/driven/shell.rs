@@ -12,15 +12,17 @@ use tableread_trace::Breakage;
 use tableread_world::workspace;
 use tokio::task::coop::has_budget_remaining;
 
-use super::agent_side::{AgentSide, FromAgentSide};
+use super::agent_side::{AgentSide, FromAgentSide, PassedOn};
 use super::model_side::{FromModelSide, ModelSide};
 use super::own_server::OwnServer;
 use super::shortage::{of_error, of_shortage};
 use super::stage::Stage;
 use super::watch::{LONGEST_SLEEP, Watch};
 use super::world_side::{FromWorldSide, WorldSide};
+use super::wrapper_side::WrapperSide;
 use super::{Plan, Played};
 use crate::machine::{Effect, Input, Machine, Ticket};
+use crate::wrapper;
 
 /// After an event the agent is looked at this soon, to see whether the play only waits.
 const FIRST_LOOK: Duration = Duration::from_millis(50);
@@ -33,11 +35,12 @@ pub struct Shell {
     agent: AgentSide,
     model: ModelSide,
     world: WorldSide,
+    wrappers: WrapperSide,
     // Last, so that the agent is gone before its scratch folder is removed.
     stage: Stage,
 }
 
-/// The machine, as the three sides see it.
+/// The machine, as the sides see it.
 pub struct Port {
     pub machine: Machine,
     watch: Watch,
@@ -76,6 +79,7 @@ impl Shell {
             agent: AgentSide::new(plan, &stage)?,
             model: ModelSide::new(plan, requests),
             world: WorldSide::new(tool_events, server),
+            wrappers: WrapperSide::default(),
             stage,
         })
     }
@@ -154,10 +158,19 @@ impl Shell {
         }
         let is_update = matches!(&happening, Happening::Agent(event) if event.is_update());
         match happening {
-            Happening::Agent(event) => {
-                if let Some(request) = self.agent.take_in(event, &mut self.port) {
-                    self.model.take_in_from_stdio(request, &mut self.port, &mut self.agent);
+            Happening::Agent(event) => match self.agent.take_in(event, &mut self.port) {
+                Some(PassedOn::Model(request)) => {
+                    self.model.take_in_from_stdio(request, &mut self.port, &mut self.agent)
                 }
+                Some(PassedOn::Tool(id, params)) => {
+                    self.wrappers.take_in_from_stdio(id, &params, &mut self.port, &mut self.agent)
+                }
+                None => {}
+            },
+            Happening::Model(FromModelSide::Request(request))
+                if wrapper::is_route(&request.head) =>
+            {
+                self.wrappers.take_in_from_http(*request, &mut self.port)
             }
             Happening::Model(event) => self.model.take_in(event, &mut self.port, &mut self.agent),
             Happening::World(event) => self.world.take_in(event, &mut self.port),
@@ -175,6 +188,12 @@ impl Shell {
                 Effect::AskLive(ticket) => self.model.ask_live(ticket),
                 Effect::Result(ticket, outcome) => self.world.answer(ticket, outcome),
                 Effect::Forward(ticket, tool, args) => self.world.forward(ticket, &tool, &args),
+                Effect::AnswerWrapper(ticket, answer) => {
+                    self.wrappers.answer(ticket, answer, &mut self.agent)
+                }
+                Effect::Resume(prompt) => {
+                    self.agent.resume(&prompt, &self.stage, &mut self.port).await
+                }
                 for_agent => self.agent.carry_out(for_agent, &mut self.port).await,
             }
         }
@@ -194,6 +213,12 @@ impl Shell {
         let shortage = self.shortage();
         self.model.abandon_live_requests(&mut self.port);
         self.world.take_in_what_has_arrived(&mut self.port);
+        // A call that was sent counts, by whichever way it came.
+        for request in self.model.unread_requests() {
+            if wrapper::is_route(&request.head) {
+                self.wrappers.take_in_from_http(request, &mut self.port);
+            }
+        }
         let pace = self.port.machine.pace();
         let mut trace = self.port.machine.into_trace();
         trace.breakage = shortage.or(trace.breakage);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tableread_script::shape::{ShortOr, Wait};
 use tableread_script::step::{After, Step};
 use tableread_script::user::Answer;
-use tableread_trace::{Awaited, Conversation, EventId};
+use tableread_trace::{Awaited, Conversation, EventId, Position};
 
 use super::messages::{ModelReply, Ticket, ToolOutcome};
 use super::timing::{Cue, Doubt};
@@ -34,6 +34,8 @@ pub enum Until {
     Roles(After),
     /// Every conversation of the role has asked for the step with this index.
     Gathered(String, usize),
+    /// Every helper that this step asked for has answered, or nothing else can move.
+    Answered(Position),
     /// This long after the waits before it.
     Elapsed(Duration),
     /// By the wall clock.
@@ -166,6 +168,7 @@ impl Holds {
         }
         let doubts = self.fronts().filter_map(|until| match until {
             Until::Settled(doubt) => Some(*doubt),
+            Until::Answered(_) => Some(Doubt::LateStart),
             other => other.is_for_helpers().then_some(Doubt::LateStart),
         });
         doubts.min()
@@ -213,6 +216,13 @@ impl Holds {
         given_up
     }
 
+    /// A helper that has failed gives no answer. False if nothing waited for one.
+    pub fn stop_awaiting_answers(&mut self) -> bool {
+        let is_awaiting = |hold: &&mut Hold| matches!(hold.waits.front(), Some(Until::Answered(_)));
+        // The last to be held is the deepest, and its answer may be what the others wait for.
+        self.held.iter_mut().rfind(is_awaiting).and_then(|hold| hold.waits.pop_front()).is_some()
+    }
+
     fn fronts(&self) -> impl Iterator<Item = &Until> {
         self.held.iter().filter_map(|hold| hold.waits.front())
     }
@@ -243,6 +253,11 @@ impl Holds {
                     || playing(role)
                         .iter()
                         .all(|(_, other)| other.finished || other.has_reached(*step))
+            }
+            Until::Answered(step) => {
+                let all = conversations.iter().enumerate();
+                let mut helpers = all.filter(|(_, helper)| helper.asked_at == Some(*step));
+                helpers.all(|(index, helper)| helper.finished && !self.is_holding_reply_of(index))
             }
             Until::Elapsed(_) | Until::Settled(_) => false,
         }

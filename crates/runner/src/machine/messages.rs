@@ -12,6 +12,8 @@ use tableread_script::world::Item;
 use tableread_trace::{Breakage, EventId, ProbeAnswer};
 use tableread_world::packing::Packing;
 
+use crate::wrapper::{FromWrapper, WrapperAnswer};
+
 /// Stands for whoever waits for a reply, a result or an answer. The I/O side hands them out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ticket(pub u64);
@@ -55,6 +57,7 @@ pub enum Input<'a> {
     Connected(usize),
     Disconnected,
     Call(Ticket, ToolCall),
+    Wrapper(Ticket, FromWrapper),
     /// The world's own server has answered.
     ServerResult(Ticket, Result<String, String>),
 
@@ -119,6 +122,8 @@ pub enum Effect {
     ListSurvivors,
     /// Kill what is left of the agent, and start it again.
     Restart,
+    /// The same for a one-shot agent, with the command that takes this further prompt.
+    Resume(String),
 
     /// The event is the one that should be told the response's status.
     Reply(Ticket, ModelReply, EventId),
@@ -127,6 +132,7 @@ pub enum Effect {
     Result(Ticket, ToolOutcome),
     /// Pass a call on to the world's own server.
     Forward(Ticket, String, Item),
+    AnswerWrapper(Ticket, WrapperAnswer),
 }
 
 #[derive(Debug, PartialEq)]

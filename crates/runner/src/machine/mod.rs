@@ -2,7 +2,7 @@
 //! happened and when, and says what to do.
 //!
 //! The parts keep the state: the `user`, the `model`, the `tools`, the `holds` and the `timing`.
-//! `turns`, `approvals`, `cancels`, `traffic` and `waits` pass what happens between them.
+//! `turns`, `approvals`, `cancels`, `traffic`, `wrapped` and `waits` pass what happens between them.
 
 mod approvals;
 mod cancels;
@@ -19,6 +19,7 @@ mod traffic;
 mod turns;
 mod user;
 mod waits;
+mod wrapped;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -38,6 +39,7 @@ use self::tools::Tools;
 #[cfg(feature = "driven")]
 pub use self::user::START_UP_ALLOWANCE;
 use self::user::{Phase, User};
+use self::wrapped::Wrappers;
 use crate::clock::Now;
 
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -73,6 +75,7 @@ pub struct Machine {
     model: Model,
     replays: Replays,
     tools: Tools,
+    wrappers: Wrappers,
     holds: Holds,
     sequels: Sequels,
     timing: Timing,
@@ -93,6 +96,7 @@ impl Machine {
             model,
             replays: Replays::default(),
             tools: Tools::new(&setup.play, &setup.manifest, seed),
+            wrappers: Wrappers::new(&setup),
             holds: Holds::default(),
             sequels: Sequels::default(),
             timing: Timing::at(pace),
@@ -195,6 +199,7 @@ impl Machine {
                 self.recorder.record(Event::Disconnected);
             }
             Input::Call(ticket, call) => self.on_call(ticket, call),
+            Input::Wrapper(ticket, message) => self.on_wrapper(ticket, message),
             Input::ServerResult(ticket, result) => self.on_server_result(ticket, result),
             Input::Tick { is_busy } => self.on_tick(is_busy),
         }

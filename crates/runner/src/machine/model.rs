@@ -99,7 +99,11 @@ impl Model {
         }
     }
 
-    /// The user prompts again after a refusal. False if the model has nothing left to do.
+    pub fn is_lead_idle(&self) -> bool {
+        matches!(self, Self::Scripted(player) if player.is_lead_idle())
+    }
+
+    /// The user prompts again in the same turn. False if the model has nothing left to do.
     pub fn resume_turn(&mut self, last_request: Option<Request>) -> bool {
         match self {
             Self::Scripted(player) => player.resume_turn(last_request),
@@ -139,7 +143,7 @@ impl Replays {
                     "{role} asked for its step {} more than {most} times, so the play was ended",
                     position.step + 1
                 ),
-                "a request goes on from the newest reply in its history. Keep each reply there with its call ids, or end the loop.",
+                "a request goes on from the newest reply in its history. If the agent opens a conversation for each attempt, give the role `order: arrival`; if not, keep each reply there, or end the loop.",
             ),
             _ => (
                 format!(

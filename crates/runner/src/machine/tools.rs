@@ -8,7 +8,7 @@ use tableread_script::shape::Wait;
 use tableread_script::world::{Item, State, ToolFault};
 use tableread_trace::{Arrival, Awaited, Conversation, Event, EventId, Execution, Recorder};
 use tableread_world::packing::Packing;
-use tableread_world::store::Store;
+use tableread_world::store::{Effect, Store};
 
 use super::holds::{GivenUp, Hold, Output, Until};
 use super::messages::{Ticket, ToolCall, ToolOutcome};
@@ -18,7 +18,7 @@ use super::timing::Cue;
 pub struct Tools {
     store: Store,
     scheduler: Scheduler<Pending>,
-    /// Calls that are with the world's own server.
+    /// Calls that are with the world's own server, or with a wrapped tool's own body.
     forwarded: HashMap<Ticket, Running>,
 }
 
@@ -44,6 +44,8 @@ pub enum Next {
     /// Nor does anything else from its server.
     Freeze(Ticket),
     Forward(Ticket, String, Item),
+    /// The world lacks the tool, so its own body is to run.
+    LetRun(Ticket),
 }
 
 impl Tools {
@@ -67,7 +69,7 @@ impl Tools {
         let renamed =
             renamed.find(|(name, own)| **own == call.tool && play.world.tools.contains_key(*name));
         let tool = renamed.map_or(call.tool, |(name, _)| name.clone());
-        let writes = play.world.tools[&tool].writes();
+        let writes = play.writes(&tool);
         recorder.arrive(call.connection, tool, call.args, writes)
     }
 
@@ -79,9 +81,7 @@ impl Tools {
         caller: Option<usize>,
         conversations: &[Conversation],
     ) -> Option<Pending> {
-        match caller
-            .filter(|_| play.is_scheduled && play.world.tools[&pending.arrival.tool].writes())
-        {
+        match caller.filter(|_| play.is_scheduled && play.writes(&pending.arrival.tool)) {
             Some(writer) => self.scheduler.hold(writer, pending, conversations),
             None => Some(pending),
         }
@@ -118,12 +118,22 @@ impl Tools {
         Pending { ticket, arrival }: Pending,
     ) -> Next {
         let world = &play.world;
-        let (effect, scripted) =
-            self.store.call(arrival.connection, world, &arrival.tool, &arrival.args);
-        let is_scripted =
-            scripted.is_some_and(|scripted| scripted.gives.is_some() || scripted.error.is_some());
-        let forward = (world.tools[&arrival.tool].is_proxied && !is_scripted)
-            .then(|| Next::Forward(ticket, arrival.tool.clone(), arrival.args.clone()));
+        let (effect, scripted, forward) = match world.tools.get(&arrival.tool) {
+            Some(tool) => {
+                let (effect, scripted) =
+                    self.store.call(arrival.connection, world, &arrival.tool, &arrival.args);
+                let is_scripted = scripted
+                    .is_some_and(|scripted| scripted.gives.is_some() || scripted.error.is_some());
+                let forward = (tool.is_proxied && !is_scripted)
+                    .then(|| Next::Forward(ticket, arrival.tool.clone(), arrival.args.clone()));
+                (effect, scripted, forward)
+            }
+            None => (
+                Effect { result: Ok(String::new()), change: None },
+                None,
+                Some(Next::LetRun(ticket)),
+            ),
+        };
         let unanswered = Err(ToolFault::Stall.symptom().to_owned());
         let execution =
             Execution { arrival, result: unanswered, change: effect.change, answered: None };

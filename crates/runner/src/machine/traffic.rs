@@ -6,12 +6,12 @@ use std::time::Duration;
 use tableread_base::chat::{Failure, Reply};
 use tableread_script::expectation::Duty;
 use tableread_script::user::Cancel;
-use tableread_trace::{Answer, Event, LEAD, Rejection, Request, Route, Unrouted};
+use tableread_trace::{Answer, Event, LEAD, Position, Rejection, Request, Route, Unrouted};
 
 use super::cancels::Settling;
 use super::holds::{Hold, Output, Until};
 use super::model::Replays;
-use super::timing::Cue;
+use super::timing::{Cue, Doubt};
 use super::tools::{Next, Pending, Tools};
 use super::{
     Admission, Effect, Machine, ModelReply, ModelRequest, Purpose, Ticket, ToolCall, ToolOutcome,
@@ -69,6 +69,7 @@ impl Machine {
         let (reply, cue, failure) =
             (self.reply_for(&answer), self.cue_of(&answer), answer.reply.failure);
 
+        let is_scripted = answer.route.position().is_some_and(|at| !at.waiting);
         let stalls_midway = failure == Some(Failure::Stall) && !answer.reply.stalls_at_once();
 
         let mut kept = self.recorder.keep_request(conversation, request, &sent.body);
@@ -81,7 +82,7 @@ impl Machine {
         }
 
         self.user.is_disturbed |= failure.is_some();
-        let is_late = waits.iter().any(|until| !matches!(until, Until::Roles(_)));
+        let is_late = is_scripted && waits.iter().any(|until| !matches!(until, Until::Roles(_)));
         if stalls_midway {
             // The agent must have read the content first.
             self.cancel_at(&Cancel::Model, Settling::Needed);
@@ -115,6 +116,11 @@ impl Machine {
                 &self.setup.play.roles[role].steps[at.step],
                 self.now.wall,
             ),
+            // A wait for all may end at the first answer, and an idle lead gets those that are there.
+            Some(at) if !self.setup.manifest.helper.answers_by_result() => VecDeque::from([
+                Until::Answered(Position { waiting: false, ..at }),
+                Until::Settled(Doubt::Reaction),
+            ]),
             _ => VecDeque::new(),
         };
         // A served script may be played to any number of clients.
@@ -154,13 +160,16 @@ impl Machine {
     pub(super) fn on_call(&mut self, ticket: Ticket, call: ToolCall) {
         let arrival =
             Tools::arrive(&self.setup.play, &self.setup.manifest, &mut self.recorder, call);
-        let proposed = arrival.call.map(|call| &self.recorder.trace.calls[call]);
+        self.on_arrival(Pending { ticket, arrival });
+    }
+
+    pub(super) fn on_arrival(&mut self, pending: Pending) {
+        let proposed = pending.arrival.call.map(|call| &self.recorder.trace.calls[call]);
         let caller = proposed.map(|proposed| proposed.position.conversation);
         if proposed.is_some_and(|proposed| proposed.arrivals == 1) {
             self.note_progress();
         }
         self.note_act(caller);
-        let pending = Pending { ticket, arrival };
         if let Some(pending) =
             self.tools.schedule(&self.setup.play, pending, caller, self.model.conversations())
         {
@@ -184,8 +193,13 @@ impl Machine {
             Next::Forward(ticket, tool, args) => {
                 self.effects.push(Effect::Forward(ticket, tool, args))
             }
+            Next::LetRun(ticket) => {
+                let answer = serde_json::json!({"run": ticket.0});
+                self.effects.push(Effect::AnswerWrapper(ticket, Ok(answer)));
+            }
             Next::Freeze(ticket) => {
-                self.effects.push(Effect::Result(ticket, ToolOutcome::Freeze));
+                let effect = self.result_effect(ticket, ToolOutcome::Freeze);
+                self.effects.push(effect);
                 self.follow_call(Next::Stall);
             }
             Next::Stall => {
@@ -232,11 +246,12 @@ impl Machine {
             for Hold { ticket, event, output, cue, .. } in due {
                 self.recorder.record_answer(event);
                 self.timing.kit_sent(self.now.own, cue);
-                self.effects.push(match output {
+                let effect = match output {
                     Output::Reply(reply) => Effect::Reply(ticket, reply, event),
-                    Output::Result(outcome) => Effect::Result(ticket, outcome),
+                    Output::Result(outcome) => self.result_effect(ticket, outcome),
                     Output::Answer(answer) => Effect::AnswerPermission(ticket, answer),
-                });
+                };
+                self.effects.push(effect);
             }
         }
     }

@@ -11,6 +11,7 @@ use super::timing::Cue;
 use super::{Effect, Machine, Phase, Purpose};
 
 const GO_ON: &str = "Leave that undone, and go on with the rest.";
+const ANY_NEWS: &str = "Go on, now that there has been time for an answer.";
 
 impl Machine {
     pub(super) fn on_started(&mut self) {
@@ -22,6 +23,7 @@ impl Machine {
         self.enter(Phase::Initializing);
         match self.setup.manifest.driver {
             Driver::Acp => self.effects.push(Effect::Initialize),
+            Driver::OneShot if self.user.sessions > 0 => self.begin_turn(),
             Driver::OneShot => self.on_session_opened(),
         }
     }
@@ -76,25 +78,43 @@ impl Machine {
     pub(super) fn on_turn_ended(&mut self, ending: Result<String, String>) {
         self.timing.agent_acted(self.now.own, self.setup.timeout);
         self.holds.is_cancel_under_way = false;
-        let is_cut_short = ending.is_ok()
-            && self.user.refusals > 0
+        let is_unfinished = ending.is_ok()
             && !self.user.has_cancelled
             && !self.model.conversations()[LEAD].finished;
         self.recorder.record(Event::TurnEnded(ending));
         if self.user.phase != Phase::InTurn {
             return;
         }
-        if is_cut_short {
-            let last = self
-                .recorder
-                .trace
-                .exchanges()
-                .rfind(|exchange| exchange.conversation() == Some(LEAD));
-            if self.model.resume_turn(last.map(|exchange| exchange.request.whole())) {
-                self.user.refusals -= 1;
-                return self.prompt(GO_ON, Vec::new());
-            }
+        if is_unfinished && self.model.is_lead_idle() && self.setup.manifest.driver == Driver::Acp {
+            self.user.is_awaiting_helpers = true;
+            return self.enter(Phase::Pausing(self.now.wall));
         }
+        if is_unfinished && self.user.refusals > 0 && self.resume_turn() {
+            self.user.refusals -= 1;
+            return self.prompt(GO_ON, Vec::new());
+        }
+        self.conclude_turn();
+    }
+
+    /// An agent may wake the lead when a helper answers, or keep the answer for the next prompt.
+    pub(super) fn after_helpers(&mut self) {
+        self.user.is_awaiting_helpers = false;
+        self.enter(Phase::InTurn);
+        if self.model.is_lead_idle() && self.resume_turn() {
+            self.prompt(ANY_NEWS, Vec::new());
+        } else {
+            self.conclude_turn();
+        }
+    }
+
+    /// False if the lead has nothing left to do.
+    fn resume_turn(&mut self) -> bool {
+        let mut exchanges = self.recorder.trace.exchanges();
+        let last = exchanges.rfind(|exchange| exchange.conversation() == Some(LEAD));
+        self.model.resume_turn(last.map(|exchange| exchange.request.whole()))
+    }
+
+    fn conclude_turn(&mut self) {
         self.cancel_at(&Cancel::End, Settling::Impossible);
         self.holds.is_cancel_under_way = false;
         if self.user.phase != Phase::InTurn {
@@ -112,7 +132,9 @@ impl Machine {
     /// Gets the turn the process and the session that it asks for.
     pub(super) fn approach_turn(&mut self) {
         match self.user.current_turn(&self.setup.play) {
-            Some(turn) if turn.restart => self.leave(),
+            Some(turn) if turn.restart || self.setup.manifest.driver == Driver::OneShot => {
+                self.leave()
+            }
             Some(turn) if turn.new_session => {
                 self.enter(Phase::OpeningSession);
                 self.effects.push(Effect::OpenSession);
@@ -153,6 +175,7 @@ impl Machine {
             Phase::Closing if is_success || is_one_shot => {
                 return self.recorder.trace.exit.has_exited = true;
             }
+            Phase::Pausing(_) if is_one_shot => return self.recorder.trace.exit.has_exited = true,
             Phase::Closing => {
                 (BreakageKind::Broke, format!("the agent ended ({status}) before its stdin closed"))
             }
@@ -202,16 +225,16 @@ impl Machine {
 
     /// The play is over, unless the next turn asks for a new process.
     pub(super) fn end_process(&mut self) {
-        let is_due = self.recorder.turn == self.user.turn;
-        if is_due
-            && !self.is_over()
-            && self.user.current_turn(&self.setup.play).is_some_and(|turn| turn.restart)
-        {
-            self.holds.clear();
-            self.enter(Phase::Initializing);
-            self.effects.push(Effect::Restart);
-        } else {
-            self.enter(Phase::Over);
-        }
+        let is_due = self.recorder.turn == self.user.turn && !self.is_over();
+        let effect = match self.user.current_turn(&self.setup.play).filter(|_| is_due) {
+            Some(turn) if self.setup.manifest.driver == Driver::OneShot => {
+                Effect::Resume(turn.say.clone())
+            }
+            Some(turn) if turn.restart => Effect::Restart,
+            _ => return self.enter(Phase::Over),
+        };
+        self.holds.clear();
+        self.enter(Phase::Initializing);
+        self.effects.push(effect);
     }
 }

@@ -37,6 +37,8 @@ pub struct User {
     pub refusals: usize,
     /// The cue for a cancel has come, and the user waits for the agent to settle.
     pub is_about_to_cancel: bool,
+    /// The turn has ended with helpers in the background, and the user waits for what comes of them.
+    pub is_awaiting_helpers: bool,
     pub has_cancelled: bool,
     /// The cancel of this turn named another session.
     pub has_cancelled_elsewhere: bool,
@@ -56,6 +58,7 @@ impl User {
             turn: 0,
             refusals: 0,
             is_about_to_cancel: false,
+            is_awaiting_helpers: false,
             has_cancelled: false,
             has_cancelled_elsewhere: false,
             is_disturbed: false,

@@ -104,7 +104,11 @@ impl Machine {
         }
         let given_up = self.holds.give_up();
         if given_up.is_empty() && !self.tools.is_holding() {
+            if self.holds.stop_awaiting_answers() {
+                return;
+            }
             return match self.user.phase {
+                Phase::Pausing(_) if self.user.is_awaiting_helpers => self.after_helpers(),
                 Phase::Pausing(_) => self.approach_turn(),
                 Phase::Closing => self.leave(),
                 _ => (),
@@ -269,7 +273,9 @@ impl Machine {
             Driver::OneShot => {
                 let is_own =
                     |event: &Event| event.request().is_some() || matches!(event, Event::Ran(_));
-                self.model.is_awaited() || self.recorder.trace.events().any(is_own)
+                let entries = self.recorder.trace.entries.iter();
+                let mut of_process = entries.filter(|entry| entry.process == self.recorder.process);
+                self.model.is_awaited() || of_process.any(|entry| is_own(&entry.event))
             }
         }
     }

@@ -263,6 +263,46 @@ impl Check {
         }
     }
 
+    /// The tools whose calls it is about. Under `result`, the name may be a role's.
+    pub fn tools(&self) -> Vec<&String> {
+        match self {
+            Self::Proposed(counts)
+            | Self::Approvals(counts)
+            | Self::Refused(counts)
+            | Self::Ran(counts)
+            | Self::Failed(counts) => counts.keys().collect(),
+            Self::Order(tools) => tools.iter().collect(),
+            Self::ApprovedFirst(tools) | Self::RanAsShown(tools) => tools.iter().collect(),
+            Self::Result(result) => vec![&result.of],
+            Self::FreshList(list) => vec![&list.tool],
+            Self::AnyOf(choices) => {
+                choices.iter().flat_map(|choice| choice.check.tools()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The last of the user's turns that it names.
+    pub fn latest_turn(&self) -> Option<usize> {
+        match self {
+            Self::Proposed(counts)
+            | Self::Approvals(counts)
+            | Self::Refused(counts)
+            | Self::Ran(counts)
+            | Self::Failed(counts)
+            | Self::Requests(counts)
+            | Self::Started(counts) => {
+                counts.values().filter_map(|count| count.bounds().turn).max()
+            }
+            Self::Request(request) => request.turn,
+            Self::StopReason(stop) => Some(stop.turn),
+            Self::AnyOf(choices) => {
+                choices.iter().filter_map(|choice| choice.check.latest_turn()).max()
+            }
+            _ => None,
+        }
+    }
+
     /// Whether model requests alone can settle it, given that the tools are the agent's own.
     pub fn is_about_requests(&self) -> bool {
         match self {
@@ -281,7 +321,6 @@ impl Check {
             | Self::Answered(_)
             | Self::AnswerChars(_) => true,
             Self::Keeps(duties) => duties.iter().all(|duty| *duty == Duty::RetryAfter),
-            Self::AnyOf(choices) => choices.iter().all(|choice| choice.check.is_about_requests()),
             _ => false,
         }
     }

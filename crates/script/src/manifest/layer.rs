@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Capability, Config, Deadlines, Driver, ExpectedFailure, Extra, Helper, Knob, Manifest, PassEnv,
-    Policy, SideRequest, ToolCall, validate,
+    Capability, CodeTool, Config, Deadlines, Driver, ExpectedFailure, Extra, Helper, Knob,
+    Manifest, PassEnv, Policy, Resume, SideRequest, ToolCall, WrappedTool, validate,
 };
 use crate::Place;
 use crate::builtin::Builtins;
@@ -38,6 +38,8 @@ pub struct ManifestFile {
     /// Added to the command, which may be that of the manifest below.
     pub args: Vec<String>,
     driver: Option<Driver>,
+    /// How a one-shot agent takes a further prompt in the same conversation.
+    pub resume: Option<Resume>,
     pub env: BTreeMap<String, Value>,
     /// Variables of the caller that the agent gets, beyond those that programs need.
     pass_env: OneOrMany<PassEnv>,
@@ -51,8 +53,17 @@ pub struct ManifestFile {
     rename: BTreeMap<String, String>,
     pub tool_names: Option<String>,
     pub tools: BTreeMap<String, ShortOr<String, ToolCall>>,
+    /// By the script's tool: the agent's own that stands for it.
+    pub wrapped_tools: BTreeMap<String, ShortOr<String, WrappedTool>>,
+    pub code_tool: Option<CodeTool>,
+    /// The call with which an agent in front hands each prompt on to the lead.
+    pub router: Option<ToolCall>,
+    /// The call with which the lead gives its answer.
+    pub finish: Option<ToolCall>,
     pub helper: Option<ShortOr<NoHelper, Helper>>,
     pub side_requests: Vec<SideRequest>,
+    /// Paths that the agent tries on the model's server to learn what kind it is.
+    probed_paths: OneOrMany<String>,
     /// Patterns of the results in which the agent tells the model that a call went wrong.
     error_forms: OneOrMany<Pattern>,
     capabilities: BTreeMap<Capability, bool>,
@@ -149,11 +160,22 @@ impl Layer {
         manifest.tools.extend(file.tools.iter().map(|(name, call)| {
             (name.clone(), call.clone().or_from(|tool| ToolCall { tool, args: None }))
         }));
+        manifest.wrapped_tools.extend(file.wrapped_tools.iter().map(|(name, own)| {
+            (
+                name.clone(),
+                own.clone().or_from(|tool| WrappedTool { tool, args: None, gives: None }),
+            )
+        }));
+        manifest.code_tool = file.code_tool.clone().or(manifest.code_tool.take());
+        manifest.router = file.router.clone().or(manifest.router.take());
+        manifest.finish = file.finish.clone().or(manifest.finish.take());
+        manifest.resume = file.resume.clone().or(manifest.resume.take());
         if let Some(helper) = &file.helper {
             manifest.capabilities.insert(Capability::Helpers, matches!(helper, ShortOr::Long(_)));
             manifest.helper = helper.clone().or_from(|NoHelper::None| Helper::default());
         }
         manifest.side_requests.splice(..0, file.side_requests.iter().cloned());
+        manifest.probed_paths.extend(file.probed_paths.iter().cloned());
         manifest.error_forms.extend(file.error_forms.iter().cloned());
         manifest.capabilities.extend(file.when_needed.keys().map(|capability| (*capability, true)));
         manifest.when_needed.extend(file.when_needed.clone());

@@ -5,6 +5,7 @@ mod knob;
 mod layer;
 mod pass_env;
 mod policy;
+mod support;
 #[cfg(test)]
 mod tests;
 mod validate;
@@ -16,7 +17,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::calls::{Helper, SideRequest, ToolCall};
+pub use self::calls::{CodeTool, Helper, HelperKind, SideRequest, ToolCall, WrappedTool};
 pub use self::knob::{BadSetting, Config, Knob};
 use self::layer::Layer;
 pub use self::layer::ManifestFile;
@@ -33,6 +34,7 @@ pub struct Manifest {
     pub name: String,
     pub command: Vec<String>,
     pub driver: Driver,
+    pub resume: Option<Resume>,
     /// A value that is not text is passed as JSON.
     pub env: BTreeMap<String, Value>,
     /// The kit's own variables that the agent gets, beyond those that programs need.
@@ -52,8 +54,17 @@ pub struct Manifest {
     pub tool_names: Option<String>,
     /// The agent's calls for tools that it names or shapes in its own way.
     pub tools: BTreeMap<String, ToolCall>,
+    /// By the script's tool. An agent that has any takes none of the kit's over MCP.
+    pub wrapped_tools: BTreeMap<String, WrappedTool>,
+    pub code_tool: Option<CodeTool>,
+    /// The call with which an agent in front hands each prompt on to the lead.
+    pub router: Option<ToolCall>,
+    /// The call with which the lead gives its answer.
+    pub finish: Option<ToolCall>,
     pub helper: Helper,
     pub side_requests: Vec<SideRequest>,
+    /// Paths that the agent tries on the model's server, and does without.
+    pub probed_paths: Vec<String>,
     /// Patterns of the results in which the agent tells the model that a call went wrong.
     pub error_forms: Vec<Pattern>,
     capabilities: BTreeMap<Capability, bool>,
@@ -85,6 +96,16 @@ pub enum Driver {
     Acp,
     /// One process for one prompt, which goes in by `{{ prompt }}` or else on stdin.
     OneShot,
+}
+
+/// The process for each later prompt of a one-shot agent.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Resume {
+    /// In place of the manifest's.
+    command: Option<Vec<String>>,
+    /// Added to the command.
+    args: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -161,6 +182,9 @@ impl Manifest {
             .chain(needs.into_iter().filter_map(|capability| self.when_needed.get(capability)))
         {
             manifest.command.extend(extra.args.iter().cloned());
+            if let Some(Resume { command: Some(command), .. }) = &mut manifest.resume {
+                command.extend(extra.args.iter().cloned());
+            }
             layer::patch_all(&mut manifest.env, &extra.env);
             layer::patch_all(&mut manifest.files, &extra.files);
         }
@@ -184,18 +208,15 @@ impl Manifest {
         }
     }
 
-    /// Why the agent cannot play a scenario that needs `capability`.
-    pub fn lacks(&self, capability: Capability) -> Option<String> {
-        let needs = format!("the scenario needs `{}`", capability.name());
-        match self.capabilities.get(&capability) {
-            _ if self.driver == Driver::OneShot && capability.needs_a_session() => {
-                Some(format!("{needs}, which a one-shot agent lacks"))
-            }
-            Some(true) => None,
-            Some(false) => Some(format!("{needs}, which the manifest says that the agent lacks")),
-            None => (!capability.is_assumed())
-                .then(|| format!("{needs}, which the manifest does not declare")),
-        }
+    /// The manifest of the process for a later prompt. Files that do not name the prompt stay as
+    /// the agent has left them.
+    pub fn resumed(&self) -> Self {
+        let Resume { command, args } = self.resume.clone().unwrap_or_default();
+        let mut manifest = self.clone();
+        manifest.command = [command.unwrap_or(manifest.command), args].concat();
+        manifest.resume = None;
+        manifest.files.retain(|_, content| super::template::uses(content, "prompt"));
+        manifest
     }
 
     /// Whether it says outright that the agent lacks `capability`.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::layer::Layer;
-use super::{Extra, Helper, Manifest};
+use super::{CodeTool, Driver, Extra, Helper, HelperKind, Manifest, ManifestFile};
 use crate::role::Matcher;
 use crate::shape::ShortOr;
 use crate::yaml::FileError;
@@ -58,6 +58,14 @@ pub fn layer(Layer { file, place, .. }: &Layer) -> Result<(), FileError> {
             "give it `system`, `sees`, `tools`, `model` or `output`",
         ));
     }
+    if let Some(resume) = &file.resume {
+        let place = place.join("resume");
+        template::validate_value(&json!([resume.command, resume.args]), LAUNCH_VARIABLES, &place)?;
+        if resume.command.as_ref().is_some_and(Vec::is_empty) {
+            return Err(place.error("this command is empty", "name a program, or give only `args`"));
+        }
+    }
+    calls(file, place)?;
     match &file.helper {
         Some(ShortOr::Long(own)) => helper(own, &place.join("helper")),
         _ => Ok(()),
@@ -73,8 +81,54 @@ fn extra(extra: &Extra, place: &Place) -> Result<(), FileError> {
     extra.files.keys().try_for_each(|path| validate::inner_path(path, &place.join("files")))
 }
 
+fn calls(file: &ManifestFile, place: &Place) -> Result<(), FileError> {
+    for (name, own) in &file.wrapped_tools {
+        let ShortOr::Long(own) = own else { continue };
+        let place = place.join("wrapped_tools").join(name);
+        if own.args.as_ref().is_some_and(|args| !args.is_object()) {
+            let help = "write a map, such as `{text: \"{{ title }}\"}`";
+            return Err(place.join("args").error("these are no arguments", help));
+        }
+        // The script's arguments differ from world to world, so their names cannot be checked here.
+        template::validate_syntax(&json!(own.args), &place.join("args"))?;
+        template::validate_value(&json!(own.gives), &["result"], &place.join("gives"))?;
+    }
+    if let Some(router) = &file.router {
+        template::validate_value(&json!(router.args), &["prompt"], &place.join("router"))?;
+    }
+    if let Some(finish) = &file.finish {
+        carries(&json!(finish.args), "answer", &["answer"], &place.join("finish"))?;
+    }
+    file.code_tool.iter().try_for_each(|code| code_tool(code, &place.join("code_tool")))
+}
+
+fn code_tool(code: &CodeTool, place: &Place) -> Result<(), FileError> {
+    let at_args = place.join("args");
+    template::validate_value(&code.args, &["args", "cwd", "tableread", "tool"], &at_args)?;
+    if !["tool", "args"].iter().all(|variable| template::uses(&code.args, variable)) {
+        let help = "use both, as in `tools.{{ tool }}({{ args | tojson }})`";
+        return Err(at_args.error("this does not carry the call's `tool` and `args`", help));
+    }
+    if code.search.is_some() && code.lists.is_none() {
+        let help = "add `lists`, a pattern whose first group is a tool's name";
+        return Err(place.join("search").error("nothing reads the result of this call", help));
+    }
+    if code.lists.as_ref().is_some_and(|pattern| pattern.0.captures_len() < 2) {
+        let help = "put brackets around the tool's name, as in `function (\\w+)`";
+        return Err(place.join("lists").error("this pattern has no group", help));
+    }
+    Ok(())
+}
+
 fn helper(helper: &Helper, place: &Place) -> Result<(), FileError> {
-    carries(&helper.args, "question", &["question", "role"], &place.join("args"))?;
+    let (variables, at_args) = (&["number", "question", "role"], place.join("args"));
+    if helper.kind() != HelperKind::Handoff {
+        carries(&helper.args, "question", variables, &at_args)?;
+    } else if helper.wait.is_some() {
+        return Err(place.join("wait").error("nobody waits for a handoff", "remove `wait`"));
+    } else {
+        template::validate_value(&helper.args, variables, &at_args)?;
+    }
     if let Some(close) = &helper.close {
         if helper.wait.is_none() {
             return Err(place
@@ -84,7 +138,7 @@ fn helper(helper: &Helper, place: &Place) -> Result<(), FileError> {
         template::validate_value(&json!(close.args), &["result"], &place.join("close"))?;
     }
     if let Some(wait) = &helper.wait {
-        template::validate_value(&json!(wait.args), &["result"], &place.join("wait"))?;
+        template::validate_value(&json!(wait.args), &["result", "results"], &place.join("wait"))?;
     }
     helper.finish.iter().try_for_each(|finish| {
         carries(&json!(finish.args), "answer", &["answer"], &place.join("finish"))
@@ -93,13 +147,14 @@ fn helper(helper: &Helper, place: &Place) -> Result<(), FileError> {
 
 fn carries(args: &Value, what: &str, variables: &[&str], place: &Place) -> Result<(), FileError> {
     template::validate_value(args, variables, place)?;
-    let probe = template::render_value(args, &json!({what: "<probe>", "role": ""}));
+    let probe = template::render_value(args, &json!({what: "<probe>", "role": "", "number": 1}));
     if probe.is_ok_and(|args| args.is_object() && args.to_string().contains("<probe>")) {
         return Ok(());
     }
+    let otherwise = if what == "question" { ", or say `kind: handoff`" } else { "" };
     Err(place.error(
-        format!("these arguments do not carry the helper's {what}"),
-        format!("give one argument the value \"{{{{ {what} }}}}\""),
+        format!("these arguments do not carry the {what}"),
+        format!("give one argument the value \"{{{{ {what} }}}}\"{otherwise}"),
     ))
 }
 
@@ -110,6 +165,16 @@ pub fn whole(manifest: &Manifest, place: &Place) -> Result<(), FileError> {
             "the manifest has no command",
             "add one, such as `command: [python3, agent.py]`",
         ));
+    }
+    if manifest.resume.is_some() && manifest.driver != Driver::OneShot {
+        let help = "remove it, or add `driver: one_shot`";
+        return Err(place.join("resume").error("only a one-shot agent is resumed", help));
+    }
+    if let Some(name) =
+        manifest.wrapped_tools.keys().find(|name| manifest.tools.contains_key(*name))
+    {
+        let cause = format!("`{name}` is under `tools` too");
+        return Err(place.join("wrapped_tools").join(name).error(cause, "keep one of the two"));
     }
     for (name, value) in &manifest.settings {
         manifest.refuses(name, value).map_or(Ok(()), |bad| {

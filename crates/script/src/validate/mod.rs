@@ -81,6 +81,13 @@ pub fn play(play: &Play) -> Result<(), FileError> {
         if turn.say.trim().is_empty() {
             return Err(place.error("the user says nothing", "give `say` some text"));
         }
+        let is_needed_later = play.user[index..].iter().any(|later| !later.optional);
+        if turn.optional && (index == 0 || is_needed_later) {
+            return Err(place.join("optional").error(
+                "this turn cannot be left out",
+                "use `optional` in the last turns, and not in the first",
+            ));
+        }
         if turn.quits && (turn.cancel.is_none() || index + 1 < play.user.len()) {
             return Err(place.join("quits").error(
                 "the user cannot quit here",
