@@ -75,7 +75,7 @@ def guard(patch: pytest.MonkeyPatch, address: tuple[str, int], on_refusal: Calla
             owner = _owner.get()
             if owner and owner.has_ended and _peer(connection) == address:
                 message = (
-                    f"tableread refused a model request from work that {owner.test} left running."
+                    f"tableread refused a request from work that {owner.test} left running."
                     " Work that serves several tests must start in a fixture of wider scope."
                 )
                 on_refusal(message)

@@ -4,9 +4,11 @@ import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
+from .arguments import json_arguments
 from .server import Server
+from .tools import wrapped_names
 from .trace import TraceEntry, Verdict
 
 Script = str | os.PathLike[str] | Mapping[str, object]
@@ -38,12 +40,25 @@ class Model:
         self._server.load({**self._source(script), "params": params})
         self._has_script = True
 
+    def allow(self, tool: str, args: Mapping[str, object] | None = None) -> Literal[True]:
+        """Notes that the user allows a call that the model has proposed. `args` tell calls of one tool apart."""
+        __tracebackhide__ = True
+        self._note_answer(tool, args, allowed=True)
+        return True
+
+    def refuse(self, tool: str, args: Mapping[str, object] | None = None) -> Literal[False]:
+        """Notes that the user refuses a call that the model has proposed. `args` tell calls of one tool apart."""
+        __tracebackhide__ = True
+        self._note_answer(tool, args, allowed=False)
+        return False
+
     def trace(self) -> list[TraceEntry]:
         """The requests so far, oldest first."""
         return cast("list[TraceEntry]", self._server.control("trace")["requests"])
 
     def verdict(self) -> Verdict:
         """The kit's judgement of the requests so far."""
+        self._server.control("wrapped", {"tools": sorted(wrapped_names)})
         return cast(Verdict, self._server.control("verdict"))
 
     def shortfall(self) -> str | None:
@@ -66,6 +81,13 @@ class Model:
         __tracebackhide__ = True
         self.verify()
         return self.verdict()["transcript"] or ""
+
+    def _note_answer(self, tool: str, args: Mapping[str, object] | None, *, allowed: bool) -> None:
+        __tracebackhide__ = True
+        answer: dict[str, object] = {"tool": tool, "allowed": allowed}
+        if args is not None:
+            answer["args"] = json_arguments(args)
+        self._server.control("approval", answer)
 
     def _source(self, script: Script) -> dict[str, str]:
         if isinstance(script, Mapping):

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import pytest
 
+from .errors import KitError
 from .model import Model
-from .server import KitError, Server
+from .server import Server
 
 SWITCHED_OFF = (
     "The `model` fixture needs `tableread = true` among pytest's options, as under [tool.pytest.ini_options] in"

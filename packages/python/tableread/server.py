@@ -12,13 +12,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from .errors import KitError
+
 NO_SCRIPT = Path(__file__).with_name("no-script.yaml")
 TRACE_MIB = 512
 CONTROL_SECONDS = 60
-
-
-class KitError(Exception):
-    """The kit would not start, or refused a script."""
 
 
 def find_binary() -> str:

@@ -1,4 +1,4 @@
-"""Each block of code in the packages' manuals is an excerpt of a file that tests/packages/run runs."""
+"""Each block of code in the packages' manuals is an excerpt of a file that tests/packages/run or check-apps runs."""
 
 import re
 from pathlib import Path
@@ -8,6 +8,7 @@ import pytest
 TOP = Path(__file__).parents[3]
 FOLDERS = [
     *["examples/python-refunds", "examples/typescript-bookings", "tests/packages/adapters"],
+    *["examples/openai-agents-travel", "examples/mastra-garden", "tests/packages/node"],
     *["fixtures/init/python", "fixtures/init/typescript"],
 ]
 FILES = [file for folder in FOLDERS for pattern in ("*.*", "sc*/*.yaml") for file in (TOP / folder).glob(pattern)]

@@ -189,6 +189,68 @@ def test_a_leftover_process_cannot_either(run: Run, start: str) -> None:
     result.stdout.fnmatch_lines(["*_ test_sends_nothing _*", "The model got no request*"])
 
 
+@pytest.mark.parametrize(
+    "start",
+    [
+        "threading.Thread(target=exec, args=[LATE, {}]).start()",
+        "threading.Thread(target=exec, args=[LATE.replace('wipe()', 'asyncio.run(wipe_async())'), {}]).start()",
+        "subprocess.Popen([sys.executable, '-c', LATE])",
+    ],
+    ids=["thread", "task", "process"],
+)
+def test_a_leftover_call_of_a_wrapped_tool_neither_counts_nor_runs(run: Run, start: str) -> None:
+    result = run(f"""
+        import subprocess, sys, time
+        from pathlib import Path
+        from client import Assistant
+        from tableread import wrap
+        LATE = '''if True:
+            import asyncio, os, pathlib, time, tableread
+            wipe = tableread.wrap(lambda: "ran", name="wipe")
+            @tableread.wrap(name="wipe")
+            async def wipe_async(): return "ran"
+            while not os.path.exists("go"): time.sleep(0.01)
+            try: outcome = wipe()
+            except tableread.KitError as error: outcome = str(error)
+            pathlib.Path("outcome").write_text(outcome)
+            pathlib.Path("done").touch()'''
+        SCRIPT = "{{model: {{lead: [call: {{wipe: {{}}}}, say: Done.]}}, expect: [ran: {{wipe: 1}}]}}"
+        wrap(print, name="wipe")
+        def let_the_leftover_call():
+            Path("go").touch()
+            while not Path("done").exists(): time.sleep(0.01)
+            return "Wiped."
+        def test_leaks():
+            {start}
+        def test_runs_nothing(model):
+            model.play(SCRIPT)
+            Assistant({{"wipe": let_the_leftover_call}}).answer()
+        def test_the_leftover_was_refused():
+            assert "tableread refused" in Path("outcome").read_text()
+        def test_its_own_process_counts(model):
+            model.play(SCRIPT)
+            Assistant({{"wipe": lambda: subprocess.run([sys.executable, "-c", LATE]).returncode}}).answer()
+            assert Path("outcome").read_text() == "ran"
+    """)
+    result.assert_outcomes(passed=3, failed=1)
+    result.stdout.fnmatch_lines(["*_ test_runs_nothing _*", "FAIL*", "*ran:*wipe*"])
+
+
+def test_a_leftover_cannot_answer_for_the_user(run: Run) -> None:
+    run("""
+        from client import Assistant
+        go, pool, late = threading.Event(), ThreadPoolExecutor(1), []
+        def test_leaks(model):
+            model.play(HELLO)
+            ask()
+            late.append(pool.submit(lambda: go.wait() and model.allow("wipe")))
+        def test_refuses(model):
+            model.play("{model: {lead: [call: {wipe: {}}, say: Done.]}, expect: [refused: {wipe: 1}]}")
+            Assistant({"wipe": lambda: (go.set(), late[0].exception(), model.refuse("wipe"))}).answer()
+            assert "test_leaks left running" in str(late[0].exception())
+    """).assert_outcomes(passed=2)
+
+
 def test_work_of_a_wider_fixture_serves_every_test(run: Run) -> None:
     run("""
         import queue
