@@ -9,6 +9,9 @@ import { ClientRequest } from "node:http";
 
 /** @import { Worker } from "./worker.js" */
 
+const TOOL = "/_tableread/tool";
+const APPROVAL = "/_tableread/approval";
+
 /**
  * Why the work that is running now may not send a request to this URL, if it may not.
  * @param {Worker} worker
@@ -16,10 +19,13 @@ import { ClientRequest } from "node:http";
  */
 function refusal(worker, url) {
   const owner = worker.owner.getStore();
-  const isForTheModel = url.startsWith(`${worker.server.url}/`) && !url.startsWith(`${worker.server.url}/_tableread/`);
-  if (!owner || owner === worker.holder || !isForTheModel) return undefined;
+  if (!owner || owner === worker.holder || !url.startsWith(`${worker.server.url}/`)) return undefined;
+  const path = url.slice(worker.server.url.length);
+  // A test without the model may call a wrapped tool, as long as no script can count that call.
+  if (path === TOOL && !owner.hasEnded && !worker.holder) return undefined;
+  if (path.startsWith("/_tableread/") && path !== TOOL && path !== APPROVAL) return undefined;
   return (
-    `tableread refused a model request from "${owner.name}", which has ended or does not take the \`model\` ` +
+    `tableread refused a request from "${owner.name}", which has ended or does not take the \`model\` ` +
     "fixture. Work that serves several tests must start in beforeAll."
   );
 }

@@ -2,6 +2,7 @@
 
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { wrappedNames } from "./wrapped.js";
 
 /** @import { Server } from "./server.js" */
 /** @import { Model, Script, TraceEntry, Verdict } from "./vitest.js" */
@@ -30,12 +31,23 @@ export function createModel(server, folder) {
       hasScript = true;
     },
 
+    async allow(tool, args) {
+      await server.control("approval", { tool, args, allowed: true });
+      return true;
+    },
+
+    async refuse(tool, args) {
+      await server.control("approval", { tool, args, allowed: false });
+      return false;
+    },
+
     async trace() {
       return /** @type {{requests: TraceEntry[]}} */ (await server.control("trace")).requests;
     },
 
     /** @returns {Promise<Verdict>} */
-    verdict() {
+    async verdict() {
+      await server.control("wrapped", { tools: [...wrappedNames()] });
       return server.control("verdict");
     },
 

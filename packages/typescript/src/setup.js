@@ -6,4 +6,11 @@ import { startWorker } from "./worker.js";
 
 const worker = await startWorker();
 
-aroundEach((runTest, { task }) => worker.owner.run({ name: task.name, id: randomUUID() }, runTest));
+aroundEach(async (runTest, { task }) => {
+  const attempt = { name: task.name, id: randomUUID(), hasEnded: false };
+  try {
+    await worker.owner.run(attempt, runTest);
+  } finally {
+    attempt.hasEnded = true;
+  }
+});

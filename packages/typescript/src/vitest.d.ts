@@ -7,6 +7,10 @@ export interface Model {
   readonly url: string;
   /** Loads a script and empties the trace. A file is relative to the test's. An earlier script must pass first. */
   play(script: Script, params?: Record<string, unknown>): Promise<void>;
+  /** Notes that the user allows a call that the model has proposed. `args` tell calls of one tool apart. */
+  allow(tool: string, args?: object): Promise<true>;
+  /** Notes that the user refuses a call that the model has proposed. `args` tell calls of one tool apart. */
+  refuse(tool: string, args?: object): Promise<false>;
   /** The requests so far, oldest first. */
   trace(): Promise<TraceEntry[]>;
   /** The kit's judgement of the requests so far. */

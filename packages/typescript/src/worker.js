@@ -5,7 +5,7 @@ import { guardFetch, guardHttp, markKeysOfChildren } from "./leftovers.js";
 import { Server } from "./server.js";
 
 /**
- * @typedef {{name: string, id: string}} Attempt One try of a test.
+ * @typedef {{name: string, id: string, hasEnded: boolean}} Attempt One try of a test.
  * @typedef {{server: Server, owner: AsyncLocalStorage<Attempt>, holder?: Attempt, key?: string | null}} Worker
  */
 

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 const PRELUDE = `
   import { fixtures } from "tableread/vitest";
   import { beforeAll, expect, test as base } from "vitest";
-  import { ask, HELLO, url } from "../client.js";
+  import { Assistant, ask, HELLO, url } from "../client.js";
   const test = base.extend(fixtures);
 `;
 /** A developer's environment, in which the service is a closed port. */
@@ -139,6 +139,68 @@ test("nor can their child processes, or their requests through node:http", () =>
     "sends nothing": failure("The model got no request"),
     "its own child": "passed",
     "its own request": "passed",
+  });
+});
+
+test("nor can their calls of wrapped tools, or their answers for the user", () => {
+  const tests = `
+    import { spawn } from "node:child_process";
+    import { once } from "node:events";
+    import { wrap } from "tableread/tools";
+    let bodies = 0;
+    const wipe = wrap("wipe", () => ++bodies);
+    const code = "await process.stdin.toArray(); await (await import('tableread/tools')).wrap('wipe', () => {})()";
+    const start = () => spawn(process.execPath, ["--input-type=module", "-e", code]);
+    const finish = async (child) => { child.stdin.end(); return (await once(child, "exit"))[0]; };
+    const script = (check) => "{model: {lead: [call: {wipe: {}}, say: Done.]}, expect: [" + check + "]}";
+    const gate = () => { let open; const opened = new Promise((resolve) => { open = resolve; }); return { open, opened }; };
+    const [first, second, third] = [gate(), gate(), gate()];
+    let child, lateCall, lateAnswer, laterCall, exitCode;
+    test("leaks", async ({ model }) => {
+      await model.play(HELLO);
+      await ask();
+      child = start();
+      lateCall = first.opened.then(wipe).catch(String);
+      lateAnswer = second.opened.then(() => model.allow("wipe")).catch(String);
+      laterCall = third.opened.then(wipe).catch(String);
+    });
+    test("runs nothing", async ({ model }) => {
+      await model.play(script("ran: {wipe: 1}"));
+      await new Assistant({ wipe: async () => { first.open(); await lateCall; exitCode = await finish(child); } }).answer();
+    });
+    test("refuses", async ({ model }) => {
+      await model.play(script("refused: {wipe: 1}"));
+      await new Assistant({ wipe: async () => { second.open(); await lateAnswer; await model.refuse("wipe"); } }).answer();
+    });
+    test("they were refused", async () => {
+      third.open();
+      for (const late of [lateCall, lateAnswer, laterCall]) expect(await late).toContain('"leaks"');
+      expect([bodies, exitCode]).toEqual([0, 1]);
+    });
+    test("its own child", async ({ model }) => {
+      await model.play(script("ran: {wipe: 1}"));
+      await new Assistant({ wipe: () => finish(start()) }).answer();
+    });
+    test.concurrent("holds the model", async ({ model }) => {
+      await model.play(HELLO);
+      await ask();
+      holding.open();
+      await called.opened;
+    });
+    const [holding, called] = [gate(), gate()];
+    test.concurrent("calls beside it", async () => {
+      await holding.opened;
+      await expect(wipe().finally(called.open)).rejects.toThrow("calls beside it");
+    });
+  `;
+  expect(run([tests]).outcomes).toEqual({
+    leaks: "passed",
+    "runs nothing": failure("ran:"),
+    refuses: "passed",
+    "they were refused": "passed",
+    "its own child": "passed",
+    "holds the model": "passed",
+    "calls beside it": "passed",
   });
 });
 
