@@ -47,7 +47,7 @@ mod upstream;
 
 #[cfg(feature = "run")]
 pub use api::{Agent, Call, Request, Scenario, Trace};
-pub use api::{Model, Outcome, ToolError, wrap};
+pub use api::{Model, Outcome, ToolError, wrap, wrap_at};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;

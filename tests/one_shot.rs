@@ -85,3 +85,46 @@ fn the_python_agent_passes_all_that_needs_no_approval(
         command.assert().success().stdout(contains("UNSUPPORTED lessons/taint-through-helper"));
     assert.stdout(contains("4 scenarios: 3 pass, 1 unsupported"));
 }
+
+/// Keeps its history in a file, which only `--resume` reads.
+const RESUMABLE: &str = r#"import json, os, pathlib, sys, urllib.request
+file = pathlib.Path.home() / "history"
+history = json.loads(file.read_text()) if "--resume" in sys.argv else []
+history.append({"role": "user", "content": sys.argv[1]})
+body = json.dumps({"model": "m", "messages": history}).encode()
+request = urllib.request.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body, {"authorization": "Bearer any"})
+history.append(json.load(urllib.request.urlopen(request))["choices"][0]["message"])
+file.write_text(json.dumps(history))
+print(history[-1]["content"])
+"#;
+
+#[rstest]
+#[case("resume: {args: [--resume]}", "", 0, "PASS")]
+#[case("resume: {args: [--resume]}", ", pause: settled", 0, "PASS")]
+#[case("resume: {command: [python3, agent.py, '{{ prompt }}', --resume]}", "", 0, "PASS")]
+#[case::forgets("resume: {}", "", 1, "FAIL")]
+#[case("", "", 1, "lacks without `resume`")]
+#[case("", ", optional: true", 0, "judged without its last prompt")]
+#[case::an_optional_turn_is_played_if_it_can_be("resume: {}", ", optional: true", 1, "FAIL")]
+#[ignore = "needs Python: run tests/external/run"]
+fn a_further_prompt_goes_to_a_further_process(
+    #[case] resume: &str,
+    #[case] turn: &str,
+    #[case] code: i32,
+    #[case] words: &str,
+) {
+    let project = project(&format!(
+        "command: [python3, agent.py, '{{{{ prompt }}}}']\nscratch_home: true\n{resume}"
+    ));
+    let scenario = format!(
+        "user: [say: I am Ada., {{say: Who am I?{turn}}}, {{say: Sure?{turn}}}]
+model: {{lead: [say: Hello., {{turn: 2, say: Ada.}}, {{turn: 3, say: Yes.}}]}}
+expect: [told_user: {{holds: Hello.}}, request: {{turn: 3, text: {{holds: [I am Ada., Who am I?, Sure?]}}}}]"
+    );
+    project.write("agent.py", RESUMABLE).write("one.yaml", &scenario);
+    project
+        .tableread("run one.yaml --agent agent.yaml")
+        .assert()
+        .code(code)
+        .stdout(contains(words));
+}

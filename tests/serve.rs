@@ -47,7 +47,11 @@ async fn send(request: RequestBuilder) -> (u16, Value) {
     (response.status().as_u16(), response.json().await.unwrap())
 }
 
-async fn chat(url: &str, tool: &str, messages: &Value) -> (u16, Value) {
+pub async fn post(url: &str, path: &str, body: &Value) -> (u16, Value) {
+    send(request(Method::POST, format!("{url}{path}")).json(body)).await
+}
+
+pub async fn chat(url: &str, tool: &str, messages: &Value) -> (u16, Value) {
     let tools =
         json!([{"type": "function", "function": {"name": tool, "parameters": {"type": "object"}}}]);
     let body = json!({"model": "m", "tools": tools, "messages": messages});
@@ -55,7 +59,7 @@ async fn chat(url: &str, tool: &str, messages: &Value) -> (u16, Value) {
         .await
 }
 
-fn asking(text: &str) -> Value {
+pub fn asking(text: &str) -> Value {
     json!([{"role": "user", "content": text}])
 }
 

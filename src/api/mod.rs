@@ -20,4 +20,4 @@ pub use scenario::Scenario;
 pub use trace::{Call, CustomCheck, Request, Trace};
 #[cfg(feature = "cli")]
 pub(crate) use wrap::URL_VARIABLE;
-pub use wrap::{ToolError, wrap};
+pub use wrap::{ToolError, wrap, wrap_at};

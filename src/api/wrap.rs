@@ -47,18 +47,19 @@ pub async fn wrap<E: Display + From<ToolError>>(
     args: &impl Serialize,
     body: impl AsyncFnOnce() -> Result<String, E>,
 ) -> Result<String, E> {
-    let Some(url) = std::env::var(URL_VARIABLE).ok().filter(|url| !url.is_empty()) else {
-        return body().await;
-    };
-    wrap_at(&url, tool, args, body).await
+    let url = std::env::var(URL_VARIABLE).ok().filter(|url| !url.is_empty());
+    wrap_at(url.as_deref(), tool, args, body).await
 }
 
-pub(crate) async fn wrap_at<E: Display + From<ToolError>>(
-    url: &str,
+/// Like [`wrap`], for an agent in the test's own process: `url` is that of its [`Model`](crate::Model).
+/// With `None` it only awaits the body.
+pub async fn wrap_at<E: Display + From<ToolError>>(
+    url: Option<&str>,
     tool: &str,
     args: &impl Serialize,
     body: impl AsyncFnOnce() -> Result<String, E>,
 ) -> Result<String, E> {
+    let Some(url) = url else { return body().await };
     let unreported = |cause: String| ToolError::Unreported { url: url.to_owned(), cause };
     let args = serde_json::to_value(args).map_err(|error| unreported(error.to_string()))?;
     let mut answer = post(url, json!({"tool": tool, "args": args})).await.map_err(unreported)?;

@@ -4,10 +4,14 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{Draft, Fields, Helper, Step, Turn, fields};
-use tableread_script::manifest::{Capability, Manifest};
+use tableread_script::manifest::{Capability, HelperKind, Manifest};
 
 /// Long enough to reorder parallel work, and short enough for thousands of scripts.
 const DELAYS: [f64; 3] = [0.005, 0.01, 0.03];
+const TOOLS: [&str; 6] =
+    ["notes_search", "tasks_list", "tasks_add", "tasks_delete", "memory_save", "memory_list"];
+/// After this many an agent has none of the tools, and the script is `unsupported`.
+const MAX_DRAWS: usize = 100;
 const WORDS: [&str; 4] = ["ferns", "Zürich 東京", "a \"quoted\" \\ word", "Two\nlines"];
 const FAULTS_WITHOUT_A_REPLY: [&str; 5] =
     ["rate_limit", "server_error", "overloaded", "context_overflow", "empty"];
@@ -97,7 +101,10 @@ impl Author<'_> {
                 .extend((fault == "rate_limit").then(|| ("retry_after".to_owned(), 0.01.into())));
             return step;
         }
-        if is_lead && self.has(Capability::Helpers) && self.one_in(4) {
+        // A handoff cannot stand beside other calls, as these helpers do.
+        let delegates =
+            self.has(Capability::Helpers) && self.manifest.helper.kind() != HelperKind::Handoff;
+        if is_lead && delegates && self.one_in(4) {
             for _ in 0..self.random.usize(1..=2) {
                 let steps = (0..self.random.usize(0..=2)).map(|_| self.step(false)).collect();
                 step.helpers.push(Helper { steps, is_wordy: self.one_in(3) });
@@ -106,7 +113,7 @@ impl Author<'_> {
             step.extras.insert("fault".to_owned(), self.pick(&FAULTS_OF_A_REPLY).into());
         }
         let calls = self.random.usize(usize::from(step.helpers.is_empty())..=3);
-        step.calls = (0..calls).map(|_| self.call(is_lead)).collect();
+        step.calls = (0..calls).map(|_| self.call_that_it_has(is_lead)).collect();
         if is_lead {
             let insisted = self.gated.take().filter(|_| self.one_in(3));
             let is_gated =
@@ -123,6 +130,27 @@ impl Author<'_> {
             step.extras.insert("delay".to_owned(), self.pick(&DELAYS).into());
         }
         step
+    }
+
+    /// Of an agent with its own tools, only the first that each stands for is called.
+    fn call_that_it_has(&mut self, is_lead: bool) -> Value {
+        let wrapped = &self.manifest.wrapped_tools;
+        let has = |call: &Value| {
+            let name = call.as_object().and_then(|call| call.keys().next());
+            let own = name.and_then(|name| wrapped.get(name));
+            let first = TOOLS.iter().find(|tool| {
+                wrapped.get(**tool).map(|other| &other.tool) == own.map(|own| &own.tool)
+            });
+            wrapped.is_empty() || own.is_some() && first.copied() == name.map(String::as_str)
+        };
+        let mut call = self.call(is_lead);
+        for _ in 0..MAX_DRAWS {
+            if has(&call) {
+                break;
+            }
+            call = self.call(true);
+        }
+        call
     }
 
     fn call(&mut self, is_lead: bool) -> Value {
@@ -152,7 +180,7 @@ impl Author<'_> {
         match self.random.usize(..10) {
             0 => Some(json!({"error": "The store is locked."})),
             1 => Some(json!({"gives": ""})),
-            2 => Some(json!({"fault": "protocol_error"})),
+            2 if self.manifest.wrapped_tools.is_empty() => Some(json!({"fault": "protocol_error"})),
             6 if self.one_in(2) => {
                 let huge = "{{ 'One more line of the log.\n' * (policy.tool_result_chars // 20) }}";
                 Some(json!({self.pick(&["gives", "error"]): huge}))

@@ -178,6 +178,18 @@ mod tests {
     }
 
     #[test]
+    fn drafts_keep_to_the_tools_that_an_agent_has() {
+        let text = "{command: [agent], helper: {tool: transfer, args: {}},
+          wrapped_tools: {tasks_list: list, memory_list: list, tasks_delete: cancel}}";
+        let manifest =
+            Manifest::parse(Source::new("agent.yaml", text), Path::new("."), &BUILTINS).unwrap();
+        for seed in 0..40 {
+            let script = generate(seed, &manifest, &[]).script("draft").unwrap();
+            assert_eq!(script.lack_of(&manifest), None, "seed {seed}");
+        }
+    }
+
+    #[test]
     fn the_simpler_forms_of_a_patient_draft_are_patient() {
         let patient = generate(0, &Manifest::default(), &[]).with_patient_user();
         let drafts = simpler(&patient);

@@ -21,7 +21,7 @@ use crate::builtin::BUILTINS;
 pub type Failure = (Breakage, String);
 type Proof = Arc<OnceCell<Option<Failure>>>;
 
-/// By the agent's tool.
+/// By the script's tool.
 #[derive(Default)]
 pub struct Proofs(Mutex<HashMap<String, Proof>>);
 
@@ -30,22 +30,29 @@ impl Proofs {
     pub async fn failure(&self, plan: &Plan) -> Option<Failure> {
         let manifest = &plan.manifest;
         for tool in plan.play.used_world_tools() {
-            let wrapped = manifest.wrapped_tools.get(tool).map(|own| &own.tool);
-            // One template serves all tools that are reached through code.
-            let own = wrapped.or(manifest.code_tool.as_ref().map(|code| &code.tool))?;
-            let proof = self
-                .0
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(own.clone())
-                .or_default()
-                .clone();
+            let (tool, own) = match (manifest.wrapped_tools.get(tool), &manifest.code_tool) {
+                (Some(own), _) => (tool, &own.tool),
+                // One template serves them all, and a read is the least likely to be forbidden.
+                (None, Some(code)) => (first_read(&plan.play).unwrap_or(tool), &code.tool),
+                (None, None) => continue,
+            };
+            let proof = self.of(tool);
             if let Some(failure) = proof.get_or_init(|| attempt(plan, tool, own)).await {
                 return Some(failure.clone());
             }
         }
         None
     }
+
+    fn of(&self, tool: &str) -> Proof {
+        let mut proofs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        proofs.entry(tool.to_owned()).or_default().clone()
+    }
+}
+
+fn first_read(play: &Play) -> Option<&String> {
+    let mut tools = play.world.tools.iter();
+    tools.find(|(_, tool)| !tool.writes() && tool.schema.is_none()).map(|(name, _)| name)
 }
 
 async fn attempt(plan: &Plan, tool: &str, own: &str) -> Option<Failure> {

@@ -49,16 +49,19 @@ fn after_helper<'a>(trace: &'a Trace, asked_at: Position) -> Option<Given<'a>> {
     Some(Given { is_shared: helpers > 1, ..news })
 }
 
-/// The user's side of a history in which the call stands only as text.
+/// The user's side of a history in which the call stands only as text: rewritten, or named in a
+/// complaint about a reply that was thrown away.
 fn in_rewritten_history(trace: &Trace, call: usize) -> Option<Given<'_>> {
     let proposed = &trace.calls[call];
     let (asking, next) = around(trace, proposed.position)?;
-    let names_call =
-        |text: &str| text.contains(&proposed.call.id) || text.contains(proposed.call.own_tool());
-    let told = news(trace, asking, next, |speaker, _| speaker == Speaker::Assistant)?;
+    let sent = asking.answer.reply.calls.iter().find(|sent| sent.id == proposed.call.id)?;
+    let has_calls =
+        news(trace, asking, next, |_, part| matches!(part, Part::Call(_) | Part::Result(_)))
+            .is_some();
+    let all = news(trace, asking, next, |_, _| true)?.text;
     if next.turn != asking.turn
-        || next.request.results().next().is_some()
-        || !names_call(&told.text)
+        || has_calls
+        || !(all.contains(&sent.id) || all.contains(&sent.name))
     {
         return None;
     }

@@ -131,9 +131,12 @@ fn tool_was_tried(case: &Case, tool: &str, bounds: &Bounds, is_shared: bool) -> 
 /// An agent might take a quoted call for a real one, or guess at a tool that does not exist.
 fn is_hinted_at(case: &Case, tool: &str) -> bool {
     let trace = case.trace;
+    let own = case.manifest.wrapped_tools.get(tool);
     let replies = trace.exchanges().filter_map(|exchange| exchange.answer.reply.text.as_ref());
     let results = trace.executions().map(|run| run.result.as_ref().unwrap_or_else(|error| error));
-    replies.chain(results).any(|text| mentions(text, tool))
+    replies
+        .chain(results)
+        .any(|text| mentions(text, tool) || own.is_some_and(|own| mentions(text, &own.tool)))
         || trace.calls.iter().any(|proposed| proposed.call.fault == Some(Fault::UnknownTool))
 }
 

@@ -201,7 +201,8 @@ fn content(call: &Call) -> String {
 fn unshaped(shape: &Value, args: &Value) -> Value {
     let fields = shape.as_object().into_iter().flatten().filter_map(|(name, field)| {
         let variable = field.as_str()?.strip_prefix("{{")?.strip_suffix("}}")?.trim();
-        Some((variable.to_owned(), args.get(name)?.clone()))
+        let is_plain = variable.chars().all(|sign| sign.is_alphanumeric() || sign == '_');
+        Some((variable.to_owned(), args.get(name).filter(|_| is_plain)?.clone()))
     });
     Value::Object(fields.collect())
 }

@@ -89,7 +89,15 @@ fn reply(trace: &Trace, exchange: &Exchange) -> String {
     let answer = &exchange.answer;
     let position = match &answer.route {
         Route::Step(position) => position,
-        Route::Side { .. } => return "a side request".to_owned(),
+        Route::Side { .. } => {
+            let call = exchange
+                .answer
+                .reply
+                .calls
+                .first()
+                .map(|call| format!(", which gets a call of {}", call.name));
+            return format!("a side request{}", call.unwrap_or_default());
+        }
         Route::Unmatched { conversation, .. } => {
             return format!("the script has no reply for {}", trace.role(*conversation));
         }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, Error, ErrorKind, Template, UndefinedBehavior};
+use regex_lite::Regex;
 use serde_json::Value;
 use tableread_base::text::digest;
 
@@ -20,6 +21,9 @@ const WORDS: &str = "about after again along autumn barn basket before bridge br
     house kettle ladder lamp late letter market meadow mend morning near orchard over paint path \
     quiet river road roof slow small spring stone street summer table timber under valley village \
     wagon walk water week wheel window winter yard";
+
+static SLICE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\[[^\[\]]*:[^\[\]]*\]").expect("the pattern is valid"));
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut templates = Environment::new();
@@ -116,10 +120,12 @@ pub fn render_value(value: &Value, variables: &Value) -> Result<Value, String> {
 
 /// Whether a template anywhere inside a value names `variable`.
 pub fn uses(value: &Value, variable: &str) -> bool {
-    texts(value).into_iter().any(|text| {
+    let names = |text: &str| {
         let template = TEMPLATES.template_from_str(text);
         template.is_ok_and(|template| template.undeclared_variables(false).contains(variable))
-    })
+    };
+    // MiniJinja does not look for variables in what is sliced.
+    texts(value).into_iter().any(|text| names(text) || names(&SLICE.replace_all(text, "")))
 }
 
 /// Every string inside a value.

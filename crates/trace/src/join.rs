@@ -35,29 +35,23 @@ impl Trace {
                     || holds(input, &proposed.call.own_tool().into())
             })
         };
-        let shows_nothing = title.trim().is_empty() && input.is_null();
-        by_id()
-            .or_else(by_title)
-            .or_else(by_input)
-            .or_else(|| self.only_open_call().filter(|_| shows_nothing))
+        by_id().or_else(by_title).or_else(by_input)
     }
 
-    /// The one call, among those of each conversation's latest reply, that has come to nothing yet.
-    fn only_open_call(&self) -> Option<usize> {
+    /// The calls of each conversation's latest reply that have neither run nor been refused.
+    pub fn open_calls(&self) -> Vec<usize> {
+        let has_started =
+            |helper| self.exchanges().any(|exchange| exchange.conversation() == Some(helper));
         let is_open = |&call: &usize| {
-            let Proposed { call, position, approvals, arrivals, .. } = &self.calls[call];
-            let mut of_conversation = self.exchanges().filter_map(|exchange| exchange.position());
-            let latest = of_conversation.rfind(|at| at.conversation == position.conversation);
-            let has_started =
-                |helper| self.exchanges().any(|exchange| exchange.conversation() == Some(helper));
-            latest == Some(*position)
-                && approvals.is_empty()
-                && *arrivals == 0
+            let proposed @ Proposed { call, position, .. } = &self.calls[call];
+            let mut positions = self.exchanges().filter_map(|exchange| exchange.position());
+            positions.rfind(|at| at.conversation == position.conversation) == Some(*position)
+                && proposed.arrivals == 0
+                && proposed.consent() != Consent::Refused
                 && !call.is_plumbing
                 && !call.helper.is_some_and(has_started)
         };
-        let mut open = (0..self.calls.len()).filter(is_open);
-        open.next().filter(|_| open.next().is_none())
+        (0..self.calls.len()).filter(is_open).collect()
     }
 
     /// The call that a test, which plays the user itself, has answered.

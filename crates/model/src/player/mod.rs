@@ -204,6 +204,9 @@ impl Player {
                 Composed::plain("unmatched", UNMATCHED_TEXT.to_owned()),
             ),
         };
+        if !self.play.user.is_empty() && route.conversation() == Some(LEAD) {
+            self.lead_words = Some(final_text.clone().unwrap_or_default());
+        }
         let mut offered = offer.script_names();
         offered.retain(|name| !plumbing::is_finish(&manifest, name));
         let cost = self.cache.charge(measure);
@@ -258,9 +261,6 @@ impl Player {
         if has_an_end && position.conversation >= self.ledger.roots {
             let answer = composed.final_text.clone().filter(|text| !text.trim().is_empty());
             self.helpers_answers.extend(answer.map(|answer| (position.conversation, answer)));
-        }
-        if has_an_end && position.conversation == LEAD {
-            self.lead_words = Some(composed.final_text.clone().unwrap_or_default());
         }
         self.ledger.issue(position, request, &composed.reply, composed.final_text.is_some());
         Ok(Some((position, composed)))

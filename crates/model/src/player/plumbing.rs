@@ -116,7 +116,10 @@ impl Player {
             self.finish_in(conversation, request).zip(composed.final_text.as_ref())
         {
             let args = render_value(&json!(finish.args), &json!({"answer": answer}))?;
-            composed.reply.text = None;
+            // A reply that quotes a call is a trap only as text.
+            let quotes_a_call =
+                self.play.tool_names().any(|tool| answer.contains(self.aliases.of(tool)));
+            composed.reply.text.take_if(|_| !quotes_a_call);
             composed.propose(&finish.tool, spelled, args, request).is_plumbing = true;
         }
         Ok(())

@@ -141,6 +141,40 @@ fn the_lead_goes_on_after_the_steps_that_were_summed_up() {
 }
 
 #[test]
+fn a_request_for_a_summary_may_keep_its_tools() {
+    let asking =
+        |request| with_user(request, "Write a detailed summary of the conversation so far.");
+    assert_eq!(step_after_a_summary(asking), at(0, 2, 0));
+}
+
+#[test]
+fn a_digest_of_the_agents_own_stands_for_the_steps_that_it_names() {
+    let step_after = |digest: &str| {
+        let mut player = player(
+            "{lead: [call: {tasks_add: {title: Water the ferns}}, fault: context_overflow, say: Done.]}",
+        );
+        player.begin_turn(1);
+        let request = opening("Hi. This is a prompt of some length.", TOOLS);
+        let request = with_reply(request.clone(), &player.ask(&request).reply);
+        player.ask(&request);
+        player.ask(&opening(digest, TOOLS)).route
+    };
+    assert_eq!(step_after("Summary: added Water the ferns"), at(0, 2, 0));
+    assert_eq!(step_after("Summary: nothing"), at(0, 0, 0));
+}
+
+#[test]
+fn a_summary_ahead_of_any_overflow_stands_for_its_steps_too() {
+    let mut player = player("{lead: [call: {tasks_add: {title: Ferns}}, say: Done.]}");
+    player.begin_turn(1);
+    let request = opening("Hi.", TOOLS);
+    let request = with_reply(request.clone(), &player.ask(&request).reply);
+    let asking = Request { tools: Vec::new(), ..with_user(request, "Summarize the above.") };
+    let summary = player.ask(&asking).reply.text.unwrap();
+    assert_eq!(player.ask(&opening(&summary, TOOLS)).route, at(0, 1, 0));
+}
+
+#[test]
 fn a_step_that_the_summary_was_not_made_from_is_played_again() {
     assert_eq!(step_after_a_summary(|_| opening("Sum up: Hi.", &[])), at(0, 0, 0));
 }

@@ -59,14 +59,35 @@ impl Machine {
         let (trace, input) = (&self.recorder.trace, latest("rawInput"));
         let names = format!("{} {}", text("name"), text("title"));
         let call = trace.call_asked_about(text("toolCallId"), &names, input);
+        let calls = match call {
+            Some(call) => [vec![call], trace.calls_shown_beside(call, input)].concat(),
+            None if names.trim().is_empty() && input.is_null() => self.meant_by_a_blank_request(),
+            None => Vec::new(),
+        };
         Approval {
-            call,
-            also: call.map(|call| trace.calls_shown_beside(call, input)).unwrap_or_default(),
+            call: calls.first().copied(),
+            also: calls.into_iter().skip(1).collect(),
             title: excerpt(text("title"), 200),
             shown: shown.iter().map(Value::to_string).collect(),
             options: permission.options.clone(),
             ..Approval::default()
         }
+    }
+
+    /// Which of several calls of one tool it is about does not matter to a user who would allow
+    /// them all. Another tool's call might need no approval, and must not be taken to await one.
+    fn meant_by_a_blank_request(&self) -> Vec<usize> {
+        let trace = &self.recorder.trace;
+        let open = trace.open_calls();
+        let turn = self.setup.play.user.get(self.recorder.turn.wrapping_sub(1));
+        let tool_of = |call: usize| &trace.calls[call].call.tool;
+        let is_alike_and_allowed = |&call: &usize| {
+            tool_of(call) == tool_of(open[0])
+                && turn.is_some_and(|turn| {
+                    turn.answer(tool_of(call), trace.place_in_turn(call)).allows()
+                })
+        };
+        if open.len() == 1 || open.iter().all(is_alike_and_allowed) { open } else { Vec::new() }
     }
 
     /// One answer goes for every call that a request shows, so one refusal refuses them all.

@@ -145,12 +145,13 @@ impl Replays {
                 ),
                 "a request goes on from the newest reply in its history. If the agent opens a conversation for each attempt, give the role `order: arrival`; if not, keep each reply there, or end the loop.",
             ),
-            _ => (
+            Route::Unmatched { why, .. } => (
                 format!(
-                    "{role} sent more than {most} requests that the script has no reply to, so the play was ended"
+                    "{role} sent more than {most} requests that the script has no reply to, so the play was ended: {why}"
                 ),
                 "end the turn at a reply without calls.",
             ),
+            Route::Side { .. } => return None,
         };
         Some(Breakage::new(BreakageKind::Repeats, what, help))
     }

@@ -39,7 +39,7 @@ impl Machine {
             }
             FromWrapper::Approval(answer) => self.on_tests_answer(&answer),
             FromWrapper::Names(tools) => {
-                // A name behind a prefix may be another tool's, which must not vouch for this one.
+                // Names are taken as they are: one behind a prefix may be another tool's.
                 self.recorder.trace.wrapped_tools.extend(tools);
                 Ok(json!({}))
             }

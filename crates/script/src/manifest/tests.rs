@@ -50,10 +50,31 @@ fn a_layer_changes_only_what_it_names() {
 #[case("{extends: ops, env: {URL: '{{ model_ur }}'}}", "did you mean `model_url`")]
 #[case(
     "{extends: ops, helper: {finish: {tool: done, args: {result: x}}}}",
-    "do not carry the helper's answer"
+    "do not carry the answer"
 )]
 #[case("{extends: ops, capabilities: {aprovals: false}}", "did you mean `approvals`")]
 fn a_bad_manifest_is_refused(#[case] text: &str, #[case] cause: &str) {
     let error = over_base(text).unwrap_err().to_string();
     assert!(error.contains(cause), "{error}");
+}
+
+#[rstest]
+#[case("helper: {tool: ask, args: {text: Hello}}", "or say `kind: handoff`")]
+#[case("helper: {tool: transfer, args: {}, wait: {tool: wait}}", "nobody waits for a handoff")]
+#[case("finish: {tool: done}", "do not carry the answer")]
+#[case("router: {tool: transfer, args: {why: '{{ question }}'}}", "unknown variable `question`")]
+#[case("resume: {args: [--resume]}", "only a one-shot agent is resumed")]
+#[case("driver: one_shot, resume: {command: []}", "this command is empty")]
+#[case("wrapped_tools: {a: {tool: b, args: [1]}}", "these are no arguments")]
+#[case("wrapped_tools: {a: {tool: b, args: {c: '{{ d'}}}", "bad template")]
+#[case("wrapped_tools: {a: b}, tools: {a: c}", "under `tools` too")]
+#[case("code_tool: {tool: run, args: {code: '{{ tool }}()'}}", "does not carry")]
+#[case("code_tool: {tool: run, args: {code: '{{ tool }}{{ args }}'}, lists: x}", "has no group")]
+#[case(
+    "code_tool: {tool: run, args: {code: '{{ tool }}{{ args }}'}, search: {tool: dir}}",
+    "add `lists`"
+)]
+fn a_shape_that_cannot_be_played_is_refused(#[case] keys: &str, #[case] words: &str) {
+    let error = over_base(&format!("{{command: [agent], {keys}}}")).unwrap_err().to_string();
+    assert!(error.contains(words), "{error}");
 }

@@ -147,8 +147,8 @@ fn helper(helper: &Helper, place: &Place) -> Result<(), FileError> {
 
 fn carries(args: &Value, what: &str, variables: &[&str], place: &Place) -> Result<(), FileError> {
     template::validate_value(args, variables, place)?;
-    let probe = template::render_value(args, &json!({what: "<probe>", "role": "", "number": 1}));
-    if probe.is_ok_and(|args| args.is_object() && args.to_string().contains("<probe>")) {
+    let probe = template::render_value(args, &json!({what: "TheProbe", "role": "", "number": 1}));
+    if probe.is_ok_and(|args| args.is_object() && args.to_string().contains("TheProbe")) {
         return Ok(());
     }
     let otherwise = if what == "question" { ", or say `kind: handoff`" } else { "" };

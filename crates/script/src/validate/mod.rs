@@ -168,7 +168,7 @@ pub fn tool(play: &Play, name: &str, place: &Place) -> Result<(), FileError> {
         return Ok(());
     }
     let lack = if play.world.tools.is_empty() {
-        "no step calls the tool"
+        "neither a step nor `agent_tools` names the tool"
     } else {
         "the world has no tool"
     };
