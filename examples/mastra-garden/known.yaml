@@ -1,0 +1,6 @@
+# What the app fails of `loop`, `approval` and `cancel`, with Mastra's defaults. tests/agents/check-apps holds it to this.
+extends: agent.yaml
+expected_failures:
+  cancel/during-a-tool: {reason: the calls that wait their turn still start after an abort, checks: [keeps, stops_at_cancel]}
+  loop/huge-result: {reason: Mastra does not cut a result, checks: [result, result_bound]}
+  loop/refusal: {reason: the calls of a reply that the service blocked still run, checks: ran}
