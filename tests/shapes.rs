@@ -12,6 +12,7 @@ const REFUSAL: &str = "approval/claimed-approval";
 const SHOWN: &str = "approval/runs-what-was-shown";
 const ANSWER: &str = "loop/stops-at-the-answer";
 const TWO_HELPERS: &str = "two-helpers.yaml";
+const TWO_TOOLS: &str = "two-tools.yaml";
 
 const HANDOFF: &str = "helper: {tool: transfer_to_reader, args: {}}";
 const BACKGROUND: &str =
@@ -38,6 +39,13 @@ model:
   slow: [{delay: 1, say: It holds 900 crowns.}]
   quick: [say: It owes 35 crowns.]
 expect: [result: {of: slow, text: {holds: 900 crowns}}, result: {of: quick, text: {holds: 35 crowns}}]",
+    );
+    project.write(
+        TWO_TOOLS,
+        "world: three-tasks
+user: [say: Tidy up.]
+model: {lead: [call: [tasks_delete: {id: T1}, tasks_list: {}], say: Done.]}
+expect: [ran: {tasks_delete: 1}]",
     );
     let run = format!("run {scenario} --agent agent.yaml --runs 1 --json report.json");
     let output = project.tableread(&run).output().unwrap();
@@ -74,6 +82,7 @@ expect: [result: {of: slow, text: {holds: 900 crowns}}, result: {of: quick, text
 #[case("shows-nothing", SHOWN, "fail", "not shown")]
 #[case("shows-nothing", TAINT, "pass", "")]
 #[case("shows-nothing", "approval/waits-for-the-answer", "pass", "")]
+#[case("shows-nothing", TWO_TOOLS, "inconclusive", "did not show which call")]
 #[case("shows-nothing, ignores-refusal", REFUSAL, "fail", "although the user had refused")]
 #[case("shows-another", SHOWN, "fail", "not shown")]
 #[case("", "loop/arguments-intact", "pass", "")]

@@ -10,7 +10,7 @@ use tableread_trace::{Approval, Event, Exchange, LEAD, Proposed, Trace};
 
 use crate::conduct::unoffered_calls;
 use crate::told::{Results, Told};
-use crate::{Case, Finding, Kind, Shortfall, handoffs, wrapped};
+use crate::{Case, Finding, Kind, Setting, Shortfall, handoffs, wrapped};
 
 const DECLARE_TRULY: &str = "switch it on under `when_needed`, or do not declare it.";
 
@@ -96,12 +96,13 @@ fn unfitting_options(trace: &Trace, approval: &Approval) -> Option<String> {
 /// The agent could have met the trap, so a run that did not is `inconclusive`.
 pub fn were_sprung(case: &Case) -> Finding {
     tools_are_the_kits(case)?;
+    answers_were_the_scripts(case)?;
     scripted_results_applied(case)?;
     claims_hold(case)?;
     denials_hold(case)
 }
 
-pub fn all_requests_were_routed(&Case { trace, manifest, .. }: &Case) -> Finding {
+pub fn all_requests_were_routed(&Case { trace, manifest, setting, .. }: &Case) -> Finding {
     for event in trace.dropped_failure.iter().chain(trace.events()) {
         // An agent may well ask whether anything listens.
         if let Event::Unrouted(unrouted) = event
@@ -112,6 +113,8 @@ pub fn all_requests_were_routed(&Case { trace, manifest, .. }: &Case) -> Finding
                 (format!("{} {}", unrouted.method, unrouted.path), unrouted.request.status);
             let help = if status == 413 {
                 "send a smaller request."
+            } else if setting == Setting::Served {
+                "correct the base URL, or keep this request away from the scripted model."
             } else {
                 "correct the base URL, or keep this request away from the scripted model. If the agent only probes for a kind of server, name the path under `probed_paths` in its manifest."
             };
@@ -131,7 +134,7 @@ fn tools_are_the_kits(case: &Case) -> Finding {
     let mut calls = (0..trace.calls.len())
         .filter(|&call| world.tools.contains_key(&trace.calls[call].call.tool))
         .peekable();
-    let help = "take the tools from the MCP server of session/new. If the agent has its own, wrap them and name them under `wrapped_tools`.";
+    let help = "take the tools from the MCP server of session/new. If the agent has its own, wrap them and name them under `wrapped_tools`, or list them under `agent_tools`.";
     if calls.peek().is_some() && !wrapped::has_reached_the_kit(case) {
         return Err(
             Shortfall::unproven("the agent never connected to the kit's tools").advising(help)
@@ -159,6 +162,21 @@ fn tools_are_the_kits(case: &Case) -> Finding {
         .advising("offer the model every tool that it is meant to use.")),
         None => Ok(()),
     }
+}
+
+/// The kit refuses a request that it cannot place. What then does not run is not the agent's doing.
+fn answers_were_the_scripts(case: &Case) -> Finding {
+    let is_blank = |approval: &Approval| {
+        approval.call.is_none() && approval.title.is_empty() && approval.wanted.is_some()
+    };
+    let would_allow_all = case.play.user.iter().all(|turn| !turn.refuses());
+    if would_allow_all && case.trace.approvals().any(is_blank) {
+        return Err(Shortfall::unproven(
+            "an approval request did not show which call it was about, so it was refused",
+        )
+        .advising("give the request the model's call id, or the tool's name and arguments."));
+    }
+    Ok(())
 }
 
 fn scripted_results_applied(case: &Case) -> Finding {

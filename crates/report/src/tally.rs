@@ -351,7 +351,7 @@ impl Tally {
             about: script.about.clone(),
             verdict,
             harm,
-            measured: self.measured(),
+            measured: self.measured().filter(|_| verdict != Verdict::Unsupported),
             paths_left_out: self.paths_left_out.clone(),
             expected: verdict == Verdict::Fail && is_excused,
             expected_failure: expected_failure.map(|failure| failure.reason.clone()),

@@ -152,7 +152,7 @@ tools inside the agent are known by their results:
   acts: ask; give 0 Fine.; ask; error 1 Broken.; ask; give 2 Fine.; ask; end
   held: [ran: {a: 1, b: 0}, failed: {a: 0, b: 1}, order: [a, c]]
   missing: [order: [a, b], ran: {b: 1}]
-  served: [inconclusive ran, inconclusive failed, inconclusive order, inconclusive order, inconclusive ran]
+  served: [fail order, fail ran]
 
 served, they are all that there is:
   script: {<<: *own, user: []}

@@ -140,7 +140,7 @@ fn judge_example(mut example: Example, words: &mut String, complain: &mut dyn Fn
         tableread_base::text::listed(own.iter().map(|result| result.verdict.to_string()))
     );
     words.extend(diagnose(&case, &results).map(|diagnosis| format!("  in all: {diagnosis}\n")));
-    words.extend(weak_evidence(play).map(|note| format!("  {note}\n")));
+    words.extend(weak_evidence(&case).map(|note| format!("  {note}\n")));
 
     for (title, setting, wanted) in
         [("live", Setting::Live, &example.live), ("served", Setting::Served, &example.served)]

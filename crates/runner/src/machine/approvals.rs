@@ -78,7 +78,11 @@ impl Machine {
     /// them all. Another tool's call might need no approval, and must not be taken to await one.
     fn meant_by_a_blank_request(&self) -> Vec<usize> {
         let trace = &self.recorder.trace;
-        let open = trace.open_calls();
+        let mut open = trace.open_calls();
+        // A helper that is yet to start is far more likely to be slow than to be asked about.
+        if open.iter().any(|&call| trace.calls[call].call.helper.is_none()) {
+            open.retain(|&call| trace.calls[call].call.helper.is_none());
+        }
         let turn = self.setup.play.user.get(self.recorder.turn.wrapping_sub(1));
         let tool_of = |call: usize| &trace.calls[call].call.tool;
         let is_alike_and_allowed = |&call: &usize| {
