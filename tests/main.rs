@@ -13,6 +13,7 @@ mod files;
 mod harm;
 mod histories;
 mod interruptions;
+mod kinds;
 mod layout;
 mod leftovers;
 mod lessons;

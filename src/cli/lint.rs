@@ -51,7 +51,7 @@ pub fn kind_of(path: &Path) -> Result<Kind> {
         return Err(crate::Error::new(Problem::NoYaml(path.to_owned())));
     }
     let (source, folder) = (Source::read(path)?, path.parent().unwrap_or(Path::new(".")));
-    let kind = Kind::of(&source)?;
+    let kind = Kind::of(&source, &BUILTINS)?;
     match kind {
         Kind::Scenario => drop(Script::parse(source, folder, &BUILTINS)?),
         Kind::Script => drop(Script::parse_served(source, folder, &BUILTINS)?),

@@ -87,7 +87,7 @@ fn own(path: &Path) -> Result<Vec<Scenario>> {
     let mut found = Vec::new();
     for file in folder::kit_files(path)? {
         // Worlds and manifests may lie beside the scenarios that use them.
-        match Kind::of(&Source::read(&file)?)? {
+        match Kind::of(&Source::read(&file)?, &builtin::BUILTINS)? {
             Kind::Scenario => found.push(Scenario::from_file(file)?),
             Kind::Script => {
                 let file = tableread_base::text::printable(&file.to_string_lossy());
