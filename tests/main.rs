@@ -10,6 +10,7 @@ mod doctor;
 mod explore;
 mod faults;
 mod files;
+mod guidance;
 mod harm;
 mod histories;
 mod interruptions;

@@ -94,7 +94,12 @@ fn headline(result: &ScenarioResult, colour: Colour) -> String {
 
 fn repeat(result: &ScenarioResult, first: &str) -> Vec<String> {
     let checks: IndexSet<&str> = telling(result).iter().map(|check| check.check.as_str()).collect();
-    vec![format!("  the same cause as in {}; it breaks {}", printable(first), listed(checks))]
+    let line = format!("  the same cause as in {}; it breaks {}", printable(first), listed(checks));
+    [line].into_iter().chain(missed_reach(result).map(finding)).collect()
+}
+
+fn finding(check: &CheckResult) -> String {
+    format!("  {}: {}", printable(&check.title()), printable(&check.message))
 }
 
 pub fn details(result: &ScenarioResult) -> Vec<String> {
@@ -102,8 +107,8 @@ pub fn details(result: &ScenarioResult) -> Vec<String> {
     if result.verdict != Verdict::Error && !result.about.is_empty() {
         lines.push(format!("  the rule: {}", printable(result.about.trim())));
     }
-    for check in telling(result) {
-        lines.push(format!("  {}: {}", printable(&check.title()), printable(&check.message)));
+    for check in telling(result).into_iter().chain(missed_reach(result)) {
+        lines.push(finding(check));
         lines.extend(check.at.iter().map(|at| format!("    at {}", printable(at))));
         for evidence in &check.evidence {
             lines.extend(evidence.lines().map(|line| format!("      {}", printable(line))));
@@ -141,4 +146,11 @@ fn telling(result: &ScenarioResult) -> Vec<&CheckResult> {
         }
     }
     shown
+}
+
+/// Of a failure: the first thing that a play did not reach, which may well be why it failed.
+fn missed_reach(result: &ScenarioResult) -> Option<&CheckResult> {
+    let is_missed =
+        |check: &&CheckResult| check.check == "reach" && check.verdict == Verdict::Inconclusive;
+    result.checks.iter().find(is_missed).filter(|_| result.verdict == Verdict::Fail)
 }
