@@ -11,7 +11,7 @@ use crate::{Error, Result, files};
 const MARK: &str = "# tableread replaces this file unasked until it is edited.";
 
 /// Refuses to replace a file that the kit did not write, or that has been edited since.
-pub fn refuse_edited(path: &Path) -> Result<()> {
+pub fn refuse_edited(option: &'static str, path: &Path) -> Result<()> {
     if files::is_shared(path) || !path.exists() {
         return Ok(());
     }
@@ -21,7 +21,7 @@ pub fn refuse_edited(path: &Path) -> Result<()> {
     if is_untouched || is_empty {
         Ok(())
     } else {
-        Err(Error::new(Problem::Edited(path.to_owned())))
+        Err(Error::new(Problem::Edited { option, path: path.to_owned() }))
     }
 }
 

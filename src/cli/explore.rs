@@ -43,7 +43,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     if let Some(out) = &explorer.arguments.out {
         outputs::keep_apart(&[("--out", out)], &outputs::inputs_of(&explorer.agent.manifest))?;
         if !explorer.arguments.force {
-            editable::refuse_edited(out)?;
+            editable::refuse_edited("--out", out)?;
         }
     }
     let Arguments { scripts, seed: first, ref pace, ref skip, .. } = explorer.arguments;
@@ -165,7 +165,7 @@ impl Explorer {
         }
         let mut path = PathBuf::from(format!("{name}.yaml"));
         for copy in 2.. {
-            if editable::refuse_edited(&path).is_ok() {
+            if editable::refuse_edited("--out", &path).is_ok() {
                 break;
             }
             path = format!("{name}-{copy}.yaml").into();

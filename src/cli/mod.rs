@@ -2,6 +2,7 @@
 
 mod agents;
 mod bank;
+mod baseline;
 mod call;
 mod catalogue;
 mod command;
@@ -12,6 +13,7 @@ mod exit;
 mod explore;
 mod init;
 mod lint;
+mod new_manifest;
 mod output;
 mod outputs;
 mod progress;

@@ -23,6 +23,14 @@ pub fn report_path(text: &str) -> Result<PathBuf, &'static str> {
     Ok(text.into())
 }
 
+/// Parses the name of a manifest to write. Without the ending, it is likelier a selector.
+pub fn manifest_path(text: &str) -> Result<PathBuf, &'static str> {
+    if text.ends_with(".yaml") || text.ends_with(".yml") {
+        return Ok(text.into());
+    }
+    Err("expected a file whose name ends in .yaml or .yml; if this is none, put the option last")
+}
+
 /// The files that make up an agent: its manifests, and those that its command names.
 pub fn inputs_of(manifest: &Manifest) -> Vec<PathBuf> {
     let paths = manifest.command.iter().flat_map(|word| paths_in(word));
@@ -52,7 +60,7 @@ pub fn keep_apart(outputs: &[Output], inputs: &[PathBuf]) -> Result<()> {
             return Err(would_replace(option, path, "a bank"));
         }
         // As when `--json` takes the next word, which was meant as a selector.
-        if option != "--out" && lint::kind_of(path).is_ok() {
+        if !["--out", "--write"].contains(&option) && lint::kind_of(path).is_ok() {
             return Err(would_replace(option, path, "a scenario or another file of the kit's"));
         }
     }

@@ -49,7 +49,7 @@ pub async fn execute(arguments: Arguments, mut signals: Signals) -> Result<Exit>
     let manifest = arguments.passing.manifest(&arguments.command)?;
     outputs::keep_apart(&[("--out", &arguments.out)], &outputs::inputs_of(&manifest))?;
     if !arguments.force {
-        editable::refuse_edited(&arguments.out)?;
+        editable::refuse_edited("--out", &arguments.out)?;
     }
     let own_keys = keys::of_the_client(&upstream);
     let mut secrets = environment::secrets(&manifest, &[]);
@@ -116,7 +116,7 @@ async fn keep(
             let (script, unplaced) = recording.script();
             // `--force` is for the file as it was, not for what is done to it during the recording.
             if before > 0 || !arguments.force {
-                editable::refuse_edited(&arguments.out)?;
+                editable::refuse_edited("--out", &arguments.out)?;
             }
             editable::write(&arguments.out, &script)?;
             if std::mem::replace(&mut known_unplaced, unplaced) < unplaced {

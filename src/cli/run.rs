@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::agents::Surroundings;
 use super::bank::{Advisor, Knobs};
+use super::baseline::Baseline;
 use super::progress::Progress;
 use super::reports::ReportFiles;
 use super::selection::Selection;
@@ -54,6 +55,10 @@ pub struct Arguments {
     /// Write the first run's trace of each play into this folder
     #[arg(long, value_name = "DIR")]
     trace: Option<PathBuf>,
+    /// Expect today's failures from now on, each with its checks and harm [default: in the agent's manifest, else NAME-baseline.yaml]
+    #[arg(long, value_name = "FILE", value_parser = outputs::manifest_path)]
+    #[arg(conflicts_with_all = ["shard", "live", "snapshots", "update_snapshots"])]
+    write_baseline: Option<Option<PathBuf>>,
     /// The agent's command, with no manifest or in the place of the one in --agent
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<String>,
@@ -69,9 +74,12 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     if let Some((folder, report)) = arguments.trace.as_ref().zip(arguments.reports.json.as_ref()) {
         agents.iter().try_for_each(|agent| traces::keep_apart(folder, agent, report))?;
     }
+    let baseline = arguments.write_baseline.as_ref();
+    let baseline = baseline.map(|file| Baseline::new(file.as_deref(), &agents)).transpose()?;
     let mut run = Run {
         scenarios: arguments.own_part(&selected),
-        snapshots: arguments.snapshots(&project),
+        // No entry can excuse a snapshot that differs, or one that is yet to be written.
+        snapshots: arguments.snapshots(&project).filter(|_| baseline.is_none()),
         advisor: arguments.knobs.advisor(&agents)?,
         arguments: &arguments,
         stored: Ok(()),
@@ -92,6 +100,12 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
         exit = exit.max(judge(&own, arguments.strict));
         described.push(description);
         results.extend(own);
+    }
+    if let Some(baseline) = baseline {
+        match baseline.write(&results, project.snapshots.is_some()) {
+            Ok(next_time) => exit = Exit::for_results(&next_time, arguments.strict),
+            Err(error) => run.stored = Err(error),
+        }
     }
     let shard = arguments.shard(&selected, &agents, &results);
     let report = Report { shard, ..Report::new(described, results) };

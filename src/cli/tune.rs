@@ -1,13 +1,13 @@
 //! `tableread tune`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::progress::Progress;
 use super::selection::Selection;
-use super::{Exit, agents, editable, output, outputs, project};
+use super::{Exit, agents, editable, new_manifest, output, outputs, project};
 use crate::error::Problem;
 use crate::tune::{self, Method, Plan, Score, Tuning};
-use crate::{Error, Result, builtin, files, names};
+use crate::{Error, Result, builtin, files};
 use tableread_base::text::{assignments, counted, listed, printable};
 use tableread_script::manifest::Config;
 use tableread_script::shape::FormatVersion;
@@ -83,7 +83,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     written.extend(arguments.json.as_deref().map(|path| ("--json", path)));
     outputs::keep_apart(&written, &inputs)?;
     let refuse_edited =
-        || if arguments.force { Ok(()) } else { editable::refuse_edited(&arguments.out) };
+        || if arguments.force { Ok(()) } else { editable::refuse_edited("--out", &arguments.out) };
     refuse_edited()?;
     let Arguments { method, budget, cached_price, .. } = arguments;
     let plan = Plan {
@@ -109,7 +109,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let name = format!("{}-tuned", agent.manifest.name);
     // A search is long enough for the file to have been edited meanwhile.
     refuse_edited()?;
-    let extends = reference(&named, &arguments.out);
+    let extends = new_manifest::reference(&named, &arguments.out);
     editable::write(
         &arguments.out,
         &yaml::write(&TunedManifest {
@@ -127,18 +127,6 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     } else {
         Exit::FellShort
     })
-}
-
-/// How the new manifest names the one that it extends.
-fn reference(named: &str, out: &Path) -> String {
-    let Some(base) = Path::new(named).canonicalize().ok().filter(|base| base.is_file()) else {
-        return named.trim_start_matches(names::BUILTIN).to_owned();
-    };
-    let folder = outputs::real(&Path::new(".").join(out).with_file_name(""));
-    let relative = folder.ancestors().enumerate().find_map(|(up, above)| {
-        Some(Path::new(&"../".repeat(up)).join(base.strip_prefix(above).ok()?))
-    });
-    relative.unwrap_or(base).to_string_lossy().into_owned()
 }
 
 fn figures(tuning: &Tuning) -> String {

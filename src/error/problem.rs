@@ -67,10 +67,22 @@ pub enum Problem {
     WouldReplace { option: &'static str, path: PathBuf, what: &'static str },
     #[error("{} and {} both name {}", .options[0], .options[1], .path.display())]
     SameOutput { options: [&'static str; 2], path: PathBuf },
-    #[error("--out would replace {}, which is not as tableread wrote it", .0.display())]
-    Edited(PathBuf),
+    #[error("{option} would replace {}, which is not as tableread wrote it", .path.display())]
+    Edited { option: &'static str, path: PathBuf },
     #[error("{} is the snapshot of another test", .0.display())]
     ForeignSnapshot(PathBuf),
+
+    // Manifests that the kit writes.
+    #[error("a baseline is of one agent")]
+    BaselineOfSeveral,
+    #[error("{} is neither this agent's manifest nor a baseline of it", .0.display())]
+    ForeignBaseline(PathBuf),
+    #[error("the `expected_failures` of {} cannot be changed line by line", .0.display())]
+    UneditableManifest(PathBuf),
+    #[error("the command holds a credential, which no manifest may")]
+    CredentialInCommand,
+    #[error("the command starts in this folder, and would start in that of {}", .0.display())]
+    CommandElsewhere(PathBuf),
 
     // The system.
     #[error("this system cannot run an agent offline: {0}")]
@@ -181,7 +193,16 @@ impl Problem {
             Self::WouldReplace { .. } | Self::SameOutput { .. } => {
                 "give each output a file of its own."
             }
-            Self::Edited(_) => "name another file, or replace it with --force.",
+            Self::Edited { .. } => "name another file, or replace it with --force.",
+            Self::BaselineOfSeveral => "write one for each, in a run of its own.",
+            Self::ForeignBaseline(_) => "name a new file, or run that manifest with --agent.",
+            Self::UneditableManifest(_) => {
+                "name a new file, which then extends this one: --write-baseline baseline.yaml."
+            }
+            Self::CredentialInCommand => {
+                "let the agent read it from a variable, and name that with --pass-env."
+            }
+            Self::CommandElsewhere(_) => "name a file in the folder where the command starts.",
             Self::ForeignSnapshot(_) => "give the kit's snapshots a folder of their own.",
             Self::NoOffline(_) => {
                 "that takes Linux, and root or user namespaces. Leave --offline out, or use a container with no network."

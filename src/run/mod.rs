@@ -4,7 +4,7 @@ mod acquaintance;
 pub mod environment;
 mod jobs;
 mod proof;
-mod replay;
+pub mod replay;
 
 use std::num::NonZero;
 use std::sync::Arc;
