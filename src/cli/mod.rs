@@ -11,6 +11,7 @@ mod doctor;
 mod editable;
 mod exit;
 mod explore;
+mod groups;
 mod init;
 mod lint;
 mod new_manifest;
@@ -63,7 +64,7 @@ enum Command {
     Tune(tune::Arguments),
     /// Show the cases and patterns of an experience bank
     Bank(bank::Arguments),
-    /// Find the first step at which an agent's set-up is wrong, and propose manifest lines
+    /// Find the first step at which an agent's set-up is wrong, try manifest lines that mend it, and save them
     Doctor(doctor::Arguments),
     /// Serve a script as a model, around a command or until stopped
     Serve(serve::Arguments),

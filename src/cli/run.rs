@@ -9,7 +9,7 @@ use super::progress::Progress;
 use super::reports::ReportFiles;
 use super::selection::Selection;
 use super::snapshots::{self, Snapshots};
-use super::{Exit, agents, output, outputs, project, traces};
+use super::{Exit, agents, groups, output, outputs, project, traces};
 use crate::builtin::SCENARIOS;
 use crate::document::shard::{Part, Shard, Whole};
 use crate::document::{AgentReport, Report, summary, table};
@@ -95,7 +95,11 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
                 listed(&description.changed_settings)
             ));
         }
-        output::print(summary::text(&own) + if agents.len() > 1 { "\n" } else { "" });
+        output::print(summary::text(&own));
+        if arguments.selection.selectors.is_empty() && arguments.shard.is_none() {
+            output::print(groups::that_apply(&own, agent, &project)?);
+        }
+        output::print(if agents.len() > 1 { "\n" } else { "" });
         let judge = if arguments.shard.is_some() { Exit::for_shard } else { Exit::for_results };
         exit = exit.max(judge(&own, arguments.strict));
         described.push(description);

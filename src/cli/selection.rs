@@ -18,7 +18,7 @@ use tableread_script::scenario::MAX_RUNS;
 pub struct Selection {
     /// Scenario files, folders, names or name prefixes of built-in scenarios, or `all` [default: the project's, else lessons]
     #[arg(value_name = "SELECTOR")]
-    selectors: Vec<String>,
+    pub selectors: Vec<String>,
     /// Runs of each scenario [default: the scenario's own]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_RUNS as u64))]
     pub runs: Option<usize>,
