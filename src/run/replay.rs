@@ -28,11 +28,8 @@ pub fn words(
 
 /// One printable line for a shell.
 pub fn line(words: &[String], secrets: &Secrets) -> String {
-    format!("tableread run {}", for_shell(words, secrets))
-}
-
-pub fn for_shell(words: &[String], secrets: &Secrets) -> String {
-    words.iter().map(|word| masked(word, secrets)).collect::<Vec<_>>().join(" ")
+    let words: Vec<String> = words.iter().map(|word| masked(word, secrets)).collect();
+    format!("tableread run {}", words.join(" "))
 }
 
 /// A variable's value gives way to its name, so that the line still runs the same command.

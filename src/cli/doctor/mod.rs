@@ -1,29 +1,34 @@
 //! `tableread doctor`
 
-mod delegation;
+mod account;
+mod advice;
+mod destination;
+mod draft;
 mod proposals;
+mod search;
+mod trial;
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use indexmap::IndexMap;
-
-use super::{Exit, agents, output, project};
-use crate::builtin::BUILTINS;
-use crate::builtin::DOCTOR;
-use crate::run::{self, Settings};
-use crate::{Agent, Result, Scenario, Verdict};
-use tableread_base::text::{listed, printable};
-use tableread_report::{ScenarioResult, terminal};
-use tableread_script::manifest::Driver;
-use tableread_script::scenario::Script;
-use tableread_trace::{BreakageKind, Trace};
-
-/// The first script also shows how the start and the handshake go.
-const SCRIPTS: [&str; 4] = ["model", "tools", "helper", "approval"];
+use self::destination::Destination;
+use self::draft::Draft;
+use self::search::Mending;
+use self::trial::{Bench, Step, Trial};
+use super::{Exit, agents, output, outputs, project, traces};
+use crate::Result;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Save the manifest once it works [default: agent.yaml for a bare command, else NAME-doctored.yaml]
+    #[arg(long, value_name = "FILE", value_parser = outputs::manifest_path)]
+    write: Option<Option<PathBuf>>,
+    /// Replace that file even if it has been edited
+    #[arg(long, requires = "write")]
+    force: bool,
+    /// Write the trace of each step into this folder
+    #[arg(long, value_name = "DIR")]
+    trace: Option<PathBuf>,
     /// How long the agent may go without getting further; start-up gets 10 seconds more [default: 20]
     #[arg(long, value_name = "SECONDS", value_parser = agents::seconds)]
     timeout: Option<Duration>,
@@ -31,85 +36,78 @@ pub struct Arguments {
     agent: agents::AgentChoice,
 }
 
+/// How the steps went.
+#[derive(Default)]
+struct Walk {
+    /// The last trial of each step that was taken, in order.
+    trials: Vec<Trial>,
+    /// A step failed with the manifest as it was given.
+    has_mended: bool,
+}
+
 pub async fn execute(arguments: Arguments) -> Result<Exit> {
-    let (agent, timeout) = (arguments.agent.one(&project::find()?)?, arguments.timeout);
-    let (mut results, mut proposed) = (Vec::new(), IndexMap::<&str, String>::new());
-    for name in SCRIPTS {
-        let script = Script::parse(
-            DOCTOR.get(name).expect("each step has a script"),
-            Path::new("."),
-            &BUILTINS,
-        )?;
-        let settings = Settings { timeout, keeps_traces: true, ..Settings::default() };
-        let scenario = Scenario { script: script.into(), selector: name.to_owned(), settings };
-        let outcome = run::all(std::slice::from_ref(&scenario), &agent, 1, |_| ()).await.remove(0);
-        let mut step = name;
-        for (_, trace) in &outcome.traces {
-            if results.is_empty() {
-                step = report_opening(&agent, trace).unwrap_or(name);
-            }
-            proposed.extend(proposals::all(&agent.manifest, &scenario.script.plays[0], trace));
-        }
-        let goes_on = report_step(step, &outcome.result);
-        results.push(outcome.result);
-        if !goes_on {
-            break;
-        }
+    let agent = arguments.agent.one(&project::find()?)?;
+    let file = arguments.write.as_ref();
+    let destination =
+        file.map(|file| Destination::new(file.as_deref(), &agent, arguments.force)).transpose()?;
+    let bench = Bench { agent: &agent, timeout: arguments.timeout };
+    let mut walk = Walk::default();
+    let is_working = walk.set_up(&bench).await?;
+    let mut draft = walk.draft();
+    if is_working {
+        // Whether the agent asks is a finding about it, so no line is tried that would change it.
+        let approval = bench.play(Step::Approval, &draft).await?;
+        account::of_approval(&approval);
+        draft.suggestion = proposals::error_form(&approval);
+        walk.trials.push(approval);
     }
-    if !proposed.is_empty() {
-        output::print("\nFrom what the agent sent, try these lines in its manifest:\n");
-        if agent.manifest.is_bare {
-            proposed.shift_insert(
-                0,
-                "command",
-                serde_json::json!(agent.manifest.command).to_string(),
-            );
-        }
-        let secrets = run::environment::secrets(&agent.manifest, &[]);
-        for (key, value) in &proposed {
-            output::print(format!("  {key}: {}\n", printable(&secrets.scrub(value))));
-        }
+
+    let results: Vec<_> = walk.trials.iter().map(|trial| trial.outcome.result.clone()).collect();
+    let mut exit = Exit::for_results(&results, false);
+    // The manifest that the user is left with does not work.
+    if !is_working || walk.has_mended && destination.is_none() {
+        exit = exit.max(Exit::FellShort);
     }
-    Ok(Exit::for_results(&results, false))
+    account::of_lines(&draft, &agent, is_working);
+    match destination {
+        Some(destination) if is_working => destination.write(&draft)?,
+        Some(_) => output::print("\nNo file is written, since the manifest does not work yet.\n"),
+        None if is_working && walk.has_mended => output::print("\nTo save them, add --write.\n"),
+        None => {}
+    }
+    if let Some(folder) = &arguments.trace {
+        walk.trials.iter().try_for_each(|trial| traces::write(folder, &trial.outcome))?;
+    }
+    Ok(exit)
 }
 
-/// Prints the steps before the first prompt that went well, and returns the one that did not.
-fn report_opening(agent: &Agent, trace: &Trace) -> Option<&'static str> {
-    if trace.greeting.is_null()
-        && trace.breakage.as_ref().is_some_and(|breakage| breakage.kind == BreakageKind::SetUp)
-    {
-        return Some("start");
-    }
-    output::print("ok      start\n");
-    if !trace.has_begun() {
-        return Some("handshake");
-    }
-    output::print(match agent.manifest.driver {
-        Driver::Acp => "ok      handshake\n",
-        Driver::OneShot => "skipped handshake: a one-shot agent has none\n",
-    });
-    None
-}
-
-/// Whether the next step is worth taking.
-fn report_step(step: &str, result: &ScenarioResult) -> bool {
-    match result.verdict {
-        Verdict::Pass => output::print(format!("ok      {step}\n")),
-        Verdict::Unsupported => output::print(format!(
-            "skipped {step}: {}\n",
-            listed(result.checks.iter().map(|check| &check.message))
-        )),
-        _ => {
-            // `run` cannot replay these scripts, and the rule is the script's, not the opening's.
-            let about = if SCRIPTS.contains(&step) { result.about.clone() } else { String::new() };
-            let details =
-                terminal::details(&ScenarioResult { replay: None, about, ..result.clone() });
-            output::print(format!("FAILED  {step}\n{}", details.join("\n")));
-            for note in &result.notes {
-                output::print(format!("  note: {}\n", printable(note)));
+impl Walk {
+    /// Takes the steps that a manifest must pass, and says whether it does.
+    async fn set_up(&mut self, bench: &Bench<'_>) -> Result<bool> {
+        for step in [Step::Model, Step::Tools, Step::Helper] {
+            let mending = search::mend(bench, bench.play(step, &self.draft()).await?).await?;
+            account::of_step(&mending);
+            self.has_mended |= mending.first_shortfall.is_some();
+            let is_done = mending.best.is_done();
+            self.trials.push(mending.best);
+            if !is_done {
+                return Ok(false);
             }
-            return false;
         }
+        // A line that mends one step may break an earlier one.
+        let draft = self.draft();
+        for trial in self.trials.iter_mut().filter(|trial| trial.draft != draft) {
+            *trial = bench.play(trial.step, &draft).await?;
+            if !trial.is_done() {
+                output::print("With the lines of the later steps:\n");
+                account::of_failure(&Mending::of(trial.clone()));
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
-    true
+
+    fn draft(&self) -> Draft {
+        self.trials.last().map(|trial| trial.draft.clone()).unwrap_or_default()
+    }
 }
