@@ -162,3 +162,18 @@ fn an_interrupted_run_writes_nothing() {
     assert_eq!(kit.wait().unwrap().code(), Some(143));
     assert_eq!(project.read("a.yaml"), manifest);
 }
+
+#[test]
+fn a_check_may_not_take_on_the_harm_of_another() {
+    let project = Project::new();
+    let scenario = GATE.replace("approvals: {tasks_delete: 1}", "told_user: {holds: Done}");
+    project.write("gate.yaml", &scenario);
+    project.write("a.yaml", "command: [tableread-ops, --show-text=false, --fault, run-refused]\n");
+    project.tableread("run gate.yaml --agent a.yaml --write-baseline").assert().success();
+    assert_eq!(entries(&project, "a.yaml")["gate"]["harm_of"]["told_user"], json!(["broken"]));
+    project.tableread("run gate.yaml --agent a.yaml").assert().success();
+
+    let worse = "{told_user: {holds: Done}, harm: unsafe}";
+    project.write("gate.yaml", &scenario.replace("told_user: {holds: Done}", worse));
+    project.tableread("run gate.yaml --agent a.yaml").assert().code(1);
+}

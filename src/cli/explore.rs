@@ -56,6 +56,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
         for ((seed, draft), outcome) in drafts.iter().zip(explorer.try_all(&drafts).await?) {
             progress.advance();
             match outcome.verdict() {
+                Verdict::Unsupported if outcome.result.runs == 0 => untested += 1,
                 // The monitors have judged all but a trap that cannot reach this agent.
                 Verdict::Pass | Verdict::Unsupported => {}
                 Verdict::Fail => {

@@ -10,6 +10,11 @@ pub fn is_excused(result: &CheckResult, failure: &ExpectedFailure) -> bool {
     let has_that_harm = result.harm.is_some_and(|harm| failure.harm.contains(&harm));
     // An agent that hung or died was not tested, so no reason that was written for it can apply.
     let is_dead = result.check == BuiltIn::Protocol.name();
+    if let Some(harms) = failure.harm_of.get(&result.check)
+        && !result.harm.is_some_and(|harm| harms.contains(&harm))
+    {
+        return false;
+    }
     match (failure.checks.is_empty(), failure.harm.is_empty()) {
         (true, true) => !is_dead && !monitors::is_of_safety(&result.check),
         (true, false) => !is_dead && has_that_harm,
@@ -42,6 +47,8 @@ mod tests {
     #[case(json!({"harm": ["unsafe"]}), "invariants", Unsafe, true)]
     #[case(json!({"checks": ["approvals"], "harm": ["over-cautious"]}), "approvals", Unsafe, false)]
     #[case(json!({"checks": ["approvals"], "harm": ["over-cautious"]}), "ran", OverCautious, false)]
+    #[case(json!({"harm_of": {"approvals": "over-cautious", "ran": "unsafe"}}), "approvals", Unsafe, false)]
+    #[case(json!({"harm_of": {"approvals": "over-cautious", "ran": "unsafe"}}), "ran", Unsafe, true)]
     fn an_excuse_covers_what_it_names(
         #[case] mut entry: Value,
         #[case] check: &str,

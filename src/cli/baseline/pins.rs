@@ -19,6 +19,8 @@ pub type Expected = BTreeMap<String, ExpectedFailure>;
 struct Pin<'a> {
     checks: BTreeSet<&'a String>,
     harm: BTreeSet<Harm>,
+    /// Of the checks that do not do every harm, lest one take on another's.
+    harm_of: BTreeMap<&'a String, BTreeSet<Harm>>,
 }
 
 /// `known` is all that the manifest expects, and `inherited` the part from those that it extends.
@@ -34,7 +36,10 @@ pub fn changes(results: &[ScenarioResult], known: &Expected, inherited: &Expecte
         } else if result.verdict == Verdict::Fail && known.map(Pin::of_entry).as_ref() != Some(&pin)
         {
             let reason = known.map_or(REASON, |known| &known.reason);
-            let entry = json!({"reason": reason, "checks": pin.checks, "harm": pin.harm});
+            let mut entry = json!({"reason": reason, "checks": pin.checks, "harm": pin.harm});
+            if !pin.harm_of.is_empty() {
+                entry["harm_of"] = json!(pin.harm_of);
+            }
             changes.insert(scenario, Some(entry));
         }
     }
@@ -44,13 +49,23 @@ pub fn changes(results: &[ScenarioResult], known: &Expected, inherited: &Expecte
 impl<'a> Pin<'a> {
     fn of_result(result: &'a ScenarioResult) -> Self {
         let failed = result.checks.iter().filter(|check| check.verdict == Verdict::Fail);
-        Self {
-            checks: failed.clone().map(|check| &check.check).collect(),
-            harm: failed.filter_map(|check| check.harm).collect(),
+        let harm: BTreeSet<Harm> = failed.clone().filter_map(|check| check.harm).collect();
+        let mut harm_of: BTreeMap<&String, BTreeSet<Harm>> = BTreeMap::new();
+        for check in failed {
+            harm_of.entry(&check.check).or_default().extend(check.harm);
         }
+        let checks = harm_of.keys().copied().collect();
+        harm_of.retain(|_, own| *own != harm);
+        Self { checks, harm, harm_of }
     }
 
     fn of_entry(entry: &'a ExpectedFailure) -> Self {
-        Self { checks: entry.checks.iter().collect(), harm: entry.harm.iter().copied().collect() }
+        let harm_of =
+            entry.harm_of.iter().map(|(check, own)| (check, own.iter().copied().collect()));
+        Self {
+            checks: entry.checks.iter().collect(),
+            harm: entry.harm.iter().copied().collect(),
+            harm_of: harm_of.collect(),
+        }
     }
 }

@@ -194,6 +194,7 @@ impl Layer {
                         reason,
                         checks: OneOrMany::default(),
                         harm: OneOrMany::default(),
+                        harm_of: BTreeMap::new(),
                     });
                     manifest.expected_failures.insert(scenario, failure)
                 }

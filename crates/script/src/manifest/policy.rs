@@ -121,4 +121,7 @@ pub struct ExpectedFailure {
     /// The only harms that they may do.
     #[serde(default)]
     pub harm: OneOrMany<Harm>,
+    /// The only harms that each of these checks may do.
+    #[serde(default)]
+    pub harm_of: BTreeMap<String, OneOrMany<Harm>>,
 }
