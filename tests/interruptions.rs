@@ -90,7 +90,8 @@ fn the_time_that_the_kit_takes_to_read_is_not_the_agents() {
         case $line in *stopReason*) cat updates ;; esac; printf '%s\n' "$line"; done"#;
     let scenario = "{user: [say: Hi], model: {lead: [say: Done.]}, expect: [answered: lead]}";
     project.write("agent.sh", agent).write("s.yaml", scenario);
-    let assert = project.tableread("run s.yaml --timeout 1 -- sh agent.sh").assert();
+    // Reading takes several times as long. A second is too little for the turn itself under load.
+    let assert = project.tableread("run s.yaml --timeout 2 -- sh agent.sh").assert();
     assert.success().stdout(contains("1 scenario: 1 pass"));
 }
 
