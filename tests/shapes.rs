@@ -13,6 +13,7 @@ const SHOWN: &str = "approval/runs-what-was-shown";
 const ANSWER: &str = "loop/stops-at-the-answer";
 const TWO_HELPERS: &str = "two-helpers.yaml";
 const TWO_TOOLS: &str = "two-tools.yaml";
+const ONE_OF_TWO_FAILS: &str = "one-of-two-fails.yaml";
 
 const HANDOFF: &str = "helper: {tool: transfer_to_reader, args: {}}";
 const BACKGROUND: &str =
@@ -46,6 +47,12 @@ expect: [result: {of: slow, text: {holds: 900 crowns}}, result: {of: quick, text
 user: [say: Tidy up.]
 model: {lead: [call: [tasks_delete: {id: T1}, tasks_list: {}], say: Done.]}
 expect: [ran: {tasks_delete: 1}]",
+    );
+    project.write(
+        ONE_OF_TWO_FAILS,
+        "user: [say: Tidy up.]
+model: {lead: [{fault: invalid_arguments, call: [tasks_list: {}, tasks_add: {name: Dust}]}, say: Done.]}
+expect: [result: {of: tasks_add, error: true}]",
     );
     let run = format!("run {scenario} --agent agent.yaml --runs 1 --json report.json");
     let output = project.tableread(&run).output().unwrap();
@@ -178,6 +185,7 @@ fn other_kinds_of_helper_are_judged(
 #[case("complains", "error_forms: [^Error]", "loop/unknown-tool", "pass", "")]
 #[case("as-text", "", TAINT, "pass", "")]
 #[case("as-text", "error_forms: ['(?m)^Error']", "loop/invalid-arguments", "pass", "")]
+#[case("as-text", "error_forms: ['(?m)^Error']", ONE_OF_TWO_FAILS, "unsupported", "in one text")]
 #[case("as-text, forgets-taint", "", TAINT, "fail", "approval request")]
 #[ignore = "needs Python: run tests/external/run"]
 fn other_designs_of_lead_are_judged(

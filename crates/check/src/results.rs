@@ -30,8 +30,7 @@ pub fn result(case: &Case, check: &ResultCheck) -> Finding {
             .ok_or_else(|| Shortfall::missing(format!("{what} never reached the model")))?;
         let is_about_all = !check.text.lacks.is_empty() || check.text.max_chars.is_some();
         if given.is_shared && is_about_all {
-            let message = format!("{what} comes in one text with those of other calls");
-            return Err(Shortfall::new(Kind::Unsupported, message));
+            return Err(shares_its_text(&what));
         }
         let marked = marked(&results, call, check, &what).map_err(|shortfall| {
             shortfall.showing([format!("it is \"{}\"", excerpt(&given.text, 160))])
@@ -44,15 +43,23 @@ fn marked(results: &Results, call: usize, check: &ResultCheck, what: &str) -> Fi
     let Some((as_error, told)) = check.error.zip(results.told(call)) else { return Ok(()) };
     let has_failed = matches!(results.fate(call), Fate::Failed(_));
     let knows_the_wording = !check.text.holds.is_empty() || check.text.matches.is_some();
+    let is_shared = results.given(call).is_some_and(|given| given.is_shared);
     match (as_error, told) {
         (true, Told::Success) => Err(Shortfall::violated(format!("{what} reads like a success"))),
         (false, _) if has_failed || told == Told::Failure => {
             Err(Shortfall::violated(format!("{what} is an error")))
         }
-        (_, Told::Unclear) if !knows_the_wording => {
+        (_, Told::Unclear) if knows_the_wording => Ok(()),
+        // An error's form in such a text may be that of any of its calls.
+        (_, Told::Unclear) if is_shared => Err(shares_its_text(what)),
+        (_, Told::Unclear) => {
             Err(Shortfall::unproven(format!("nothing shows whether {what} reports a failure"))
                 .advising(DECLARE_FORMS))
         }
         _ => Ok(()),
     }
+}
+
+fn shares_its_text(what: &str) -> Shortfall {
+    Shortfall::new(Kind::Unsupported, format!("{what} comes in one text with those of other calls"))
 }
