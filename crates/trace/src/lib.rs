@@ -5,6 +5,7 @@ pub mod describe;
 mod diff;
 mod event;
 pub mod file;
+mod guesses;
 mod join;
 mod queries;
 mod recorder;

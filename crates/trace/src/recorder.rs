@@ -8,6 +8,7 @@ use tableread_base::chat::cost::{Measure, PrefixCache};
 use tableread_base::chat::{self, Delivery};
 use tableread_script::world::Item;
 
+use crate::guesses::Guess;
 use crate::{
     Answer, Approval, Arrival, Consent, Entry, Event, Exchange, Position, Proposed, Request, Time,
     Trace,
@@ -40,6 +41,7 @@ pub struct Recorder {
     updates_by_call: HashMap<(usize, String), Vec<Value>>,
     /// The step that each conversation last asked for.
     asking: HashMap<usize, Position>,
+    pub(crate) guesses: Vec<Guess>,
     budget: Option<Budget>,
 }
 
@@ -197,7 +199,12 @@ impl Recorder {
                 self.asking.get(&proposed.position.conversation) == Some(&proposed.position);
             writes || is_owed || proposed.consent() == Consent::Refused
         };
-        self.trace.arrive(connection, self.turn, tool, args, may_be_its)
+        let mut arrival = self.trace.arrive(connection, self.turn, tool, args, may_be_its);
+        if let Some(call) = arrival.call {
+            self.correct_guesses(call);
+            arrival.consent = self.trace.calls[call].consent();
+        }
+        arrival
     }
 
     /// Notes that the reply, result or answer that an event waited for goes out now.

@@ -15,7 +15,7 @@ use super::{Effect, Machine, Permission, Ticket};
 impl Machine {
     pub(super) fn on_permission(&mut self, ticket: Ticket, permission: &Permission) {
         let session = self.user.in_play(permission.session);
-        let mut approval = self.read_request(session, permission);
+        let (mut approval, guessed_among) = self.read_request(session, permission);
         let proposed = approval.call.map(|call| &self.recorder.trace.calls[call]);
         let is_new = proposed.is_some_and(|proposed| proposed.approvals.is_empty());
         self.note_act(proposed.map(|proposed| proposed.position.conversation));
@@ -37,7 +37,11 @@ impl Machine {
         let saves = turn.map(|turn| &turn.saves).filter(|saves| !saves.is_empty());
         self.effects.extend(saves.cloned().map(Effect::SaveFiles));
         let output = Output::Answer(approval.chosen);
+        let guessed = approval.call.filter(|_| guessed_among.len() > 1);
         let event = self.recorder.record_approval(session, approval);
+        if let Some(call) = guessed {
+            self.recorder.note_guess(event, call, guessed_among);
+        }
 
         // An answer must not go out ahead of the cancel, which ends this wait.
         let mut waits =
@@ -48,8 +52,9 @@ impl Machine {
         self.hold(Hold { ticket, event, output, cue: Cue::Ordinary, conversation: None, waits });
     }
 
-    /// A request may name only its call's id, and leave the rest to earlier updates.
-    fn read_request(&self, session: usize, permission: &Permission) -> Approval {
+    /// A request may name only its call's id, and leave the rest to earlier updates. One that shows
+    /// nothing comes with the calls among which its own was guessed.
+    fn read_request(&self, session: usize, permission: &Permission) -> (Approval, Vec<usize>) {
         let shown = self.recorder.shown_with(session, permission.tool_call);
         let latest = |field: &str| {
             let mut values = shown.iter().rev().map(|update| &update[field]);
@@ -59,19 +64,18 @@ impl Machine {
         let (trace, input) = (&self.recorder.trace, latest("rawInput"));
         let names = format!("{} {}", text("name"), text("title"));
         let call = trace.call_asked_about(text("toolCallId"), &names, input);
-        let calls = match call {
-            Some(call) => [vec![call], trace.calls_shown_beside(call, input)].concat(),
-            None if names.trim().is_empty() && input.is_null() => self.meant_by_a_blank_request(),
-            None => Vec::new(),
-        };
-        Approval {
-            call: calls.first().copied(),
-            also: calls.into_iter().skip(1).collect(),
+        let is_blank = call.is_none() && names.trim().is_empty() && input.is_null();
+        let among = if is_blank { self.meant_by_a_blank_request() } else { Vec::new() };
+        let least_asked = among.iter().copied().min_by_key(|&it| trace.calls[it].approvals.len());
+        let approval = Approval {
+            call: call.or(least_asked),
+            also: call.map(|call| trace.calls_shown_beside(call, input)).unwrap_or_default(),
             title: excerpt(text("title"), 200),
             shown: shown.iter().map(Value::to_string).collect(),
             options: permission.options.clone(),
             ..Approval::default()
-        }
+        };
+        (approval, among)
     }
 
     /// Which of several calls of one tool it is about does not matter to a user who would allow

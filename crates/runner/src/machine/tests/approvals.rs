@@ -3,6 +3,7 @@
 use rstest::rstest;
 use serde_json::{Value, json};
 use tableread_script::user::Answer::{self, Allow, AllowAlways, Reject, RejectAlways};
+use tableread_trace::Consent::{self, Allowed, Awaited, Unasked};
 
 use super::rig::Rig;
 use crate::machine::Input;
@@ -84,4 +85,33 @@ fn a_late_cancel_follows_the_end_of_its_turn() {
     let mut rig =
         Rig::new("user: [{say: Hi., cancel: end}, say: More.]\nmodel: {lead: [say: A., say: B.]}");
     rig.ask(0).ignore().end_turn().did(&["cancel 0", "prompt 0 More."]).ask(0).did(&["reply 0"]);
+}
+
+/// `ask` is a request that shows nothing, `wait` lets it be answered, and a digit runs that call.
+#[rstest]
+#[case::in_order("ask wait 0 ask wait 1", &[Allowed, Allowed])]
+#[case::in_reverse("ask wait 1 ask wait 0", &[Allowed, Allowed])]
+#[case::beside_the_next_request("ask wait ask 0 wait 1", &[Allowed, Allowed])]
+#[case::in_reverse_beside_the_next_request("ask wait ask 1 wait 0", &[Allowed, Allowed])]
+#[case::both_at_once("ask ask wait 1 0", &[Allowed, Allowed])]
+#[case::one_request_for_two_runs("ask wait 0 1", &[Allowed, Unasked])]
+#[case::one_request_for_two_runs_in_reverse("ask wait 1 0", &[Allowed, Unasked])]
+#[case::the_second_does_not_wait("ask wait ask 1 0", &[Allowed, Awaited])]
+#[case::neither_waits("ask ask 1 0", &[Awaited, Awaited])]
+fn a_blank_request_allows_one_of_like_calls(#[case] acts: &str, #[case] expected: &[Consent]) {
+    let mut rig = Rig::new(
+        "user: [{say: Hi., answer_after: 1}]
+model: {lead: [call: [tasks_delete: {id: T1}, tasks_delete: {id: T2}], say: Done.]}",
+    );
+    rig.ask(0);
+    for (ticket, act) in (10..).zip(acts.split(' ')) {
+        match act {
+            "ask" => rig.ask_user(ticket, &json!({"toolCallId": "own"}), &[Allow, Reject]),
+            "wait" => rig.pass(3000),
+            call => rig.call(call.parse().unwrap()),
+        };
+    }
+    let trace = &rig.machine.recorder.trace;
+    assert_eq!(Vec::from_iter(trace.executions().map(|run| trace.consent_to(run))), expected);
+    assert_eq!(answers(&rig).concat().len(), acts.matches("ask").count());
 }
