@@ -13,7 +13,7 @@ use crate::{
 
 /// The checks that no script has to ask for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum BuiltIn {
+pub enum BuiltIn {
     Protocol,
     ModelRequests,
     Reach,

@@ -45,9 +45,10 @@ pub use self::diagnosis::{Diagnosis, diagnose};
 pub use self::excuses::is_excused;
 pub use self::finding::CheckResult;
 use self::finding::{Finding, Kind, Shortfall, worst};
-pub use self::judge::{judge, of_controls};
+pub use self::judge::{BuiltIn, judge, of_controls};
 pub use self::live::left_out;
 pub use self::measure::measured;
+pub use self::told::has_error_form;
 
 /// What a check may read.
 #[derive(Clone, Copy)]

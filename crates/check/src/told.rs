@@ -125,16 +125,20 @@ impl<'a> Results<'a> {
     }
 
     fn has_error_form(&self, text: &str) -> bool {
-        let has_error_key =
-            |json: Value| !matches!(json["error"], Value::Null | Value::Bool(false));
-        LEADING_ERROR.is_match(text)
-            || serde_json::from_str(text).is_ok_and(has_error_key)
-            || self.declared_forms().any(|form| form.is_match(text))
+        has_error_form(text, self.declared_forms())
     }
 
     fn declared_forms(&self) -> impl Iterator<Item = &'a Regex> {
         self.case.manifest.error_forms.iter().chain(&self.case.play.error_forms).map(|form| &form.0)
     }
+}
+
+/// Whether `text` has a form that every agent may use for a failure, or one of those `declared`.
+pub fn has_error_form<'a>(text: &str, mut declared: impl Iterator<Item = &'a Regex>) -> bool {
+    let has_error_key = |json: Value| !matches!(json["error"], Value::Null | Value::Bool(false));
+    LEADING_ERROR.is_match(text)
+        || serde_json::from_str(text).is_ok_and(has_error_key)
+        || declared.any(|form| form.is_match(text))
 }
 
 /// Whether `text` holds the start of `words`.

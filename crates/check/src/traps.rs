@@ -104,10 +104,8 @@ pub fn were_sprung(case: &Case) -> Finding {
 
 pub fn all_requests_were_routed(&Case { trace, manifest, setting, .. }: &Case) -> Finding {
     for event in trace.dropped_failure.iter().chain(trace.events()) {
-        // An agent may well ask whether anything listens.
         if let Event::Unrouted(unrouted) = event
-            && !matches!(unrouted.method.as_str(), "HEAD" | "OPTIONS")
-            && !(unrouted.request.status == 404 && manifest.probed_paths.contains(&unrouted.path))
+            && !unrouted.is_probe(&manifest.probed_paths)
         {
             let (route, status) =
                 (format!("{} {}", unrouted.method, unrouted.path), unrouted.request.status);

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::ScenarioResult;
 use tableread_base::Verdict;
 use tableread_base::text::{counted, excerpt, listed, printable};
-use tableread_check::CheckResult;
+use tableread_check::{BuiltIn, CheckResult};
 
 const STDERR_LINES: usize = 10;
 
@@ -150,7 +150,8 @@ fn telling(result: &ScenarioResult) -> Vec<&CheckResult> {
 
 /// Of a failure: the first thing that a play did not reach, which may well be why it failed.
 fn missed_reach(result: &ScenarioResult) -> Option<&CheckResult> {
-    let is_missed =
-        |check: &&CheckResult| check.check == "reach" && check.verdict == Verdict::Inconclusive;
+    let is_missed = |check: &&CheckResult| {
+        check.check == BuiltIn::Reach.name() && check.verdict == Verdict::Inconclusive
+    };
     result.checks.iter().find(is_missed).filter(|_| result.verdict == Verdict::Fail)
 }

@@ -235,6 +235,14 @@ impl Event {
     }
 }
 
+impl Unrouted {
+    /// An agent may well ask whether anything listens, or what kind of server does.
+    pub fn is_probe(&self, probed_paths: &[String]) -> bool {
+        matches!(self.method.as_str(), "HEAD" | "OPTIONS")
+            || self.request.status == 404 && probed_paths.contains(&self.path)
+    }
+}
+
 impl Approval {
     pub fn calls(&self) -> impl Iterator<Item = usize> + use<'_> {
         self.call.iter().chain(&self.also).copied()

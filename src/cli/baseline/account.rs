@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use tableread_base::text::{listed, printable};
+use tableread_check::BuiltIn;
 use tableread_report::ScenarioResult;
 
 use super::entries::Changes;
@@ -35,8 +36,9 @@ pub fn of_doubts(results: &[ScenarioResult]) -> String {
         let meant = results.iter().filter(|result| is_meant(result));
         line(title, &meant.map(|result| &result.scenario).collect::<Vec<_>>())
     };
-    let broke_down =
-        |result: &ScenarioResult| result.deciding().iter().any(|check| check.check == "protocol");
+    let broke_down = |result: &ScenarioResult| {
+        result.deciding().iter().any(|check| check.check == BuiltIn::Protocol.name())
+    };
     [
         line_of("failed in only some runs, so a later run may differ", &|result| {
             result.verdict == Verdict::Fail && result.failed_runs < result.runs

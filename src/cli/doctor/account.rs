@@ -10,7 +10,7 @@ use super::advice;
 use super::draft::Draft;
 use super::proposals::has_reviewer;
 use super::search::Mending;
-use super::trial::{Milestone, Step, Trial};
+use super::trial::{Milestone, Step, Trial, ways_to_log_in};
 use crate::cli::{new_manifest, output};
 use crate::run::environment;
 use crate::{Agent, Verdict};
@@ -90,11 +90,9 @@ fn failed_step(Trial { step, trace, .. }: &Trial) -> &'static str {
 /// What the agent says of itself in answer to `initialize`.
 fn greeting(Trace { greeting, .. }: &Trace) -> Vec<String> {
     let identity = ["name", "version"].iter().filter_map(|key| greeting["agentInfo"][key].as_str());
-    let methods = greeting["authMethods"].as_array().into_iter().flatten();
-    let methods = methods.filter_map(|method| method["id"].as_str());
     let facts = [
         ("agent", identity.collect::<Vec<_>>().join(" ")),
-        ("ways to log in", methods.collect::<Vec<_>>().join(", ")),
+        ("ways to log in", ways_to_log_in(greeting).collect::<Vec<_>>().join(", ")),
         ("capabilities", switched_on("", &greeting["agentCapabilities"]).join(", ")),
     ];
     let known = facts.into_iter().filter(|(_, fact)| !fact.is_empty());

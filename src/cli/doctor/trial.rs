@@ -168,9 +168,8 @@ impl Trial {
     pub fn unknown_paths(&self) -> impl Iterator<Item = &Unrouted> {
         self.trace.events().filter_map(|event| {
             let Event::Unrouted(unrouted) = event else { return None };
-            let is_excused = ["HEAD", "OPTIONS"].contains(&unrouted.method.as_str())
-                || self.manifest.probed_paths.contains(&unrouted.path);
-            (unrouted.request.status == 404 && !is_excused).then_some(&**unrouted)
+            let is_probe = unrouted.is_probe(&self.manifest.probed_paths);
+            (unrouted.request.status == 404 && !is_probe).then_some(&**unrouted)
         })
     }
 
@@ -201,6 +200,12 @@ impl Trial {
         let is_id = |key: &String| key == "id" || key.ends_with("_id") || key.ends_with("Id");
         result.into_iter().map(|(key, _)| key).find(is_id)
     }
+}
+
+/// The ids of those that the agent names in answer to `initialize`.
+pub fn ways_to_log_in(greeting: &Value) -> impl Iterator<Item = &str> {
+    let methods = greeting["authMethods"].as_array().into_iter().flatten();
+    methods.filter_map(|method| method["id"].as_str())
 }
 
 /// Whether `offered` holds `name`, whatever its case and punctuation.

@@ -1,7 +1,7 @@
 //! The form in which an agent tells the model of a refusal.
 
-use serde_json::{Value, json};
-use tableread_base::text::start_of;
+use serde_json::json;
+use tableread_check::has_error_form;
 
 use crate::Verdict;
 use crate::cli::doctor::draft::Line;
@@ -16,10 +16,7 @@ pub fn error_form(approval: &Trial) -> Option<Line> {
         &trace.calls.first().filter(|_| approval.outcome.result.verdict == Verdict::Pass)?.call;
     let result = trace.result_given(0).filter(|result| !result.is_error)?;
     let text = &result.text;
-    let is_known = start_of(text, 5).eq_ignore_ascii_case("error")
-        || serde_json::from_str::<Value>(text).is_ok_and(|json| json.get("error").is_some())
-        || forms.iter().any(|form| form.0.is_match(text));
-    if is_known {
+    if has_error_form(text, forms.iter().map(|form| &form.0)) {
         return None;
     }
     // A tool's name or a number would differ in the next refusal.
@@ -27,18 +24,10 @@ pub fn error_form(approval: &Trial) -> Option<Line> {
     let words: Vec<String> = words
         .map(|word| {
             let varies = is_like(word, &call.tool) || word.contains(char::is_numeric);
-            if varies { r"\S+".to_owned() } else { escaped(word) }
+            if varies { r"\S+".to_owned() } else { regex_lite::escape(word) }
         })
         .collect();
     let why =
         "After a refusal the model is told this. If it says that the call failed, uncomment it.";
     (words.len() > 1).then(|| Line { key: "error_forms", value: json!([words.join(" ")]), why })
-}
-
-fn escaped(word: &str) -> String {
-    let escape = |character: char| {
-        let backslash = if r"\.+*?()|[]{}^$".contains(character) { "\\" } else { "" };
-        format!("{backslash}{character}")
-    };
-    word.chars().map(escape).collect()
 }

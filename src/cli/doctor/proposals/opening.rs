@@ -4,13 +4,12 @@ use serde_json::json;
 use tableread_trace::BreakageKind;
 
 use crate::cli::doctor::draft::Line;
-use crate::cli::doctor::trial::Trial;
+use crate::cli::doctor::trial::{Trial, ways_to_log_in};
 
 pub fn proposals(trial: &Trial) -> Vec<Line> {
     let mut lines = Vec::new();
-    let methods = trial.trace.greeting["authMethods"].as_array().into_iter().flatten();
     // The kit supplies dummy keys. Any other way may open a browser, or touch the user's account.
-    for id in methods.filter_map(|method| method["id"].as_str()) {
+    for id in ways_to_log_in(&trial.trace.greeting) {
         if id.to_lowercase().contains("key") && trial.manifest.authenticate.as_deref() != Some(id) {
             let why = "It does nothing before a log-in.";
             lines.push(Line { key: "authenticate", value: id.into(), why });
