@@ -8,7 +8,8 @@ use reqwest::{Client, Method, RequestBuilder};
 use rstest::rstest;
 use serde_json::{Value, json};
 use tableread::{Model, Verdict};
-use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
 use tokio::process::{Child, Command};
 
 use crate::support::{KIT, Project, stdout};
@@ -356,4 +357,30 @@ async fn an_unrouted_request_is_kept_with_its_body_and_without_its_key() {
     let kept =
         json!([{"method": "POST", "path": "/v1/nowhere", "status": 404, "body": {"input": "Hi"}}]);
     assert_eq!(server.get("trace").await["unrouted"], kept);
+}
+
+/// A cancel may abort a request at any byte. A body that is badly framed is still the client's fault.
+#[rstest]
+#[case::after_the_head("content-length: 9\r\n\r\n", Verdict::Pass)]
+#[case::in_the_body("content-length: 9\r\n\r\n{", Verdict::Pass)]
+#[case::in_a_chunk("transfer-encoding: chunked\r\n\r\n9\r\n{", Verdict::Pass)]
+#[case::between_chunks("transfer-encoding: chunked\r\n\r\n1\r\n{\r\n", Verdict::Pass)]
+#[case::badly_framed("transfer-encoding: chunked\r\n\r\n{}\r\n", Verdict::Inconclusive)]
+#[tokio::test]
+async fn a_request_that_its_client_gives_up_is_not_held_against_it(
+    #[case] rest: &str,
+    #[case] verdict: Verdict,
+) {
+    let model = Model::from_yaml(GREETING).unwrap();
+    let mut socket = TcpStream::connect(model.url().trim_start_matches("http://")).await.unwrap();
+    let sent = format!("POST /v1/chat/completions HTTP/1.1\r\n{rest}");
+    socket.write_all(sent.as_bytes()).await.unwrap();
+    // Only one way, so that the reply shows when the kit is done with the request.
+    socket.shutdown().await.unwrap();
+    let mut reply = String::new();
+    tokio::time::timeout(DEADLINE, socket.read_to_string(&mut reply)).await.unwrap().unwrap();
+    assert!(reply.starts_with("HTTP/1.1 400") && reply.contains("broke off"), "{reply}");
+
+    assert_eq!(chat(model.url(), "weather", &asking("Hi")).await.0, 200);
+    assert_eq!(model.outcome().verdict(), verdict);
 }

@@ -3,6 +3,7 @@
 mod split;
 mod unfinished;
 
+use std::error::Error;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::pin::Pin;
@@ -123,13 +124,26 @@ async fn answer(request: Request<hyper::body::Incoming>, handler: &Handler) -> O
             "request_too_large",
             &format!("The request body is over {MAX_BODY_MIB} MiB."),
         )),
-        Err(cause) => Err(Outgoing::error(
-            400,
-            "invalid_request_error",
-            &format!("The request body broke off: {cause}"),
-        )),
+        Err(cause) => {
+            let message = format!("The request body broke off: {cause}");
+            let outgoing = Outgoing::error(400, "invalid_request_error", &message);
+            // A cancel may abort a request at any byte, and no service would act on the part it got.
+            if is_hang_up(&*cause) {
+                return outgoing;
+            }
+            Err(outgoing)
+        }
     };
     handler(head, body).await
+}
+
+/// Whether the client ended the connection, as opposed to framing its body badly.
+fn is_hang_up(error: &dyn Error) -> bool {
+    let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
+    matches!(
+        cause.map(io::Error::kind),
+        Some(io::ErrorKind::UnexpectedEof | io::ErrorKind::ConnectionReset)
+    )
 }
 
 type Sent = Either<Full<Bytes>, Either<Split, Unfinished>>;

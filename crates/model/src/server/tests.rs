@@ -85,3 +85,24 @@ async fn a_hang_up_sends_nothing() {
     let server = Server::start(listen(0).unwrap(), |_, _| async { events(End::HangUp) }).unwrap();
     assert_eq!(receive(send(&server, b"{}").await).await, (String::new(), None));
 }
+
+#[rstest]
+#[case::closed(false)]
+#[case::reset(true)]
+#[tokio::test]
+async fn a_request_that_is_given_up_reaches_no_handler(#[case] resets: bool) {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.unwrap();
+    let mut client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+    let socket = accept(&listener).await;
+    let giving_up = async move {
+        let head = b"POST / HTTP/1.1\r\nexpect: 100-continue\r\ncontent-length: 9\r\n\r\n";
+        client.write_all(head).await.unwrap();
+        // The server sends this once it reads the body.
+        client.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).await.unwrap();
+        if resets {
+            client.set_zero_linger().unwrap();
+        }
+    };
+    let serving = serve(socket, &|_, body| panic!("the handler got {body:?}"));
+    let (_, ()) = timeout(DEADLINE, async { tokio::join!(serving, giving_up) }).await.unwrap();
+}
