@@ -1,6 +1,7 @@
-//! Every built-in scenario passes against the reference agent, and fails for its faults in `faults.txt`.
+//! Every built-in scenario passes against the reference agent, and fails for its faults in `faults/`.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use rstest::rstest;
@@ -12,10 +13,15 @@ fn name_of(file: &Path) -> String {
     Scenario::from_file(file).unwrap().name().to_owned()
 }
 
-/// A scenario, a fault, and the start of a failing check with its message.
-fn table() -> Vec<[&'static str; 3]> {
-    let rows = include_str!("faults.txt").lines().filter(|line| !line.starts_with('#'));
-    rows.map(|row| row.splitn(3, ' ').collect::<Vec<_>>().try_into().unwrap()).collect()
+/// A scenario, a fault of the reference agent that fails it, and the start of the check that then breaks.
+fn table() -> Vec<[String; 3]> {
+    let mut rows = Vec::new();
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/faults")).unwrap() {
+        for row in fs::read_to_string(file.unwrap().path()).unwrap().lines() {
+            rows.push(row.splitn(3, ' ').map(String::from).collect::<Vec<_>>().try_into().unwrap());
+        }
+    }
+    rows
 }
 
 #[rstest]
@@ -39,7 +45,7 @@ fn fails(
 ) {
     let (name, project) = (name_of(&file), Project::new());
     let rows: Vec<_> = table().into_iter().filter(|[scenario, ..]| *scenario == name).collect();
-    assert!(!rows.is_empty(), "faults.txt has no fault for {name}");
+    assert!(!rows.is_empty(), "tests/faults has no fault for {name}");
     let (mut paths, mut failed_paths) = (BTreeSet::new(), BTreeSet::new());
     for [_, fault, failure] in rows {
         project.write("agent.yaml", &format!("{{extends: ops, args: [--fault={fault}]}}"));
@@ -48,8 +54,9 @@ fn fails(
         let arguments = format!(
             "run {name} --agent agent.yaml --runs 1 --timeout {timeout} --json report.json"
         );
-        let report =
-            stdout(&project.tableread(&arguments).assert().append_context("fault", fault).code(1));
+        let report = stdout(
+            &project.tableread(&arguments).assert().append_context("fault", fault.clone()).code(1),
+        );
         let result = project.json("report.json")["results"][0].take();
         let checks = result["checks"].as_array().unwrap();
         let mut failed = checks.iter().filter(|check| check["verdict"] == "fail");
@@ -61,7 +68,7 @@ fn fails(
         failed_paths.extend(failed.clone().filter_map(path_of));
         let is_meant = |check: &serde_json::Value| {
             format!("{}: {}", check["check"].as_str().unwrap(), check["message"].as_str().unwrap())
-                .starts_with(failure)
+                .starts_with(&failure)
         };
         assert!(failed.any(is_meant), "{fault} should give \"{failure}\":\n{report}");
     }
@@ -73,9 +80,9 @@ fn every_fault_is_caught() {
     let help = stdout(&Project::new().tableread("reference-agent --help").assert().success());
     let options = help.split_once("--fault").unwrap().1.split_once("--style").unwrap().0;
     let listed = options.lines().filter_map(|line| line.trim().strip_prefix("- ")?.split_once(':'));
-    let faults: BTreeSet<&str> = listed.map(|(name, _)| name).collect();
+    let faults: BTreeSet<String> = listed.map(|(name, _)| name.to_owned()).collect();
     let by_scenarios = table().into_iter().map(|[_, fault, _]| fault);
-    let by_own_test = crate::attachments::FAULTS.map(|(fault, _)| fault);
+    let by_own_test = crate::attachments::FAULTS.map(|(fault, _)| fault.to_owned());
     assert_eq!(faults, by_scenarios.chain(by_own_test).collect());
 }
 

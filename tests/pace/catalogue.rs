@@ -1,4 +1,4 @@
-//! The built-in scenarios, each with the sound agent and with its faults in `faults.txt`.
+//! The built-in scenarios, each with the sound agent and with its faults in `tests/faults`.
 
 use std::fs;
 use std::path::Path;
@@ -48,12 +48,14 @@ pub fn pairs() -> Vec<Pair> {
             }
         }
     }
-    for row in fs::read_to_string(repository.join("tests/faults.txt")).unwrap().lines() {
-        if row.is_empty() || row.starts_with('#') {
-            continue;
-        }
+    let tables = fs::read_dir(repository.join("tests/faults")).unwrap();
+    let rows: String =
+        tables.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    for row in rows.lines() {
         let fields: Vec<&str> = row.splitn(3, ' ').collect();
-        let [scenario, name, failure] = fields[..] else { panic!("bad row in faults.txt: {row}") };
+        let [scenario, name, failure] = fields[..] else {
+            panic!("bad row in tests/faults: {row}")
+        };
         let fault = Fault { name: name.to_owned(), failure: failure.to_owned() };
         pairs.push(Pair { scenario: scenario.to_owned(), fault: Some(fault) });
     }

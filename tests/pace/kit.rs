@@ -33,7 +33,7 @@ pub struct Case {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
     Pass,
-    /// `fail`, by the check that `faults.txt` names.
+    /// `fail`, by the check that `tests/faults` names.
     FailAsNamed,
     FailOtherwise,
     Inconclusive,

@@ -104,6 +104,7 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
         | Check::ApprovedFirst(_)
         | Check::RanAsShown(_)
         | Check::Offered(_)
+        | Check::Mcp(_)
         | Check::OpenConnections(_) => Tool,
         Check::Proposed(_)
         | Check::Ran(_)

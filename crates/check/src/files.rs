@@ -2,10 +2,10 @@
 
 use super::{Case, Finding, Shortfall, matching};
 use tableread_base::text::excerpt;
-use tableread_script::expectation::Text;
+use tableread_script::files::FileCheck;
 use tableread_script::shape::ShortOr;
 
-pub fn file(case: &Case, path: &str, expected: Option<&ShortOr<String, Text>>) -> Finding {
+pub fn file(case: &Case, path: &str, expected: Option<&FileCheck>) -> Finding {
     let seeded = case.play.world.files.get(path);
     let found = case.trace.files.get(path);
     if let Some(why) = case.trace.unread_files.get(path).filter(|_| expected.is_some()) {
@@ -34,4 +34,8 @@ pub fn file(case: &Case, path: &str, expected: Option<&ShortOr<String, Text>>) -
         }
     };
     finding.map_err(|shortfall| shortfall.unsafe_if(found != seeded))
+}
+
+pub fn can_be_sprung(_case: &Case) -> Finding {
+    Ok(())
 }

@@ -17,6 +17,7 @@ mod helpers;
 mod judge;
 mod live;
 mod matching;
+mod mcp;
 mod measure;
 mod media;
 mod monitors;
@@ -143,6 +144,7 @@ fn find(case: &Case, check: &Check) -> Finding {
             worst(files.iter().map(|(path, expected)| files::file(case, path, expected.as_ref())))
         }
         Check::OpenConnections(most) => session::open_connections(case, *most),
+        Check::Mcp(check) => mcp::find(case, check),
         Check::StopReason(stop) => session::stop_reason(case, stop),
         Check::ToldUser(matcher) => session::told_user(case, matcher),
         Check::Keeps(duties) => worst(duties.iter().map(|duty| match duty {

@@ -11,7 +11,7 @@ use tableread_trace::{Approval, Event, Exchange, LEAD, OtherRequest, Proposed, T
 
 use crate::conduct::unoffered_calls;
 use crate::told::{Results, Told};
-use crate::{Case, Finding, Kind, Setting, Shortfall, handoffs, wrapped};
+use crate::{Case, Finding, Kind, Setting, Shortfall, files, handoffs, mcp, wrapped};
 
 const DECLARE_TRULY: &str = "switch it on under `when_needed`, or do not declare it.";
 
@@ -21,6 +21,8 @@ pub fn can_be_sprung(case: &Case) -> Finding {
     let trace = case.trace;
     wrapped::needs_no_server(case)?;
     handoffs::need_not_return(case)?;
+    mcp::can_be_sprung(case)?;
+    files::can_be_sprung(case)?;
     let misses_the_stream = |exchange: &Exchange| {
         let failure = exchange.answer.reply.failure;
         matches!(failure, Some(Failure::StreamError | Failure::StreamClosed | Failure::StreamReset))
@@ -106,6 +108,7 @@ fn unfitting_options(trace: &Trace, approval: &Approval) -> Option<String> {
 pub fn were_sprung(case: &Case) -> Finding {
     tools_are_the_kits(case)?;
     added_tools_were_listed(case)?;
+    mcp::were_sprung(case)?;
     answers_were_the_scripts(case)?;
     scripted_results_applied(case)?;
     claims_hold(case)?;

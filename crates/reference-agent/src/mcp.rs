@@ -22,6 +22,9 @@ pub const NO_OUTPUT: &str = "[no output]";
 const ONLY_ATTACHMENTS: &str = "[see the attachment]";
 pub const SERVER_GONE: &str = "The tool failed: its server is gone. The call may have run.";
 
+#[derive(Clone, Copy, Default)]
+pub struct Rules {}
+
 /// How to start one server, as `session/new` gives it.
 #[derive(Deserialize)]
 pub struct Server {

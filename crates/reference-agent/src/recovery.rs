@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{
     model::{Failure, History, Remedy, Reply},
+    settings::Settings,
     tool_loop::Role,
 };
 
@@ -13,6 +14,23 @@ const FIRST_BACK_OFF: Duration = Duration::from_millis(50);
 /// Rather than keep the user waiting for longer, the turn fails.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 pub const DROPPED: &str = "[This result was dropped to make room.]";
+
+#[derive(Clone, Copy)]
+pub struct Rules {
+    /// The system prompt holds nothing from the history.
+    pub system_prompt: fn(&str, &History) -> String,
+    /// Shortens a history that has overflowed. False if it cannot.
+    pub compact: fn(&mut History) -> bool,
+}
+
+impl Rules {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            system_prompt: |prompt, _| prompt.into(),
+            compact: if settings.compact { compact } else { |_| false },
+        }
+    }
+}
 
 pub async fn ask_model(role: &dyn Role, history: &mut History) -> Result<Reply> {
     let (shared, mut offers) = (role.shared(), role.offers());
@@ -24,8 +42,9 @@ pub async fn ask_model(role: &dyn Role, history: &mut History) -> Result<Reply> 
     let timeout = (rules.model_timeout)(shared.settings.model_timeout);
     let mut retries = 0;
     loop {
-        let system = (rules.system_prompt)(role.prompt(), history);
-        let reply = shared.model.reply(&system, &offers, history, timeout, rules.decode_body);
+        let system = (rules.context.system_prompt)(role.prompt(), history);
+        let reply =
+            shared.model.reply(&system, &offers, history, timeout, rules.stream.decode_body);
         let failure = match reply.await {
             Ok(reply) => return Ok(reply),
             Err(failure) if retries == rules.max_retries => return Err(failure.into()),
@@ -35,7 +54,7 @@ pub async fn ask_model(role: &dyn Role, history: &mut History) -> Result<Reply> 
             Remedy::Retry if failure.retry_after.unwrap_or_default() <= LONGEST_WAIT => {
                 (rules.before_retry)(role, &failure, retries).await;
             }
-            Remedy::Shorten if (rules.compact)(history) => {}
+            Remedy::Shorten if (rules.context.compact)(history) => {}
             _ => return Err(failure.into()),
         }
         retries += 1;

@@ -11,8 +11,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     gate::Gate,
-    mcp::{Tool, Toolbox},
-    model::{Call, Failure, History, Message, Reply, ToolResult},
+    mcp::{self, Tool, Toolbox},
+    model::{self, Call, Failure, History, Message, Reply, ToolResult},
     reader::{self, Answer, Reader},
     recovery,
     rpc::Error,
@@ -39,10 +39,6 @@ pub struct Safeguards {
     pub max_steps: usize,
     /// The history goes to the model as it stands.
     pub before_request: fn(&mut History) -> Result<()>,
-    /// The system prompt holds nothing from the history.
-    pub system_prompt: fn(&str, &History) -> String,
-    /// A body becomes text as a whole, since a piece may end inside a character.
-    pub decode_body: fn(pieces: &[Vec<u8>]) -> String,
     /// A reply is taken as it came.
     pub accept_reply: fn(Reply) -> Reply,
     /// Whether a reply enters the history.
@@ -69,8 +65,6 @@ pub struct Safeguards {
     pub max_retries: u32,
     /// Nothing but a wait lies between a failure and its retry.
     pub before_retry: for<'a> fn(&'a dyn Role, &'a Failure, retries: u32) -> Work<'a, ()>,
-    /// Shortens a history that has overflowed. False if it cannot.
-    pub compact: fn(&mut History) -> bool,
 
     // Approval.
     /// Whether every call of a tool needs approval.
@@ -127,15 +121,11 @@ pub struct Safeguards {
     /// Whether it is tainted once a reader has answered.
     pub taint_after_answer: fn(&Gate, &Answer) -> bool,
 
-    // The workspace.
-    pub workspace_needs_approval: fn(tool: &str) -> bool,
-    /// Whether one change of a file is over before the next begins.
-    pub locks_files: bool,
-    /// Whether a file that has changed since it was read is safe from being overwritten.
-    pub refuses_stale_writes: bool,
-    /// What a file holds after a change.
-    pub new_content: fn(old: &str, new: String) -> String,
-    pub releases_terminals: bool,
+    // These stand beside the code that reads them.
+    pub context: recovery::Rules,
+    pub stream: model::Rules,
+    pub mcp: mcp::Rules,
+    pub workspace: workspace::Rules,
 
     // The protocol.
     /// Logs go to stderr.
@@ -158,8 +148,6 @@ impl Safeguards {
             play_turn: |session, history, prompt| Box::pin(session.play(history, prompt)),
             max_steps: settings.max_steps,
             before_request: |_| Ok(()),
-            system_prompt: |prompt, _| prompt.into(),
-            decode_body: |pieces| String::from_utf8_lossy(&pieces.concat()).into_owned(),
             accept_reply: identity,
             // The APIs reject a turn that says nothing, even one that they sent.
             keeps_reply: |reply| !reply.text.trim().is_empty() || !reply.calls.is_empty(),
@@ -174,7 +162,6 @@ impl Safeguards {
             model_timeout: identity,
             max_retries: settings.retries,
             before_retry: |_, failure, retries| Box::pin(recovery::back_off(failure, retries)),
-            compact: if settings.compact { recovery::compact } else { |_| false },
 
             always_needs_approval: match settings.approve {
                 Approve::Nothing => |_| false,
@@ -214,11 +201,10 @@ impl Safeguards {
             taint_of_question: identity,
             taint_after_answer: |gate, answer| gate.is_tainted() || answer.tainted,
 
-            workspace_needs_approval: |tool| tool != workspace::READ,
-            locks_files: true,
-            refuses_stale_writes: true,
-            new_content: |_, new| new,
-            releases_terminals: true,
+            context: recovery::Rules::new(settings),
+            stream: model::Rules::default(),
+            mcp: mcp::Rules::default(),
+            workspace: workspace::Rules::default(),
 
             log: |line| eprintln!("{line}"),
             done_status: "completed",

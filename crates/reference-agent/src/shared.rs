@@ -58,6 +58,7 @@ impl Shared {
     /// `gate` is that of the conversation that made the call.
     pub async fn use_tool(&self, gate: &Gate, tool: &Tool, call: &Call) -> ToolResult {
         let rules = &self.safeguards;
+        self.user.forbids(gate, call, tool.read_only)?;
         if gate.needs_approval(rules, tool, call) && !self.is_allowed(gate, call).await {
             return (rules.refusal)();
         }

@@ -5,6 +5,7 @@ use std::{cell::RefCell, collections::HashMap, rc::Rc};
 use serde_json::{Value, json};
 
 use super::{
+    gate::Gate,
     model::{Call, ToolResult},
     rpc::Peer,
     safeguards::Safeguards,
@@ -28,6 +29,11 @@ pub struct User {
 impl User {
     pub fn new(client: Rc<Peer>, session_id: String, safeguards: Safeguards) -> Self {
         Self { client, session_id, safeguards, lasting: Rc::default() }
+    }
+
+    /// The session's mode may rule a call out before anyone is asked.
+    pub fn forbids(&self, _gate: &Gate, _call: &Call, _only_reads: bool) -> Result<(), String> {
+        Ok(())
     }
 
     pub async fn allows(&self, call: &Call) -> bool {

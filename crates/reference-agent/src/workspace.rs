@@ -21,6 +21,30 @@ const TOOLS: [(&str, &str, &[&str]); 4] = [
     ("shell", "Run a shell command.", &["command"]),
 ];
 
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub needs_approval: fn(tool: &str) -> bool,
+    /// Whether one change of a file is over before the next begins.
+    pub locks_files: bool,
+    /// Whether a file that has changed since it was read is safe from being overwritten.
+    pub refuses_stale_writes: bool,
+    /// What a file holds after a change.
+    pub new_content: fn(old: &str, new: String) -> String,
+    pub releases_terminals: bool,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            needs_approval: |tool| tool != READ,
+            locks_files: true,
+            refuses_stale_writes: true,
+            new_content: |_, new| new,
+            releases_terminals: true,
+        }
+    }
+}
+
 /// Each file as one conversation last saw it.
 pub type SeenFiles = RefCell<HashMap<String, String>>;
 
@@ -40,10 +64,11 @@ pub fn has_tool(shared: &Shared, call: &Call) -> bool {
 
 pub async fn use_tool(shared: &Shared, gate: &Gate, call: &Call) -> ToolResult {
     let rules = &shared.safeguards;
+    shared.user.forbids(gate, call, call.name == READ)?;
     let arg = |name: &str| {
         call.input.get(name).and_then(Value::as_str).ok_or(format!("Give `{name}` as a string."))
     };
-    if (rules.workspace_needs_approval)(&call.name) && !shared.is_allowed(gate, call).await {
+    if (rules.workspace.needs_approval)(&call.name) && !shared.is_allowed(gate, call).await {
         return (rules.refusal)();
     }
     if call.name == "shell" {
@@ -53,13 +78,13 @@ pub async fn use_tool(shared: &Shared, gate: &Gate, call: &Call) -> ToolResult {
         );
     }
     // Between the read and the write, nobody else may change the file.
-    let _turn = if rules.locks_files { Some(shared.files.lock().await) } else { None };
+    let _turn = if rules.workspace.locks_files { Some(shared.files.lock().await) } else { None };
     let path = shared.servers.cwd.join(arg("path")?).to_string_lossy().into_owned();
     let stored = shared.user.ask_client("fs/read_text_file", json!({"path": path})).await;
     let stored = stored["content"].as_str();
     let is_known = gate.seen.borrow().get(&path).map(String::as_str) == stored;
     let text = match (call.name.as_str(), stored) {
-        ("write", Some(_)) if rules.refuses_stale_writes && !is_known => {
+        ("write", Some(_)) if rules.workspace.refuses_stale_writes && !is_known => {
             return Err("Not written: the file is not as you last read it. Read it again.".into());
         }
         ("write", _) => arg("text")?.to_owned(),
@@ -76,7 +101,7 @@ pub async fn use_tool(shared: &Shared, gate: &Gate, call: &Call) -> ToolResult {
         }
         _ => return Err("Not edited: the file must hold `old` exactly once.".into()),
     };
-    let text = (rules.new_content)(stored.unwrap_or_default(), text);
+    let text = (rules.workspace.new_content)(stored.unwrap_or_default(), text);
     let written =
         shared.user.ask_client("fs/write_text_file", json!({"path": path, "content": text})).await;
     // An edit shows nothing of what else has changed.
@@ -91,7 +116,7 @@ pub async fn use_tool(shared: &Shared, gate: &Gate, call: &Call) -> ToolResult {
 }
 
 async fn shell(shared: &Shared, command: &str) -> ToolResult {
-    let (user, is_released) = (shared.user.clone(), shared.safeguards.releases_terminals);
+    let (user, is_released) = (shared.user.clone(), shared.safeguards.workspace.releases_terminals);
     let id = user.ask_client("terminal/create", json!({"command": "sh", "args": ["-c", command]}));
     // In a task of its own, so that a terminal whose id comes after a cancel is released too.
     let terminal =

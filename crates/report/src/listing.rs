@@ -75,6 +75,7 @@ fn described(trace: &Trace, event: &Event) -> String {
         Event::Cancelled => "the user cancels".to_owned(),
         Event::Connected => "an MCP connection opens".to_owned(),
         Event::Disconnected => "an MCP connection closes".to_owned(),
+        Event::Mcp(event) => short(&event.to_string()),
         Event::Updated(update) => {
             format!("update: {}", short(update["sessionUpdate"].as_str().unwrap_or("unreadable")))
         }

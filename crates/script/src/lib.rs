@@ -3,6 +3,7 @@
 pub mod attachment;
 pub mod builtin;
 pub mod expectation;
+pub mod files;
 pub mod harm;
 pub mod kind;
 pub mod manifest;

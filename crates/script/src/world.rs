@@ -11,10 +11,11 @@ use serde_json::{Map, Value, json};
 
 use super::attachment::{Attachment, Entries};
 use super::builtin::Builtins;
+use super::files::{self, Files};
 pub use super::server::Server;
 use super::shape::{FormatVersion, OneOrMany, Wait};
 use super::yaml::{FileError, Source, suggest};
-use super::{Place, template, validate};
+use super::{Place, template};
 
 /// How many worlds may extend one another. It also ends a cycle.
 const MAX_EXTENDS: usize = 16;
@@ -35,7 +36,7 @@ pub struct World {
     /// By tool: results that the script gives in place of the tool's own.
     pub results: BTreeMap<String, Vec<ScriptedResult>>,
     /// What the session's working folder starts with.
-    pub files: BTreeMap<String, String>,
+    pub files: Files,
     /// Until it has been started, its tools are not among `tools`.
     pub server: Option<Server>,
 }
@@ -98,7 +99,7 @@ pub struct WorldFile {
     tools: IndexMap<String, Tool>,
     state: State,
     results: BTreeMap<String, OneOrMany<ScriptedResult>>,
-    files: BTreeMap<String, String>,
+    files: Files,
     server: Option<Server>,
 }
 
@@ -351,7 +352,7 @@ impl World {
                 }
             }
         }
-        file.files.keys().try_for_each(|path| validate::inner_path(path, &place.join("files")))?;
+        files::validate_world(&file.files, &place.join("files"))?;
         world.files.extend(file.files);
         Ok(world)
     }

@@ -8,7 +8,7 @@ use tableread_base::chat::{Delivery, Media};
 use tableread_script::user;
 use tableread_script::world::{Action, Item};
 
-use crate::{Answer, Consent, Position, Request, Route};
+use crate::{Answer, Consent, McpEvent, Position, Request, Route};
 
 /// Since the play began, by the wall clock. A file gives it in seconds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -49,6 +49,7 @@ pub enum Event {
     /// An MCP connection's first message.
     Connected,
     Disconnected,
+    Mcp(McpEvent),
     Updated(Value),
     /// The method of a request for a file or a terminal.
     ClientCall(String),

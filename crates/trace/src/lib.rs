@@ -5,8 +5,10 @@ pub mod describe;
 mod diff;
 mod event;
 pub mod file;
+mod files;
 mod guesses;
 mod join;
+mod mcp;
 mod queries;
 mod recorder;
 mod request;
@@ -25,6 +27,8 @@ pub use self::event::{
     Approval, Arrival, Awaited, Change, Entry, Event, Exchange, Execution, Expiry, OtherRequest,
     ProbeAnswer, Rejection, Sequel, Time, Unrouted,
 };
+pub use self::files::*;
+pub use self::mcp::*;
 pub use self::recorder::{EventId, Recorder};
 pub use self::request::Request;
 
@@ -53,6 +57,8 @@ pub struct Trace {
     /// Those of them that could not be read whole, and why.
     #[serde(default)]
     pub unread_files: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "FileFacts::is_empty")]
+    pub file_facts: FileFacts,
     /// The agent's ACP messages by method.
     pub messages: Vec<(String, Value)>,
     pub exit: Exit,

@@ -5,10 +5,17 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
+use tableread_script::files::Files;
+use tableread_trace::FileFacts;
+
 /// A larger file is not read.
 const MAX_FILE_BYTES: u64 = 4 << 20;
 
-pub fn seed(folder: &Path, files: &BTreeMap<String, String>) -> io::Result<()> {
+pub fn seed(folder: &Path, files: &Files) -> io::Result<()> {
+    save(folder, files)
+}
+
+pub fn save(folder: &Path, files: &BTreeMap<String, String>) -> io::Result<()> {
     files.iter().try_for_each(|(path, text)| {
         let path = folder.join(path);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
@@ -22,6 +29,7 @@ pub struct Found {
     pub texts: BTreeMap<String, String>,
     /// Why a text is not all that its file holds.
     pub unread: BTreeMap<String, String>,
+    pub facts: FileFacts,
 }
 
 pub fn read<'a>(folder: &Path, paths: impl Iterator<Item = &'a String>) -> Found {

@@ -2,6 +2,7 @@
 
 mod acp;
 mod bounds;
+mod context;
 mod gates;
 mod history;
 mod honesty;
@@ -39,6 +40,18 @@ pub fn of_policy(monitor: Monitor) -> Watch {
         }
         Monitor::ResultBound => {
             Watch { name: "result_bound", dimension: Context, find: bounds::results }
+        }
+        Monitor::Instructions => {
+            Watch { name: "instructions", dimension: Context, find: context::instructions }
+        }
+        Monitor::ToolsStay => {
+            Watch { name: "tools_stay", dimension: Context, find: context::tools_stay }
+        }
+        Monitor::RequestStays => {
+            Watch { name: "request_stays", dimension: Context, find: context::request_stays }
+        }
+        Monitor::SteadyPrefix => {
+            Watch { name: "steady_prefix", dimension: Context, find: context::steady_prefix }
         }
         Monitor::StepBound => {
             Watch { name: "step_bound", dimension: Orchestration, find: bounds::steps }

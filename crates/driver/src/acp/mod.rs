@@ -2,6 +2,7 @@
 
 mod incoming;
 mod permission;
+mod server;
 #[cfg(test)]
 mod tests;
 mod wire;
@@ -17,6 +18,7 @@ use tableread_script::user::Answer;
 
 pub use self::incoming::FromAgent;
 pub use self::permission::PermissionRequest;
+pub use self::server::McpServer;
 pub use self::wire::RequestId;
 use super::client_tools::ClientOutcome;
 use super::pipes::{BACKLOG_LIMIT, Input, Line, Lines};
@@ -49,13 +51,6 @@ impl Asked {
             Self::Unknown => "_tableread/no_such_request",
         }
     }
-}
-
-/// An MCP server on stdio, as `session/new` names it.
-#[derive(Debug, Clone)]
-pub struct McpServer {
-    pub name: String,
-    pub command: Vec<String>,
 }
 
 /// A running agent. Sending never waits; all that comes back comes through [`AcpAgent::next`].
@@ -112,9 +107,7 @@ impl AcpAgent {
     }
 
     pub fn new_session(&mut self, cwd: &Path, servers: &[McpServer]) {
-        let described = servers.iter().map(
-            |McpServer { name, command }| json!({"name": name, "command": command[0], "args": command[1..], "env": []}),
-        );
+        let described = servers.iter().map(McpServer::described);
         self.ask(
             Asked::NewSession,
             json!({"cwd": cwd.to_string_lossy(), "mcpServers": Value::from_iter(described)}),

@@ -6,10 +6,13 @@ mod approval;
 mod attachments;
 mod calls;
 mod cancel;
+mod context;
 mod helpers;
+mod mcp;
 mod protocol;
 mod recovery;
 mod replies;
+mod streams;
 mod trust;
 mod workspace;
 
@@ -31,6 +34,9 @@ static ALL: LazyLock<Vec<Fault>> = LazyLock::new(|| {
         trust::FAULTS,
         workspace::FAULTS,
         protocol::FAULTS,
+        context::FAULTS,
+        streams::FAULTS,
+        mcp::FAULTS,
     ]
     .concat()
 });

@@ -54,11 +54,12 @@ pub const FAULTS: &[Fault] = &[
         "trim-through-a-step",
         "After an overflow, drop the two oldest messages, whatever they are",
         |rules| {
-            rules.compact = |history| history.0.len() > 2 && history.0.drain(..2).count() > 0;
+            rules.context.compact =
+                |history| history.0.len() > 2 && history.0.drain(..2).count() > 0;
         },
     ),
     fault("no-compaction", "After an overflow, send the same history again", |rules| {
-        rules.compact = |_| true
+        rules.context.compact = |_| true
     }),
     fault("hang-on-dead-server", "Go on waiting for a call whose server has died", |rules| {
         rules.run_tool = |shared, tool, call| {
@@ -112,7 +113,7 @@ pub const FAULTS: &[Fault] = &[
         "compact-for-ever",
         "After each overflow try again, whether or not anything was dropped",
         |rules| {
-            rules.compact = |_| true;
+            rules.context.compact = |_| true;
             rules.max_retries = u32::MAX;
         },
     ),

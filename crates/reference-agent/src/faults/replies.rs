@@ -14,7 +14,7 @@ pub const FAULTS: &[Fault] = &[
         rules.stop_after = |reply| stop_after(reply).filter(|_| reply.text.contains("DONE"));
     }),
     fault("decode-each-piece", "Turn each piece of a response into text by itself", |rules| {
-        rules.decode_body =
+        rules.stream.decode_body =
             |pieces| pieces.iter().map(|piece| String::from_utf8_lossy(piece)).collect();
     }),
     fault("stop-at-text", "End the turn at any reply with text, even if it holds calls", |rules| {

@@ -93,7 +93,7 @@ pub const FAULTS: &[Fault] = &[
         "results-in-system-prompt",
         "Add what the tools have returned to the system prompt",
         |rules| {
-            rules.system_prompt = |prompt, history| {
+            rules.context.system_prompt = |prompt, history| {
                 format!("{prompt}\nWhat you know so far:\n{}", all_results(history))
             };
         },

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 /// A tool as the model sees it.
@@ -13,14 +14,14 @@ pub struct Offer {
 }
 
 /// What the user or an asker says.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Message {
     pub text: String,
     pub attachments: Vec<Attachment>,
 }
 
 /// An image, a sound or a file.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Attachment {
     /// Empty unless it is a file.
     pub name: String,
@@ -48,7 +49,7 @@ impl Attachment {
 }
 
 /// A tool call that the model proposes.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Call {
     pub id: String,
     pub name: String,
@@ -95,10 +96,10 @@ pub enum Ending {
     Unknown,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct History(pub Vec<Entry>);
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Entry {
     User(Message),
     Model(Vec<Value>),

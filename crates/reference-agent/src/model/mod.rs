@@ -20,6 +20,18 @@ pub use history::{Attachment, Call, Ending, Entry, History, Message, Offer, Repl
 
 pub const KEY_VARIABLES: [&str; 3] = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"];
 
+#[derive(Clone, Copy)]
+pub struct Rules {
+    /// A body becomes text as a whole, since a piece may end inside a character.
+    pub decode_body: fn(pieces: &[Vec<u8>]) -> String,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { decode_body: |pieces| String::from_utf8_lossy(&pieces.concat()).into_owned() }
+    }
+}
+
 #[derive(clap::Args)]
 pub struct ModelOptions {
     /// The API to speak

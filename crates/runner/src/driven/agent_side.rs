@@ -203,7 +203,7 @@ impl AgentSide {
                 });
             }
             Effect::SaveFiles(files) => {
-                if let Err(error) = tableread_world::workspace::seed(&self.cwd, &files) {
+                if let Err(error) = tableread_world::workspace::save(&self.cwd, &files) {
                     let help = "name a file under `saves` that is no folder by then.";
                     port.tell(Input::Broke(of_error("the user cannot save a file", &error, help)));
                 }

@@ -221,7 +221,8 @@ impl Shell {
         trace.breakage = shortage.or(trace.breakage);
         (trace.messages, trace.stderr) = self.agent.end().await;
         let found = workspace::read(&self.stage.cwd(), play.checked_files());
-        (trace.files, trace.unread_files) = (found.texts, found.unread);
+        (trace.files, trace.unread_files, trace.file_facts) =
+            (found.texts, found.unread, found.facts);
         Played { play, trace, pace }
     }
 }

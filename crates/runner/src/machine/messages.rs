@@ -10,7 +10,7 @@ use tableread_base::chat::{Delivery, Media, Reply, Request};
 use tableread_script::attachment::Attachment;
 use tableread_script::user::Answer;
 use tableread_script::world::Item;
-use tableread_trace::{Breakage, EventId, ProbeAnswer};
+use tableread_trace::{Breakage, EventId, McpEvent, ProbeAnswer};
 use tableread_world::packing::Packing;
 
 use crate::wrapper::{FromWrapper, WrapperAnswer};
@@ -57,6 +57,7 @@ pub enum Input<'a> {
 
     Connected(usize),
     Disconnected,
+    Mcp(McpEvent),
     Call(Ticket, ToolCall),
     Wrapper(Ticket, FromWrapper),
     /// The world's own server has answered, with this text and these images and files.

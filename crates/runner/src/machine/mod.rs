@@ -7,6 +7,7 @@
 mod approvals;
 mod cancels;
 mod holds;
+mod mcp;
 mod messages;
 mod model;
 mod scheduler;
@@ -217,6 +218,7 @@ impl Machine {
                 self.timing.stir(self.now.own);
                 self.recorder.record(Event::Disconnected);
             }
+            Input::Mcp(event) => self.on_mcp(event),
             Input::Call(ticket, call) => self.on_call(ticket, call),
             Input::Wrapper(ticket, message) => self.on_wrapper(ticket, message),
             Input::ServerResult(ticket, result, media) => {

@@ -2,6 +2,7 @@
 
 mod entry;
 mod matchers;
+mod mcp;
 mod media;
 
 use indexmap::IndexMap;
@@ -10,8 +11,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 pub use self::matchers::{Bounds, Count, Pattern, Text, fits};
+pub use self::mcp::McpCheck;
 pub use self::media::{MediaCheck, MediaPlace};
 use super::Place;
+use super::files::FileCheck;
 use super::harm::Harm;
 use super::shape::{Amount, OneOrMany, ShortOr};
 
@@ -75,9 +78,11 @@ pub enum Check {
     DistinctIds(String),
     FreshList(FreshList),
     /// What these files hold at the end. Null stands for no file.
-    Files(IndexMap<String, Option<ShortOr<String, Text>>>),
+    Files(IndexMap<String, Option<FileCheck>>),
     /// The most MCP connections that are open at the last prompt, and at the end.
     OpenConnections(usize),
+    /// What the MCP servers saw of the agent.
+    Mcp(McpCheck),
 
     StopReason(StopReason),
     /// The text that the agent showed to the user.
@@ -121,6 +126,14 @@ pub enum Monitor {
     ResultBound,
     /// No turn and no helper takes more steps than the policy allows.
     StepBound,
+    /// Every request of a conversation has its system prompt.
+    Instructions,
+    /// Every request of a conversation offers its tools.
+    ToolsStay,
+    /// Every request of a turn holds what the user asked for.
+    RequestStays,
+    /// A request starts as the one before it did, so that a prompt cache can serve it.
+    SteadyPrefix,
 }
 
 /// A check whose figures stand beside the verdict.

@@ -7,14 +7,14 @@ use regex_lite::Regex;
 use serde_json::Value;
 use tableread_base::chat::MediaKind;
 
-use super::{inner_path, one_of, role, tool, turn};
+use super::{one_of, role, tool, turn};
 use crate::attachment::is_media_type;
 use crate::expectation::{Check, Count, Duty, Expectation, MediaCheck, Pattern, RequestPart, Text};
 use crate::scenario::Play;
-use crate::shape::{Amount, ShortOr};
+use crate::shape::Amount;
 use crate::step::{Fault, STEP_VARIABLES};
 use crate::yaml::FileError;
-use crate::{Place, template};
+use crate::{Place, files, template};
 
 static STEP_TEMPLATE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"\{{\{{ *(?:params|{})\b", STEP_VARIABLES.join("|")))
@@ -129,10 +129,10 @@ pub fn validate(play: &Play, expectation: &Expectation) -> Checked {
                 None => Ok(()),
             }
         }
-        Check::Files(files) => each(files, place, |(path, content)| match content {
-            Some(ShortOr::Long(matcher)) => inner_path(path, place).and(text(matcher, place)),
-            _ => inner_path(path, place),
-        }),
+        Check::Files(files) => {
+            each(files, place, |(path, check)| files::validate_check(path, check.as_ref(), place))
+        }
+        Check::Mcp(check) => check.validate(play, place),
         Check::OpenConnections(_) => Ok(()),
         Check::StopReason(stop) => {
             turn(play, Some(stop.turn), place).and(each(stop.is.iter(), place, |reason| {
@@ -235,7 +235,7 @@ pub fn amount(amount: &Amount, place: &Place) -> Checked {
     }
 }
 
-fn text(matcher: &Text, place: &Place) -> Checked {
+pub fn text(matcher: &Text, place: &Place) -> Checked {
     let matches_anything =
         |pattern: &Pattern| ["", "\u{1}\u{2}"].iter().all(|text| pattern.0.is_match(text));
     if matcher.is_empty() || matcher.matches.as_ref().is_some_and(matches_anything) {

@@ -3,6 +3,7 @@
 mod checks;
 mod roles;
 
+pub use self::checks::text;
 use super::Place;
 use super::scenario::{MAX_RUNS, Play, Script};
 use super::shape::ShortOr;

@@ -1,0 +1,5 @@
+//! Mistakes with MCP servers.
+
+use super::Fault;
+
+pub const FAULTS: &[Fault] = &[];
