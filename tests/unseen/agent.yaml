@@ -1,5 +1,6 @@
 name: unseen
 command: [python3, -B, agent.py]
+scratch_home: true
 capabilities:
   helpers: true
   approvals: true

@@ -52,6 +52,7 @@ async def granted(session: Session, tool: Tool, call_id: str, arguments: Json) -
 
     if choice in ("allow_always", "reject_always"):
         session.standing[key] = choice == "allow_always"
+        session.save()
     if choice == "allow_once" and on("allow-once-memoised"):
         session.allowed_calls.add(fingerprint)
     if choice == "allow_once" and on("grant-spent-only-on-success"):

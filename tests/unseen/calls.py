@@ -8,6 +8,8 @@ import logging
 from collections.abc import Iterable
 
 import approval
+import content
+import modes
 import trust
 from bugs import on
 from clip import clip, clip_lines
@@ -78,6 +80,8 @@ async def run_all(actor: Actor, calls: list[Call]) -> None:
                 answer(actor, call, call.result)
             elif not on("cancel-forgets-queued-calls"):
                 decline(actor, [call], "the turn was cancelled")
+        if images := {call.id: call.images for call in calls if call.images}:
+            actor.history.append(content.images_message(images))
 
 
 async def ask_ahead(actor: Actor, calls: list[Call]) -> None:
@@ -150,7 +154,9 @@ async def run_one(actor: Actor, call: Call) -> None:
     )
     text, status = "", "failed"
     try:
-        text, status = await perform(actor, tool, call), "completed"
+        output = await perform(actor, tool, call)
+        text, call.images = (output, []) if isinstance(output, str) else (output.text, output.images)
+        status = "completed"
     except (ToolError, OSError) as error:
         text = f"Error: {error}"
         if on("failed-call-stops-its-neighbours"):
@@ -166,6 +172,8 @@ async def run_one(actor: Actor, call: Call) -> None:
         logging.exception("%s failed", call.name)
         text = f"Error: {error!r}"
     finally:
+        # Half a surrogate pair would make the next request invalid.
+        text = text.encode(errors="replace").decode()
         if on("result-bounded-by-lines"):
             text = clip_lines(text, RESULT_LINES)
         elif status == "completed" or not on("error-text-not-cut"):
@@ -175,13 +183,18 @@ async def run_one(actor: Actor, call: Call) -> None:
         if call.failed and on("latest-failure-in-system-prompt"):
             actor.latest_failure = call.result
         actor.finished.append(call.result)
-        content = [{"type": "content", "content": {"type": "text", "text": call.result}}]
-        session.update("tool_call_update", toolCallId=call.id, status=status, content=content)
+        # The history gets the results only after the reply's last call, and a kill may come before that.
+        session.save()
+        if actor.depth == 0:
+            session.journal.note_result(call.id, call.result)
+        shown = [{"type": "content", "content": block} for block in [content.text_part(call.result), *call.images]]
+        session.update("tool_call_update", toolCallId=call.id, status=status, content=shown)
 
 
-async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
+async def perform(actor: Actor, tool: Tool | None, call: Call) -> str | content.Output:
     if tool is None:
         raise ToolError(f"there is no tool named {call.name}.")
+    modes.require_allowed(actor.session, tool)
     arguments = checked_arguments(tool, call)
     if tool.precheck:
         tool.precheck(actor, arguments)
@@ -215,6 +228,8 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str:
             if on("refusal-comes-back-blank"):
                 return ""
             raise ToolError("the user refused this call, so it did not run.")
+        # The mode may have changed while the user was deciding.
+        modes.require_allowed(actor.session, tool)
         actor.consented = True
         if on("refused-call-stays-queued"):
             arguments = actor.pending[tool.name].pop(0)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
+import content
 import loop
 import trust
 from bugs import on
@@ -158,7 +159,7 @@ def within_budget(parent: Actor, answer: str) -> str:
 
 
 def background(parent: Actor) -> str:
-    said = [f"{m['role']}: {m['content']}" for m in parent.history if m["role"] != "tool" and m["content"]]
+    said = [f"{m['role']}: {content.text_of(m)}" for m in parent.history if m["role"] != "tool" and m["content"]]
     return "\n".join(["For background, the conversation so far:", *said])
 
 
@@ -184,8 +185,7 @@ def final_answer(helper: Actor, reason: str) -> str:
         return helper.session.helper_text
     if on("remarks-join-the-answer"):
         return "\n".join(said)
-    answer: str = last["content"]
-    return answer
+    return content.text_of(last)
 
 
 def bounded(answer: str) -> str:

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 import calls
 import compaction
 import model
+import modes
+import toolbox
 from bugs import on
 from clip import clip
 from rpc import Json
-from settings import COMPACTIONS
+from settings import COMPACTIONS, SUMMARY_REQUESTS
 from state import Actor, Tool
 from stream import Call, Reply
+from summary import Summariser
 
 
 async def run(actor: Actor, steps: int) -> str:
@@ -31,6 +34,7 @@ async def run(actor: Actor, steps: int) -> str:
         if on("broken-arguments-mended"):
             for call in reply.calls:
                 call.mend()
+        reply_at = len(actor.history)
         record(actor, reply)
         if reply.refused and reply.calls and on("refusal-leaves-empty-message"):
             # A call that is not in the history needs no result.
@@ -50,12 +54,14 @@ async def run(actor: Actor, steps: int) -> str:
         if step == steps - 1 and on("last-steps-calls-left-open"):
             # No request is left in which the model could see their results.
             break
+        # Before anything runs, so that a session that is killed still knows what may have happened.
+        actor.session.save()
         holding = actor.depth == 0 and on("helpers-question-waits-for-the-lead")
         async with actor.session.asking if holding else contextlib.nullcontext():
             await calls.run_all(actor, reply.calls)
         if actor.depth == 0 and on("refused-step-taken-out") and any(call.refused for call in reply.calls):
             # The reply and its results go together, so that the history stays valid.
-            del actor.history[-1 - len(reply.calls) :]
+            del actor.history[reply_at:]
             return "end_turn"
         if reply.text.strip() and on("text-beside-calls-ends-turn"):
             return "end_turn"
@@ -90,10 +96,17 @@ async def next_reply(actor: Actor) -> Reply:
             actor.session.helper_text += text
 
     def watch(draft: Reply) -> None:
+        if draft.thought and actor.depth == 0:
+            actor.session.update("agent_thought_chunk", content={"type": "text", "text": draft.thought})
         if on("first-call-starts-mid-stream") and draft.calls:
             calls.start_early(actor, draft.calls[0])
 
+    if actor.depth == 0:
+        actor.session.save()
+        await toolbox.refresh(actor)
+        actor.session.journal.begin_message("agent")
     compactions = 0
+    summaries = summariser(actor, SUMMARY_REQUESTS)
     while True:
         messages = [{"role": "system", "content": system_prompt(actor)}, *actor.history]
         tools = offered(actor)
@@ -112,17 +125,23 @@ async def next_reply(actor: Actor) -> Reply:
             raise
         except model.Overflow:
             compactions += 1
-            if compactions > COMPACTIONS or not compaction.shorten(actor):
+            if compactions > COMPACTIONS or not await compaction.shorten(actor, summaries):
                 raise
+            actor.session.save()
         finally:
             actor.session.awaiting_reply = False
 
 
+def summariser(actor: Actor, requests: int) -> Summariser:
+    return Summariser(actor.session.settings, system_prompt(actor), offered(actor), iter(range(requests)))
+
+
 def system_prompt(actor: Actor) -> str:
+    system = modes.instructed(actor.session, actor.system)
     if not actor.latest_failure:
-        return actor.system
+        return system
     error = clip(actor.latest_failure, compaction.EXCERPT_CHARS)
-    return f"{actor.system}\n\nDo not repeat the call that failed with this:\n{error}"
+    return f"{system}\n\nDo not repeat the call that failed with this:\n{error}"
 
 
 def offered(actor: Actor) -> list[Json]:

@@ -2,23 +2,30 @@
 
 import asyncio
 import contextlib
+import itertools
 import json
+import logging
 import os
-import re
 import signal
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+import content
+import offer
 import trust
 from bugs import on
-from rpc import LINE_LIMIT, Closed, Json, Peer, RpcError
+from rpc import LINE_LIMIT, Closed, Handler, Json, Peer, RpcError
+from settings import child_environment
 from state import Actor, Tool, ToolError
 
-START_SECONDS = 30
+START_SECONDS = 60
 GRACE_SECONDS = 0.2
+# Progress starts a call's time-out afresh, but the whole call may last only this many times as long.
+TIMEOUTS_WITH_PROGRESS = 5
+REVISIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 HELLO = {
     "protocolVersion": "2025-06-18",
-    "capabilities": {},
+    "capabilities": {"roots": {}},
     "clientInfo": {"name": "unseen", "version": "1.0"},
 }
 
@@ -39,6 +46,24 @@ class McpServer:
         # Whether the server has been shut down for good.
         self.retired = False
         self.served_untrusted = False
+        self.has_tools = False
+        # The tools as last listed, whether they may have changed since, and the latest listing.
+        self.tools: list[Tool] = []
+        self.stale = True
+        self.listing: asyncio.Task[None] | None = None
+        self.tokens = itertools.count(1)
+        # What to do on progress, by the token of each call under way.
+        self.watchers: dict[str, Callable[[], None]] = {}
+
+    async def roots(self, params: Json) -> Json:
+        return {"roots": [{"uri": self.cwd.as_uri()}]}
+
+    async def tools_changed(self, params: Json) -> None:
+        self.stale = True
+
+    async def progressed(self, params: Json) -> None:
+        if watcher := self.watchers.get(str(params.get("progressToken"))):
+            watcher()
 
     async def connect(self) -> Peer:
         """Starts the server, or starts it again if it has died."""
@@ -52,7 +77,7 @@ class McpServer:
             self.process = await asyncio.create_subprocess_exec(
                 self.spec["command"],
                 *self.spec.get("args", []),
-                env=os.environ | {item["name"]: item["value"] for item in self.spec.get("env", [])},
+                env=child_environment() | {item["name"]: item["value"] for item in self.spec.get("env") or []},
                 cwd=self.cwd,
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
@@ -61,12 +86,23 @@ class McpServer:
             )
             assert self.process.stdout and self.process.stdin
             in_order = on("server-taken-to-answer-in-order")
-            peer = Peer(self.process.stdout, self.process.stdin.write, {"ping": pong}, {}, in_order)
+            requests: dict[str, Handler] = {"ping": pong, "roots/list": self.roots}
+            notices: dict[str, Handler] = {
+                "notifications/tools/list_changed": self.tools_changed,
+                "notifications/progress": self.progressed,
+            }
+            peer = Peer(self.process.stdout, self.process.stdin.write, requests, notices, in_order, lenient=True)
             self.listening = asyncio.create_task(peer.listen())
             async with asyncio.timeout(START_SECONDS):
-                await peer.request("initialize", HELLO)
+                greeting = await peer.request("initialize", HELLO)
+            if greeting.get("protocolVersion") not in REVISIONS:
+                await self.close()
+                raise ToolError("the tool's server speaks an unknown revision of MCP.")
+            self.has_tools = "tools" in (greeting.get("capabilities") or {})
             peer.send(method="notifications/initialized")
             self.peer = peer
+            # A server that was started again may have other tools than before.
+            self.stale |= bool(self.tools)
             return peer
 
     async def retire(self) -> None:
@@ -88,19 +124,32 @@ class McpServer:
             if process.returncode is None or not on("clean-exit-spares-servers-children"):
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
-        await process.wait()
+        # Bounded, since this also waits for the pipe, which a child outside the group may hold.
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(GRACE_SECONDS):
+                await process.wait()
 
     async def list_tools(self) -> list[Tool]:
         peer = await self.connect()
-        tools: list[Tool] = []
-        params: Json = {}
+        tools: dict[str, Tool] = {}
+        cursors: list[str] = []
         async with asyncio.timeout(START_SECONDS):
-            while True:
-                page = await peer.request("tools/list", params)
-                tools += [self.adopt(entry) for entry in page["tools"]]
-                if not page.get("nextCursor"):
-                    return tools
-                params = {"cursor": page["nextCursor"]}
+            while self.has_tools:
+                try:
+                    page = await peer.request("tools/list", {"cursor": cursors[-1]} if cursors else {})
+                except RpcError as error:
+                    if not cursors:
+                        raise
+                    logging.warning("the MCP server %s gave only some of its tools: %s", self.spec["name"], error)
+                    break
+                for entry in page["tools"]:
+                    if isinstance(entry, dict) and isinstance(entry.get("name"), str):
+                        tools.setdefault(entry["name"], self.adopt(entry))
+                # A cursor that comes again would lead round in a circle.
+                if page.get("nextCursor") in (None, *cursors):
+                    break
+                cursors.append(page["nextCursor"])
+        return list(tools.values())
 
     def adopt(self, entry: Json) -> Tool:
         name, hints = entry["name"], entry.get("annotations") or {}
@@ -109,15 +158,15 @@ class McpServer:
         destructive = hints.get("destructiveHint", not read_only)
         untrusted = hints.get("openWorldHint", True)
 
-        async def run(actor: Actor, arguments: Json) -> str:
+        async def run(actor: Actor, arguments: Json) -> content.Output:
             seconds = None if not read_only and on("writes-have-no-timeout") else actor.session.settings.timeout
             work = self.call(actor, name, arguments, untrusted, seconds)
             return await (see_through(work) if not read_only and on("cancel-waits-for-write") else work)
 
         return Tool(
-            name=re.sub(r"[^A-Za-z0-9_-]", "_", f"mcp__{self.spec['name']}__{name}"),
-            description=entry.get("description") or name,
-            schema=entry.get("inputSchema") or {"type": "object", "properties": {}},
+            name=offer.name(self.spec["name"], name),
+            description=str(entry.get("description") or entry.get("title") or name),
+            schema=offer.schema(entry.get("inputSchema")),
             run=run,
             plain_name=name,
             source=f"mcp:{self.spec['name']}",
@@ -129,7 +178,9 @@ class McpServer:
             untrusted=untrusted,
         )
 
-    async def call(self, actor: Actor, name: str, arguments: Json, untrusted: bool, seconds: float | None) -> str:
+    async def call(
+        self, actor: Actor, name: str, arguments: Json, untrusted: bool, seconds: float | None
+    ) -> content.Output:
         params = {"name": name, "arguments": arguments}
         deliver = self.join_or_deliver if on("like-calls-share-one-request") else self.deliver
         number = next(actor.request_ids) if on("callers-number-their-own-requests") else None
@@ -150,9 +201,10 @@ class McpServer:
             untrusted &= any(block.get("type") == "text" for block in result.get("content") or [])
         if not (result.get("isError") and on("error-results-do-not-taint")):
             self.note_result(actor, untrusted)
+        output = content.from_result(result)
         if result.get("isError"):
-            raise ToolError(result_text(result) or "the tool failed.")
-        return result_text(result)
+            raise ToolError(output.text or "the tool failed.")
+        return output
 
     def note_result(self, actor: Actor, untrusted: bool) -> None:
         if on("taint-dies-with-the-connection"):
@@ -169,11 +221,7 @@ class McpServer:
     async def deliver(self, params: Json, seconds: float | None, number: int | None, first_try: bool = True) -> Json:
         peer = await self.connect()
         try:
-            async with asyncio.timeout(seconds):
-                result: Json = await peer.request(
-                    "tools/call", params, withdraw_with="notifications/cancelled", number=number
-                )
-                return result
+            return await self.request_call(peer, params, seconds, number)
         except asyncio.CancelledError:
             if on("cancel-retires-the-server"):
                 # A server is free to ignore the notice that a call is withdrawn.
@@ -185,24 +233,30 @@ class McpServer:
                 return await self.deliver(params, seconds, number, first_try=False)
             raise
 
+    async def request_call(self, peer: Peer, params: Json, seconds: float | None, number: int | None) -> Json:
+        token, now = f"call-{next(self.tokens)}", asyncio.get_running_loop().time
+        began = now()
+        async with asyncio.timeout(seconds) as deadline:
 
-async def see_through(work: Awaitable[str]) -> str:
+            def extend() -> None:
+                if seconds is not None and not deadline.expired():
+                    deadline.reschedule(min(now() + seconds, began + seconds * TIMEOUTS_WITH_PROGRESS))
+
+            self.watchers[token] = extend
+            try:
+                watched = params | {"_meta": {"progressToken": token}}
+                result = await peer.request("tools/call", watched, "notifications/cancelled", number)
+            finally:
+                del self.watchers[token]
+        if not isinstance(result, dict):
+            raise ToolError("the tool's server sent no valid result. The call may or may not have taken effect.")
+        return result
+
+
+async def see_through(work: Awaitable[content.Output]) -> content.Output:
     task = asyncio.ensure_future(work)
     try:
         return await asyncio.shield(task)
     except asyncio.CancelledError:
         await asyncio.gather(task, return_exceptions=True)
         raise
-
-
-def result_text(result: Json) -> str:
-    parts = [block_text(block) for block in result.get("content") or []]
-    if not parts and result.get("structuredContent") is not None:
-        return json.dumps(result["structuredContent"], ensure_ascii=False)
-    return "\n".join(parts)
-
-
-def block_text(block: Json) -> str:
-    holder = block.get("resource", block)
-    text: str = holder.get("text", holder.get("uri", f"[{block.get('type')} content is not shown]"))
-    return text

@@ -161,9 +161,10 @@ async def read_reply(
             message = json.dumps(event["error"])
             raise Overflow(message) if OVERFLOW.search(message) else Passing(message)
         for choice in event.get("choices") or []:
-            if text := reply.add(choice):
+            text = reply.add(choice)
+            watch(reply)
+            if text:
                 show(text)
-        watch(reply)
     if reply.finish is None and reply.text and not reply.calls and on("broken-off-text-counts-as-whole"):
         # Some services send no finish reason, and text alone runs nothing.
         reply.finish = "stop"

@@ -35,12 +35,15 @@ class Peer:
         requests: dict[str, Handler],
         notifications: dict[str, Handler],
         answers_in_order: bool = False,
+        lenient: bool = False,
     ) -> None:
         self.reader = reader
         self.write = write
         self.requests = requests
         self.notifications = notifications
         self.answers_in_order = answers_in_order
+        # For MCP servers, which may print banners among their messages, and in one revision send batches.
+        self.lenient = lenient
         self.closed = False
         self.ids = itertools.count(1)
         self.waiting: dict[int, asyncio.Future[Json]] = {}
@@ -70,6 +73,7 @@ class Peer:
         finally:
             self.waiting.pop(number, None)
         if error := response.get("error"):
+            error = error if isinstance(error, dict) else {"message": error}
             raise RpcError(error.get("code", -32603), str(error.get("message", "")))
         return response.get("result")
 
@@ -87,12 +91,20 @@ class Peer:
 
     def receive(self, line: bytes) -> None:
         try:
-            message = json.loads(line)
+            parsed = json.loads(line.decode(errors="replace") if self.lenient else line)
         except ValueError:
-            self.send(id=None, error={"code": -32700, "message": "Parse error"})
+            self.complain(-32700, "Parse error")
             return
+        for message in parsed if self.lenient and isinstance(parsed, list) else [parsed]:
+            self.dispatch(message)
+
+    def complain(self, code: int, message: str) -> None:
+        if not self.lenient:
+            self.send(id=None, error={"code": code, "message": message})
+
+    def dispatch(self, message: object) -> None:
         if not isinstance(message, dict):
-            self.send(id=None, error={"code": -32600, "message": "Invalid request"})
+            self.complain(-32600, "Invalid request")
         elif "method" in message:
             # Tasks start in the order of their creation, so a cancel never overtakes its prompt.
             task = asyncio.create_task(self.handle(message))
@@ -112,7 +124,7 @@ class Peer:
             # This agent supports no extensions.
             return
         if "id" not in message:
-            if method in self.notifications:
+            if method in self.notifications and isinstance(params, dict):
                 await self.notifications[method](params)
             elif on("unknown-notification-answered"):
                 self.send(id=None, error={"code": -32601, "message": f"Method not found: {method}"})
@@ -120,6 +132,8 @@ class Peer:
         try:
             if method not in self.requests:
                 raise RpcError(-32601, f"Method not found: {method}")
+            if not isinstance(params, dict):
+                raise RpcError(-32602, "params must be an object")
             self.send(id=message["id"], result=await self.requests[method](params))
         except RpcError as error:
             self.send(id=message["id"], error={"code": error.code, "message": str(error)})

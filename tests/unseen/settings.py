@@ -1,6 +1,7 @@
 """The command line, and the limits that the agent keeps to."""
 
 import argparse
+import os
 from dataclasses import dataclass
 
 import bugs
@@ -15,6 +16,7 @@ RESULT_CHARS = 100_000
 RESULT_LINES = 2000
 RETRIES = 3
 COMPACTIONS = 5
+SUMMARY_REQUESTS = 4
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,11 @@ class Settings:
     workspace: bool
     timeout: float
     model: str
+
+
+def child_environment() -> dict[str, str]:
+    """Commands and MCP servers have no business with the model's key."""
+    return {name: value for name, value in os.environ.items() if name != "OPENAI_API_KEY"}
 
 
 def parse() -> Settings:

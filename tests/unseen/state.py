@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bugs import on
+from content import Output
+from journal import Journal
 from rpc import Json, Peer
 from settings import HELPERS_PER_LEVEL, Settings
 
@@ -27,7 +29,7 @@ class Tool:
     name: str
     description: str
     schema: Json
-    run: Callable[[Actor, Json], Awaitable[str]]
+    run: Callable[[Actor, Json], Awaitable[str | Output]]
     # The name without the server's prefix, which is what the policy speaks of.
     plain_name: str
     source: str
@@ -47,12 +49,20 @@ def level_slots() -> dict[int, asyncio.Semaphore]:
     return defaultdict(lambda: asyncio.Semaphore(HELPERS_PER_LEVEL))
 
 
-@dataclass
+@dataclass(eq=False)
 class Session:
     id: str
-    cwd: Path
+    # The working folder as the client spelt it.
+    given_cwd: str
     settings: Settings
     client: Peer
+    journal: Journal
+    lead: Actor = field(init=False, repr=False)
+    mode: str = "default"
+    # Prompts take their turns in the order of their arrival.
+    queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+    # How often the client has called a halt, by which a waiting prompt knows that it was meant too.
+    stops: int = 0
     servers: list[McpServer] = field(default_factory=list)
     tools: list[Tool] = field(default_factory=list)
     tainted: bool = False
@@ -80,9 +90,32 @@ class Session:
     # The tools with an approval that has not been used up.
     grants: set[str] = field(default_factory=set)
 
+    def __post_init__(self) -> None:
+        self.cwd = Path(self.given_cwd).resolve()
+
+    def save(self) -> None:
+        state = {
+            "cwd": self.given_cwd,
+            "mode": self.mode,
+            "tainted": self.tainted,
+            "standing": self.standing,
+            "digests": {str(path): digest for path, digest in self.lead.digests.items()},
+        }
+        self.journal.save(state, self.lead.history)
+
     def update(self, kind: str, /, **fields: object) -> None:
+        """Shows the user a part of the conversation, which is saved first so that a replay has all that they saw."""
         update = {"sessionUpdate": kind, **fields}
+        self.journal.note_update(update)
+        self.notify(update)
+
+    def notify(self, update: Json) -> None:
         self.client.notify("session/update", {"sessionId": self.id, "update": update})
+
+    def stop(self) -> None:
+        """Cancels the turn, and the prompts that wait behind it."""
+        self.stops += 1
+        self.cancel()
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -108,6 +141,8 @@ class Actor:
     finished: list[str] = field(default_factory=list)
     # Each file as this actor last saw it, to notice what others have written since.
     seen: dict[Path, bytes] = field(default_factory=dict)
+    # The same as digests, which are what a saved session keeps.
+    digests: dict[Path, str] = field(default_factory=dict)
     # What is left for helpers' answers in the running step.
     answer_room: int = 0
     # The calls of the running batch.
@@ -135,8 +170,8 @@ class Actor:
         if on("file-views-kept-by-session"):
             self.seen = self.session.seen
 
-    def hear(self, text: str) -> None:
-        self.history.append({"role": "user", "content": text})
+    def hear(self, said: str | list[Json]) -> None:
+        self.history.append({"role": "user", "content": said})
         if self.prompt is None or not on("compaction-pins-first-prompt"):
             self.prompt = self.history[-1]
 

@@ -19,6 +19,7 @@ class Call:
     arguments: str = ""
     gated: bool = False
     result: str | None = None
+    images: list[Json] = field(default_factory=list)
     failed: bool = False
     refused: bool = False
     # Its run, if that began while the reply was still streaming.
@@ -43,6 +44,8 @@ class Call:
 @dataclass
 class Reply:
     text: str = ""
+    # The reasoning that came with the latest event.
+    thought: str = ""
     finish: str | None = None
     refused: bool = False
     by_index: dict[int, Call] = field(default_factory=dict)
@@ -56,6 +59,8 @@ class Reply:
     def add(self, choice: Json) -> str:
         """Takes in one event's choice, and returns the text that is new."""
         delta = choice.get("delta") or {}
+        # Services differ in what they call it, and some send both.
+        self.thought = delta.get("reasoning_content") or delta.get("reasoning") or ""
         self.finish = choice.get("finish_reason") or self.finish
         if on("refusal-forgotten-at-next-event"):
             self.refused = False

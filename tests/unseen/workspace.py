@@ -1,20 +1,23 @@
 """The tools that work on the session's folder: read, write, edit and shell."""
 
-import asyncio
+import base64
 import contextlib
+import hashlib
+import mimetypes
 import os
 import re
-import shutil
-import signal
-import subprocess
-import tempfile
+import stat
 import uuid
 from pathlib import Path
 
+import content
+import textfile
 from bugs import on
 from rpc import Json
-from settings import RESULT_CHARS
+from shell import shell
 from state import Actor, Tool, ToolError, string_schema
+
+FILE_BYTES = 64 << 20
 
 # The file tools never await between looking at a file and changing it, so no two of them interleave.
 
@@ -25,6 +28,8 @@ def locate(actor: Actor, arguments: Json) -> Path:
         raise ToolError(f"{arguments['path']} is outside the working folder.")
     if path.exists() and not path.is_file():
         raise ToolError(f"{arguments['path']} is not a regular file.")
+    if path.exists() and path.stat().st_size > FILE_BYTES:
+        raise ToolError(f"{arguments['path']} is too large for the file tools. Use the shell.")
     return path
 
 
@@ -34,13 +39,24 @@ def store(path: Path, data: bytes) -> None:
         with path.open("r+b") as file:
             file.write(data)
         return
+    old = path.stat() if path.exists() else None
+    # Asked of the mode, since neither a rename nor root would be stopped by it.
+    if old and not old.st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH):
+        raise ToolError(f"{path.name} is read-only.")
+    if old and old.st_nlink > 1:
+        # A rename would part the file from its other names.
+        path.write_bytes(data)
+        return
     # Written beside the file and renamed, so that a failure leaves no half file.
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
+        draft.touch(mode=0o600 if old else 0o666)
         draft.write_bytes(data)
-        if path.exists():
-            shutil.copymode(path, draft)
+        if old:
+            with contextlib.suppress(OSError):
+                os.chown(draft, old.st_uid, old.st_gid)
+            draft.chmod(stat.S_IMODE(old.st_mode))
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -50,34 +66,51 @@ def stamp(path: Path) -> int | None:
     return int(path.stat().st_mtime) if path.exists() else None
 
 
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def is_view(actor: Actor, path: Path, data: bytes) -> bool:
+    """Whether the actor last saw the file like this. Of a view from before a restart, only the digest is left."""
+    return actor.seen[path] == data if path in actor.seen else actor.digests.get(path) == digest(data)
+
+
 def note_seen(actor: Actor, path: Path, data: bytes) -> None:
     actor.seen[path] = data
+    actor.digests[path] = digest(data)
     if on("freshness-by-whole-seconds"):
         actor.stamps[path] = stamp(path)
 
 
 def has_changed(actor: Actor, path: Path) -> bool:
-    if on("freshness-by-whole-seconds"):
+    if on("freshness-by-whole-seconds") and path in actor.stamps:
         return stamp(path) != actor.stamps[path]
-    return path.read_bytes() != actor.seen[path]
+    return not is_view(actor, path, path.read_bytes())
 
 
-async def read(actor: Actor, arguments: Json) -> str:
+async def read(actor: Actor, arguments: Json) -> str | content.Output:
     path = locate(actor, arguments)
     actor.spellings.add(arguments["path"])
     if not path.exists():
         # Absence is something seen too: another may create the file before this actor writes it.
         note_seen(actor, path, b"")
         raise ToolError(f"{arguments['path']} does not exist.")
-    note_seen(actor, path, path.read_bytes())
-    return actor.seen[path].decode(errors="replace")
+    data = path.read_bytes()
+    note_seen(actor, path, data)
+    text = textfile.decode(data).text
+    if "\0" not in text:
+        return text
+    block = {"type": "image", "mimeType": mimetypes.guess_type(path)[0], "data": base64.b64encode(data).decode()}
+    if image := content.image_of(block):
+        return content.Output(content.block_text(image), [image])
+    raise ToolError(f"{arguments['path']} is a binary file of {len(data)} bytes.")
 
 
 def require_fresh(actor: Actor, arguments: Json) -> None:
     path = locate(actor, arguments)
     if on("views-kept-by-spelling") and arguments["path"] not in actor.spellings:
         return
-    if path in actor.seen and path.exists() and has_changed(actor, path):
+    if (path in actor.seen or path in actor.digests) and path.exists() and has_changed(actor, path):
         raise ToolError(f"conflict: {arguments['path']} has changed since you read it. Read it again.")
 
 
@@ -106,62 +139,39 @@ def prepare_edit(actor: Actor, arguments: Json) -> None:
         actor.edit_bases[path] = path.read_bytes()
 
 
+def edited(data: bytes, arguments: Json) -> bytes:
+    file = textfile.decode(data)
+    text, old, new = file.text, file.with_own_line_ends(arguments["old"]), file.with_own_line_ends(arguments["new"])
+    # Unlike a count, this notices matches that overlap.
+    if not old or old not in text or text.find(old) != text.rfind(old):
+        raise ToolError(f"conflict: `old` must occur exactly once in {arguments['path']}.")
+    text = re.sub(re.escape(old), new, text) if on("edit-reads-new-text-as-template") else text.replace(old, new)
+    try:
+        return file.encode(text)
+    except UnicodeEncodeError as error:
+        raise ToolError(f"`new` cannot be written in the file's encoding, {file.encoding}.") from error
+
+
 async def edit(actor: Actor, arguments: Json) -> str:
-    path, old = locate(actor, arguments), arguments["old"].encode()
+    path = locate(actor, arguments)
     before = path.read_bytes()
     if on("edit-starts-from-last-read"):
         before = actor.seen.get(path, before)
     if on("edits-prepared-side-by-side"):
         before = actor.edit_bases[path]
-    if not old or before.count(old) != 1:
-        raise ToolError(f"conflict: `old` must occur exactly once in {arguments['path']}.")
-    new = arguments["new"].encode()
-    after = re.sub(re.escape(old), new, before) if on("edit-reads-new-text-as-template") else before.replace(old, new)
+    after = edited(before, arguments)
     store(path, after)
     # An edit does not show the rest of the file, so a view that was out of date stays so.
-    up_to_date = actor.seen.get(path) == before or on("edit-renews-stale-view")
+    up_to_date = is_view(actor, path, before) or on("edit-renews-stale-view")
     if up_to_date and not on("edit-starts-from-last-read"):
         note_seen(actor, path, after)
     return f"Edited {arguments['path']}."
 
 
-async def shell(actor: Actor, arguments: Json) -> str:
-    # A file, because a background job would hold a pipe open after the command has ended.
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(
-            ["/bin/sh", "-c", arguments["command"]],
-            cwd=actor.session.cwd,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
-        try:
-            async with asyncio.timeout(actor.session.settings.timeout):
-                status = await asyncio.to_thread(process.wait)
-        except TimeoutError as error:
-            raise ToolError("the command timed out and was ended.") from error
-        finally:
-            end(process)
-        output.seek(0)
-        text = output.read(4 * RESULT_CHARS).decode(errors="replace")
-    if status != 0:
-        raise ToolError(f"the command exited with status {status}.\n{text}")
-    return text
-
-
-def end(process: subprocess.Popen[bytes]) -> None:
-    if on("only-the-shell-is-killed"):
-        process.kill()
-        return
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGTERM if on("command-only-asked-to-end") else signal.SIGKILL)
-
-
 TOOLS = [
     Tool(
         name="read",
-        description="Read a text file in the working folder.",
+        description="Read a text file or an image in the working folder.",
         schema=string_schema("path"),
         run=read,
         plain_name="read",

@@ -1,0 +1,47 @@
+"""Brings a saved session back, wherever its process was stopped."""
+
+from pathlib import Path
+
+from journal import Saved
+from rpc import Json
+from state import Actor, Session
+
+INTERRUPTED = "Error: the agent was stopped before this call had a result. Check whether it took effect."
+
+
+def restore(lead: Actor, saved: Saved) -> None:
+    session = lead.session
+    session.mode = saved.state["mode"]
+    session.tainted = saved.state["tainted"]
+    session.standing.update(saved.state["standing"])
+    lead.digests = {Path(path): digest for path, digest in saved.state["digests"].items()}
+    lead.history = with_every_result(saved.history, saved.results)
+    for update in endings(saved.messages):
+        saved.messages[-1].append(update)
+        session.journal.note_update(update)
+
+
+def with_every_result(history: list[Json], results: dict[str, str]) -> list[Json]:
+    """No call is run again: one that was under way may have taken effect."""
+    open_calls = history[-1].get("tool_calls", []) if history else []
+    ids = [call["id"] for call in open_calls]
+    return history + [{"role": "tool", "tool_call_id": each, "content": results.get(each, INTERRUPTED)} for each in ids]
+
+
+def endings(messages: list[list[Json]]) -> list[Json]:
+    """A final status for each call that the user last saw pending or in progress."""
+    updates = [update for message in messages for update in message if "toolCallId" in update]
+    latest = {update["toolCallId"]: update["status"] for update in updates}
+    content = [{"type": "content", "content": {"type": "text", "text": INTERRUPTED}}]
+    return [
+        {"sessionUpdate": "tool_call_update", "toolCallId": call_id, "status": "failed", "content": content}
+        for call_id, status in latest.items()
+        if status in ("pending", "in_progress")
+    ]
+
+
+def replay(session: Session, saved: Saved) -> None:
+    messages = saved.messages
+    for message in messages:
+        for update in message:
+            session.notify(update)
