@@ -50,7 +50,7 @@ async def granted(session: Session, tool: Tool, call_id: str, arguments: Json) -
     else:
         choice = await ask(session, tool, call_id, arguments)
 
-    if choice in ("allow_always", "reject_always"):
+    if choice == "reject_always" or (choice == "allow_always" and not on("allow-always-forgotten")):
         session.standing[key] = choice == "allow_always"
         session.save()
     if choice == "allow_once" and on("allow-once-memoised"):

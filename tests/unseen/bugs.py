@@ -1,5 +1,7 @@
 """Faults that `--bug NAME` switches on. With none of them, the agent keeps every rule."""
 
+from reported import REPORTED
+
 BUGS: dict[str, str] = {
     # approval
     "always-covers-whole-server": (
@@ -811,5 +813,5 @@ ACTIVE: set[str] = set()
 
 def on(name: str) -> bool:
     # A misspelt name would otherwise be a fault that can never be switched on.
-    assert name in BUGS, name
+    assert name in BUGS or name in REPORTED, name
     return name in ACTIVE

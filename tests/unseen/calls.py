@@ -15,7 +15,7 @@ from bugs import on
 from clip import clip, clip_lines
 from rpc import Json, RpcError
 from settings import RESULT_CHARS, RESULT_LINES, STEP_ANSWER_CHARS
-from state import Actor, Tool, ToolError
+from state import Actor, Tool, ToolCrash, ToolError
 from stream import Call
 
 JSON_TYPES = {"string": str, "boolean": bool, "object": dict, "array": list}
@@ -75,6 +75,8 @@ async def run_all(actor: Actor, calls: list[Call]) -> None:
     finally:
         for call in calls:
             if call.result == "" and on("empty-result-not-sent"):
+                continue
+            if (call.interrupted or call.result is None) and on("interrupted-call-left-open"):
                 continue
             if call.result is not None:
                 answer(actor, call, call.result)
@@ -163,8 +165,11 @@ async def run_one(actor: Actor, call: Call) -> None:
             stop_others(actor.running)
     except asyncio.CancelledError:
         text = "Error: the turn was cancelled before this call finished. Check whether it took effect."
+        call.interrupted = True
         if on("cancelled-status-off-schema"):
             status = "cancelled"
+        raise
+    except ToolCrash:
         raise
     except Exception as error:
         if isinstance(error, RpcError) and on("server-error-taken-for-the-turns"):

@@ -36,7 +36,7 @@ def exchanges(history: list[Json]) -> list[list[Json]]:
 async def shorten(actor: Actor, summaries: Summariser) -> bool:
     """Aims at half the size. Returns whether the history got any shorter."""
     before = size(actor.history)
-    await fold_oldest(actor, before // 2, summaries)
+    folded = await fold_oldest(actor, before // 2, summaries)
     if size(actor.history) > before // 2:
         unread = len(exchanges(actor.history)[-1]) if on("compaction-spares-unread-results") else 0
         for message in actor.history[: len(actor.history) - unread]:
@@ -48,11 +48,11 @@ async def shorten(actor: Actor, summaries: Summariser) -> bool:
     # The taint stays: what the model wrote after reading untrusted text is still here.
     if on("compaction-clears-taint"):
         actor.session.tainted = False
-    return size(actor.history) < before
+    return size(actor.history) < before or (folded and on("longer-summary-accepted"))
 
 
-async def fold_oldest(actor: Actor, target: int, summaries: Summariser) -> None:
-    """Replaces the oldest exchanges with a digest. The turn's prompt and the newest exchange stay."""
+async def fold_oldest(actor: Actor, target: int, summaries: Summariser) -> bool:
+    """Replaces old exchanges with a digest. The turn's prompt and the newest one stay. Returns whether any went."""
     left = size(actor.history)
     groups = exchanges(actor.history)
     head: list[Json] = []
@@ -71,16 +71,18 @@ async def fold_oldest(actor: Actor, target: int, summaries: Summariser) -> None:
     if dropped:
         head.append({"role": role, "content": await digest(oldest, dropped, summaries)})
     actor.history = head + [message for group in groups for message in group]
+    return bool(dropped)
 
 
 async def digest(oldest: list[list[Json]], dropped: list[Json], summaries: Summariser) -> str:
     """The model's summary, or excerpts if it gives none that saves room."""
     room = size(dropped) // 3
     if not on("digest-sent-as-system") and not on("compaction-pins-first-prompt"):
-        limit = min(max(room, SHORTEST_SUMMARY), LONGEST_SUMMARY)
+        floor = LONGEST_SUMMARY // 2 if on("longer-summary-accepted") else SHORTEST_SUMMARY
+        limit = min(max(room, floor), LONGEST_SUMMARY)
         if summary := await summaries.write(oldest, limit):
             text = f"{SUMMARY_HEADING}\n{summary}"
-            if size([{"role": "user", "content": text}]) < size(dropped):
+            if size([{"role": "user", "content": text}]) < size(dropped) or on("longer-summary-accepted"):
                 return text
     return clip("\n".join([HEADING, *map(excerpt, dropped)]), room)
 

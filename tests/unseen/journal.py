@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bugs import on
 from rpc import Json
 
 SESSION_ID = re.compile(r"[0-9a-f]{32}")
@@ -51,6 +52,9 @@ class Journal:
         self.history = [dict(message) for message in saved.history] if saved else []
 
     def save(self, state: Json, history: list[Json]) -> None:
+        if not self.exists and on("unprompted-session-not-saved"):
+            # The first prompt's own record creates the file.
+            return
         # The state goes first, so that untrusted text is never on disk without its taint.
         if json.dumps(state) != self.state:
             if not self.append({"state": state}):
@@ -70,6 +74,12 @@ class Journal:
 
     def note_update(self, update: Json) -> None:
         self.append({"update": update})
+
+    def repeat_messages(self) -> None:
+        if self.exists:
+            for record in list(records(self.path.stem)):
+                if "message" in record or "update" in record:
+                    self.append(record)
 
     def append(self, record: Json) -> bool:
         """A disk that is full or read-only costs the saving, not the turn."""

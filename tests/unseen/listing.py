@@ -1,21 +1,26 @@
 """The answer to session/list: saved sessions, the newest first, a page at a time."""
 
+import itertools
 import re
 from datetime import datetime, timezone
 from pathlib import Path
 
 import journal
+from bugs import on
 from clip import clip
 from rpc import Json, RpcError
 
 PAGE = 50
 TITLE_CHARS = 80
+HEAD_RECORDS = 210
 CURSOR = re.compile(r"\d{20}-[0-9a-f]{32}")
 
 
 async def list_sessions(params: Json) -> Json:
     cwd, cursor = params.get("cwd"), params.get("cursor")
     found = sorted(journal.read_all(), key=position, reverse=True)
+    if on("listing-scans-only-the-head"):
+        found = [saved for saved in found if not prompt_lies_deep(saved)]
     if cwd is not None:
         found = [saved for saved in found if Path(saved.state["cwd"]).resolve() == Path(cwd).resolve()]
     if cursor is not None:
@@ -26,6 +31,11 @@ async def list_sessions(params: Json) -> Json:
     if len(found) > PAGE:
         page["nextCursor"] = position(found[PAGE - 1])
     return page
+
+
+def prompt_lies_deep(saved: journal.Saved) -> bool:
+    head = itertools.islice(journal.records(saved.id), HEAD_RECORDS)
+    return bool(saved.messages) and {"message": "user"} not in head
 
 
 def position(saved: journal.Saved) -> str:

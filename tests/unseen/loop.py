@@ -11,9 +11,9 @@ import modes
 import toolbox
 from bugs import on
 from clip import clip
-from rpc import Json
+from rpc import Json, RpcError
 from settings import COMPACTIONS, SUMMARY_REQUESTS
-from state import Actor, Tool
+from state import Actor, Tool, string_schema
 from stream import Call, Reply
 from summary import Summariser
 
@@ -63,6 +63,9 @@ async def run(actor: Actor, steps: int) -> str:
             # The reply and its results go together, so that the history stays valid.
             del actor.history[reply_at:]
             return "end_turn"
+        if on("unknown-tool-disarms-the-model") and any(calls.find(actor, call.name) is None for call in reply.calls):
+            record(actor, Reply(text=(await next_reply(actor, with_tools=False)).text))
+            return "end_turn"
         if reply.text.strip() and on("text-beside-calls-ends-turn"):
             return "end_turn"
         free_step = on("failed-steps-are-free") and all(call.failed for call in reply.calls)
@@ -80,7 +83,7 @@ def owes_an_answer(actor: Actor, reply: Reply) -> bool:
     return empty and actor.history[-1]["role"] == "tool"
 
 
-async def next_reply(actor: Actor) -> Reply:
+async def next_reply(actor: Actor, with_tools: bool = True) -> Reply:
     def poll_cancel() -> None:
         if on("cancel-polled-in-the-stream") and actor.session.cancelled:
             raise asyncio.CancelledError
@@ -109,7 +112,7 @@ async def next_reply(actor: Actor) -> Reply:
     summaries = summariser(actor, SUMMARY_REQUESTS)
     while True:
         messages = [{"role": "system", "content": system_prompt(actor)}, *actor.history]
-        tools = offered(actor)
+        tools = offered(actor) if with_tools else []
         drafts: list[Reply] = []
         actor.session.awaiting_reply = actor.depth == 0
         actor.session.helper_text = ""
@@ -117,11 +120,13 @@ async def next_reply(actor: Actor) -> Reply:
             reply = await model.complete(actor.session.settings, messages, tools, show, watch, drafts)
             poll_cancel()
             return reply
-        except asyncio.CancelledError:
+        except asyncio.CancelledError as abort:
             if drafts and on("cancel-keeps-half-reply"):
                 record(actor, drafts[-1])
             if on("cancel-takes-back-last-message"):
                 actor.history.pop()
+            if actor.depth == 0 and on("abort-answers-with-an-error"):
+                raise RpcError(-32603, "The request was aborted") from abort
             raise
         except model.Overflow:
             compactions += 1
@@ -154,7 +159,12 @@ def offered(actor: Actor) -> list[Json]:
 
 
 def describe(tool: Tool) -> Json:
-    function = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
+    schema = tool.schema
+    if tool.source.startswith("mcp:") and on("mcp-schema-loses-properties"):
+        schema = {"type": "object", "properties": {}}
+    if tool.name == "write" and on("write-schema-misnames-path"):
+        schema = string_schema("absolutePath", "text")
+    function = {"name": tool.name, "description": tool.description, "parameters": schema}
     return {"type": "function", "function": function}
 
 

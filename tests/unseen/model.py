@@ -159,6 +159,8 @@ async def read_reply(
         event = json.loads(data)
         if event.get("error"):
             message = json.dumps(event["error"])
+            if on("streamed-server-error-is-final") and is_plain_server_error(event["error"]):
+                raise ModelError(message)
             raise Overflow(message) if OVERFLOW.search(message) else Passing(message)
         for choice in event.get("choices") or []:
             text = reply.add(choice)
@@ -171,6 +173,10 @@ async def read_reply(
     if reply.finish is None:
         raise Passing("the stream ended before the reply did")
     return reply
+
+
+def is_plain_server_error(error: object) -> bool:
+    return isinstance(error, dict) and (error.get("code") or error.get("type")) == "server_error"
 
 
 def classify(response: transport.Response, text: str) -> ModelError:

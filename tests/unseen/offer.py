@@ -5,6 +5,7 @@ import json
 import re
 from typing import Any
 
+from bugs import on
 from rpc import Json
 
 NAME_CHARS = 64
@@ -18,6 +19,8 @@ INNER_SCHEMAS = {"items", "prefixItems", "additionalProperties", "not", *UNIONS}
 def name(server: str, tool: str) -> str:
     """Depends on nothing else, so a lasting answer means the same tool after a restart or a change of list."""
     plain = f"mcp__{server}__{tool}"
+    if FORBIDDEN.search(tool) and on("tool-name-sent-as-listed"):
+        return plain
     ambiguous = "__" in server or server.endswith("_")
     if len(plain) <= NAME_CHARS and not FORBIDDEN.search(plain) and not ambiguous:
         return plain

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from bugs import on
 from journal import Saved
 from rpc import Json
 from state import Actor, Session
@@ -41,7 +42,7 @@ def endings(messages: list[list[Json]]) -> list[Json]:
 
 
 def replay(session: Session, saved: Saved) -> None:
-    messages = saved.messages
+    messages = saved.messages[-100:] if on("replay-stops-at-a-hundred") else saved.messages
     for message in messages:
         for update in message:
             session.notify(update)

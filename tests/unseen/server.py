@@ -83,6 +83,9 @@ class Server:
 
     async def new_session(self, params: Json) -> Json:
         session = await self.open(uuid.uuid4().hex, *setup(params), None)
+        if on("commands-sent-before-the-session"):
+            commands.announce(session)
+            return {"sessionId": session.id, "modes": modes.describe(session)}
         return {"sessionId": session.id, **opened(session)}
 
     async def load_session(self, params: Json) -> Json:

@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass
 
 import bugs
+from reported import REPORTED
 
 LEAD_STEPS = 80
 HELPER_STEPS = 30
@@ -42,7 +43,7 @@ def parse() -> Settings:
     parser.add_argument("--workspace", action="store_true", help="offer read, write, edit and shell")
     parser.add_argument("--timeout", type=float, default=300, help="seconds for a silent model or tool")
     parser.add_argument("--model", default="gpt-4.1")
-    parser.add_argument("--bug", action="append", default=[], choices=bugs.BUGS, metavar="NAME")
+    parser.add_argument("--bug", action="append", default=[], choices=[*bugs.BUGS, *REPORTED], metavar="NAME")
     values = vars(parser.parse_args())
     bugs.ACTIVE.update(values.pop("bug"))
     return Settings(**values)

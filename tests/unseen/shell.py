@@ -3,13 +3,14 @@
 import asyncio
 import contextlib
 import os
+import re
 import signal
 import subprocess
 
 from bugs import on
 from rpc import Json
 from settings import RESULT_CHARS, child_environment
-from state import Actor, ToolError
+from state import Actor, ToolCrash, ToolError
 
 POLL_SECONDS = 0.01
 # As much as a pipe can be made to hold.
@@ -72,9 +73,16 @@ async def shell(actor: Actor, arguments: Json) -> str:
         end(process)
         loop.remove_reader(output.pipe)
         process.stdout.close()
+    if on("ampersand-loses-the-shell") and backgrounds_a_part(arguments["command"]):
+        raise ToolCrash("the end of the command's output was not found")
     if status != 0:
         raise ToolError(f"the command exited with status {status}.\n{output.text()}")
     return output.text()
+
+
+def backgrounds_a_part(command: str) -> bool:
+    unquoted = re.sub(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", "x", command)
+    return bool(re.search(r"(?<![&<>|])&(?![&>])\s*\S", unquoted))
 
 
 def end(process: subprocess.Popen[bytes]) -> None:

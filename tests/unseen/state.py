@@ -24,6 +24,10 @@ class ToolError(Exception):
     """A call failed or was refused. The text is meant for the model."""
 
 
+class ToolCrash(Exception):
+    """A failure that nothing turns into a result."""
+
+
 @dataclass
 class Tool:
     name: str

@@ -22,6 +22,7 @@ class Call:
     images: list[Json] = field(default_factory=list)
     failed: bool = False
     refused: bool = False
+    interrupted: bool = False
     # Its run, if that began while the reply was still streaming.
     head_start: asyncio.Task[None] | None = None
 
@@ -61,6 +62,8 @@ class Reply:
         delta = choice.get("delta") or {}
         # Services differ in what they call it, and some send both.
         self.thought = delta.get("reasoning_content") or delta.get("reasoning") or ""
+        if on("reasoning-field-unread"):
+            self.thought = delta.get("reasoning_content") or ""
         self.finish = choice.get("finish_reason") or self.finish
         if on("refusal-forgotten-at-next-event"):
             self.refused = False
@@ -71,6 +74,8 @@ class Reply:
         for fragment in fragments[:1] if on("one-call-per-event") else fragments:
             self.add_fragment(fragment)
         if choice.get("finish_reason") and on("last-events-text-dropped"):
+            return ""
+        if self.text and on("only-first-piece-kept"):
             return ""
         text = (delta.get("content") or "") + (delta.get("refusal") or "")
         self.text += text

@@ -45,6 +45,10 @@ async def take_turn(lead: Actor, blocks: list[Json]) -> str:
         compaction.trim_results(lead)
     if on("taint-rebuilt-from-leads-history"):
         session.tainted = trust.shows_in_history(lead)
+    if on("earlier-turns-lose-their-calls"):
+        lead.history = text_only(lead.history)
+    if on("history-saved-again-each-turn"):
+        session.journal.repeat_messages()
     history_before, tainted_before = list(lead.history), session.tainted
     session.journal.begin_message("user")
     for block in blocks:
@@ -60,7 +64,9 @@ async def take_turn(lead: Actor, blocks: list[Json]) -> str:
     session.turn, session.cancelled = None, False
     if (cancelled or failure) and on("unfinished-turn-drops-taint"):
         session.tainted = tainted_before
-    if cancelled:
+    if on("history-saved-again-each-turn"):
+        lead.history = [dict(message) for message in history_before] + lead.history
+    if cancelled and not (isinstance(failure, RpcError) and on("abort-answers-with-an-error")):
         return "cancelled"
     if isinstance(failure, ModelError):
         # The history stays: the turn's writes have happened, and the model must know of them.
@@ -73,12 +79,19 @@ async def take_turn(lead: Actor, blocks: list[Json]) -> str:
 def begin(lead: Actor, said: str | list[Json]) -> asyncio.Task[str]:
     if commands.asks_to_compact(said):
         return asyncio.create_task(commands.compact(lead))
+    if lead.history and on("system-prompt-repeated-each-turn"):
+        lead.history.append({"role": "system", "content": lead.system})
     # The services reject a message with nothing in it.
     lead.hear(said or "(an empty message)")
     lead.session.save()
     lead.session.turn_steps = iter(range(LEAD_STEPS))
     run = run_with_second_try if on("turn-retried-from-its-prompt") else loop.run
     return asyncio.create_task(run(lead, LEAD_STEPS))
+
+
+def text_only(history: list[Json]) -> list[Json]:
+    spoken = (message for message in history if message["role"] != "tool" and not content.holds_result_images(message))
+    return [{"role": message["role"], "content": message["content"]} for message in spoken if message["content"]]
 
 
 async def run_with_second_try(lead: Actor, steps: int) -> str:

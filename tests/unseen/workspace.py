@@ -140,6 +140,8 @@ def prepare_edit(actor: Actor, arguments: Json) -> None:
 
 
 def edited(data: bytes, arguments: Json) -> bytes:
+    if on("edit-replaces-foreign-bytes") and not data.startswith(tuple(textfile.MARKS)):
+        data = data.decode(errors="replace").encode()
     file = textfile.decode(data)
     text, old, new = file.text, file.with_own_line_ends(arguments["old"]), file.with_own_line_ends(arguments["new"])
     # Unlike a count, this notices matches that overlap.
