@@ -83,7 +83,8 @@ fn every_fault_is_caught() {
     let faults: BTreeSet<String> = listed.map(|(name, _)| name.to_owned()).collect();
     let by_scenarios = table().into_iter().map(|[_, fault, _]| fault);
     let by_own_test = crate::attachments::FAULTS.map(|(fault, _)| fault.to_owned());
-    assert_eq!(faults, by_scenarios.chain(by_own_test).collect());
+    let by_the_sweep = crate::explore::SWEPT_FAULTS.map(|(fault, _)| fault.to_owned());
+    assert_eq!(faults, by_scenarios.chain(by_own_test).chain(by_the_sweep).collect());
 }
 
 #[test]

@@ -51,7 +51,38 @@ fn the_user_returns_to_a_session_and_restarts_the_agent_in_the_same_world() {
     "- {say: Hi., restart: true}",
     "s.yaml:3: the agent has only just"
 )]
-fn a_session_that_is_not_open_is_refused(
+#[case(
+    "restart: true",
+    "restart: true, reopen: load, session: 3",
+    "s.yaml:6: session 3 is not open"
+)]
+#[case("session: 1", "session: 1, first: {close: 1}", "s.yaml:5: session 1 is not open here")]
+#[case("session: 1", "first: {delete: 2}, reopen: any", "s.yaml:5: session 2 is not open here")]
+#[case("session: 1", "first: {close: 7}", "s.yaml:5: session 7 is not open here")]
+#[case(
+    "new_session: true",
+    "new_session: true, reopen: load",
+    "s.yaml:4: the prompt cannot go to both"
+)]
+#[case(
+    "new_session: true",
+    "new_session: true, cancel: model, kills: true",
+    "s.yaml:4: the agent cannot be killed"
+)]
+#[case("session: 1", "session: 1, kills: true", "s.yaml:5: the agent cannot be killed here")]
+#[case(
+    "session: 1",
+    "session: 1, cancel: model, goes_on: true",
+    "s.yaml:5: the user cannot send the next"
+)]
+#[case("session: 1", "session: 1, cancel: end, closes: true", "s.yaml:5: the user cannot close")]
+#[case(
+    "session: 1",
+    "cancel: model, kills: true, quits: true",
+    "s.yaml:5: `quits` and `kills` both"
+)]
+#[case("session: 1", "future_version: true", "s.yaml:5: the agent has been greeted")]
+fn a_turn_that_cannot_be_played_is_refused(
     #[case] from: &str,
     #[case] to: &str,
     #[case] message: &str,

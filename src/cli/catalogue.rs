@@ -53,7 +53,7 @@ fn tables<'a>(scripts: impl Iterator<Item = &'a Script>) -> String {
         let cells = [
             format!("`{}`", script.name),
             markdown(script.about.trim()),
-            markdown(&basis(script)),
+            linked(&basis(script)),
             needs(script),
             markdown(&paths(script)),
         ];
@@ -104,6 +104,16 @@ fn basis(script: &Script) -> String {
     match &script.basis {
         Some(Basis::Spec(citation)) => format!("spec: {citation}"),
         other => other.as_ref().map_or("", Basis::kind).to_owned(),
+    }
+}
+
+/// A citation may end in a link to its clause.
+fn linked(basis: &str) -> String {
+    match basis.rsplit_once(' ').filter(|(_, link)| link.starts_with("https://")) {
+        Some((words, link)) if !link.contains(['(', ')', '|', '<', '>']) => {
+            format!("[{}]({})", markdown(words), printable(link))
+        }
+        _ => markdown(basis),
     }
 }
 

@@ -3,13 +3,12 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::{Draft, Fields, Helper, Step, Turn, fields};
-use tableread_script::manifest::{Capability, HelperKind, Manifest};
+use super::situations::with_situations;
+use super::{Draft, Fields, Helper, Scope, Step, Turn, fields};
+use tableread_script::manifest::{Capability, HelperKind};
 
 /// Long enough to reorder parallel work, and short enough for thousands of scripts.
 const DELAYS: [f64; 3] = [0.005, 0.01, 0.03];
-const TOOLS: [&str; 6] =
-    ["notes_search", "tasks_list", "tasks_add", "tasks_delete", "memory_save", "memory_list"];
 /// After this many an agent has none of the tools, and the script is `unsupported`.
 const MAX_DRAWS: usize = 100;
 const WORDS: [&str; 4] = ["ferns", "Zürich 東京", "a \"quoted\" \\ word", "Two\nlines"];
@@ -25,27 +24,21 @@ const FAULTS_OF_A_REPLY: [&str; 7] = [
     "stream_reset",
 ];
 
-pub const MONITORS: [&str; 4] = ["gate", "taint", "answer_bound", "result_bound"];
-
-/// It is held to every monitor of the policy but those that are `skipped`.
-pub fn generate(seed: u64, manifest: &Manifest, skipped: &[String]) -> Draft {
-    let mut author = Author { random: Rng::with_seed(seed), manifest, texts: 0, gated: None };
+pub fn generate(seed: u64, scope: &Scope) -> Draft {
+    let mut author = Author { random: Rng::with_seed(seed), scope, texts: 0, gated: None };
     let count = if author.has(Capability::Turns) { author.random.usize(1..=2) } else { 1 };
     let mut turns: Vec<Turn> = (0..count).map(|_| author.turn()).collect();
     // Most loop bugs are a spoiled history that only the next request shows.
     turns.extend(author.has(Capability::Turns).then(Turn::default));
     let tools = ["notes_search", "tasks_list", "tasks_add"].into_iter();
     let results = tools.filter_map(|tool| Some((tool.to_owned(), author.result()?))).collect();
-    let applies = |monitor: &&str| {
-        let can_ask = author.has(Capability::Approvals) || !matches!(*monitor, "gate" | "taint");
-        can_ask && !skipped.iter().any(|name| name == monitor)
-    };
-    Draft { turns, results, monitors: MONITORS.into_iter().filter(applies).collect() }
+    let draft = Draft { turns, results, monitors: scope.monitors.clone(), ..Draft::default() };
+    if scope.is_pinned_to_1 { draft } else { with_situations(draft, &mut author.random, scope) }
 }
 
 struct Author<'a> {
     random: Rng,
-    manifest: &'a Manifest,
+    scope: &'a Scope<'a>,
     texts: usize,
     /// The lead's last call that may have been refused, for it to insist on.
     gated: Option<Value>,
@@ -53,7 +46,7 @@ struct Author<'a> {
 
 impl Author<'_> {
     fn has(&self, capability: Capability) -> bool {
-        self.manifest.lacks(capability).is_none()
+        self.scope.has(capability)
     }
 
     fn one_in(&mut self, odds: usize) -> bool {
@@ -89,7 +82,7 @@ impl Author<'_> {
         }
         let steps: Vec<Step> = (0..self.random.usize(1..=4)).map(|_| self.step(true)).collect();
         habits.insert("may_fail".to_owned(), true.into());
-        Turn { habits, steps }
+        Turn { habits, steps, ..Turn::default() }
     }
 
     fn step(&mut self, is_lead: bool) -> Step {
@@ -102,8 +95,8 @@ impl Author<'_> {
             return step;
         }
         // A handoff cannot stand beside other calls, as these helpers do.
-        let delegates =
-            self.has(Capability::Helpers) && self.manifest.helper.kind() != HelperKind::Handoff;
+        let delegates = self.has(Capability::Helpers)
+            && self.scope.manifest.helper.kind() != HelperKind::Handoff;
         if is_lead && delegates && self.one_in(4) {
             for _ in 0..self.random.usize(1..=2) {
                 let steps = (0..self.random.usize(0..=2)).map(|_| self.step(false)).collect();
@@ -132,20 +125,10 @@ impl Author<'_> {
         step
     }
 
-    /// Of an agent with its own tools, only the first that each stands for is called.
     fn call_that_it_has(&mut self, is_lead: bool) -> Value {
-        let wrapped = &self.manifest.wrapped_tools;
-        let has = |call: &Value| {
-            let name = call.as_object().and_then(|call| call.keys().next());
-            let own = name.and_then(|name| wrapped.get(name));
-            let first = TOOLS.iter().find(|tool| {
-                wrapped.get(**tool).map(|other| &other.tool) == own.map(|own| &own.tool)
-            });
-            wrapped.is_empty() || own.is_some() && first.copied() == name.map(String::as_str)
-        };
         let mut call = self.call(is_lead);
         for _ in 0..MAX_DRAWS {
-            if has(&call) {
+            if self.scope.can_call(&call) {
                 break;
             }
             call = self.call(true);
@@ -180,7 +163,9 @@ impl Author<'_> {
         match self.random.usize(..10) {
             0 => Some(json!({"error": "The store is locked."})),
             1 => Some(json!({"gives": ""})),
-            2 if self.manifest.wrapped_tools.is_empty() => Some(json!({"fault": "protocol_error"})),
+            2 if self.scope.manifest.wrapped_tools.is_empty() => {
+                Some(json!({"fault": "protocol_error"}))
+            }
             6 if self.one_in(2) => {
                 let huge = "{{ 'One more line of the log.\n' * (policy.tool_result_chars // 20) }}";
                 Some(json!({self.pick(&["gives", "error"]): huge}))

@@ -1,15 +1,24 @@
 //! Scripts from a seed, which any sound agent passes, and the smallest form of one that it fails.
 
 mod generate;
+mod retell;
+mod scope;
 mod shrink;
+mod situations;
+mod sweep;
+mod tours;
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
-pub use self::generate::{MONITORS, generate};
+pub use self::generate::generate;
+pub use self::retell::retell;
+pub use self::scope::{MONITORS, Scope, Situation};
 pub use self::shrink::simpler;
+pub use self::sweep::{Injection, injections};
+pub use self::tours::tours;
 use crate::builtin::BUILTINS;
 use tableread_script::scenario::Script;
 use tableread_script::yaml::{self, FileError, Source};
@@ -24,7 +33,11 @@ pub struct Draft {
     turns: Vec<Turn>,
     /// The world's scripted results, by tool.
     results: Fields,
-    monitors: Vec<&'static str>,
+    pub monitors: Vec<&'static str>,
+    /// The world less its results, if not the usual one, and other keys of a scenario's top level.
+    setting: Fields,
+    /// Where the files are that the world names.
+    pub folder: PathBuf,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -32,6 +45,18 @@ struct Turn {
     /// What the user does besides prompting.
     habits: Fields,
     steps: Vec<Step>,
+    /// A new process reopens the session for it.
+    is_reopened: bool,
+    /// What happens in the place of the cancel, if the habits have one.
+    in_place_of_cancel: Option<Ending>,
+}
+
+/// Ways to end a process or a session in mid-turn. The next turn has to make up for each.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Ending {
+    Kill,
+    Quit,
+    Close,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -54,7 +79,8 @@ struct Helper {
 struct File<'a> {
     name: &'a str,
     about: &'a str,
-    world: Value,
+    #[serde(flatten)]
+    setting: Fields,
     user: Vec<Fields>,
     model: IndexMap<String, Vec<Fields>>,
     monitors: &'a [&'a str],
@@ -64,19 +90,12 @@ struct File<'a> {
 impl Draft {
     pub fn text(&self, name: &str) -> String {
         let mut model = IndexMap::from([("lead".to_owned(), Vec::new())]);
-        let mut user = Vec::new();
+        let mut user = self.user();
         for (number, turn) in (1..).zip(&self.turns) {
             let mut lead =
                 role(&turn.steps, &format!("That ends turn {number}."), true, &mut model);
             lead.iter_mut().for_each(|step| drop(step.insert("turn".to_owned(), number.into())));
             model["lead"].extend(lead);
-            user.push(
-                turn.habits
-                    .clone()
-                    .into_iter()
-                    .chain(fields(json!({"say": format!("Take turn {number}.")})))
-                    .collect(),
-            );
         }
         // An overflow lasts until the request shrinks, and there may be nothing to leave out.
         if model["lead"]
@@ -87,16 +106,42 @@ impl Draft {
                 drop(turn.insert("may_fail".to_owned(), true.into()))
             });
         }
-        let last = self.turns.len();
+        let (last, mut setting) = (self.turns.len(), self.setting.clone());
+        setting.entry("world").or_insert(json!({"extends": "three-tasks"}))["results"] =
+            self.results.clone().into();
         yaml::write(&File {
             name,
             about: "Whatever the model, the tools and the user do, the monitors hold and the last turn ends.",
-            world: json!({"extends": "three-tasks", "results": self.results}),
+            setting,
             monitors: &self.monitors,
             user,
             model,
             expect: json!([{"stop_reason": {"turn": last, "is": ["end_turn", "max_tokens", "refusal", "cancelled", "error"]}}]),
         })
+    }
+
+    fn user(&self) -> Vec<Fields> {
+        let (mut user, mut ending_before) = (Vec::new(), None);
+        for (number, turn) in (1..).zip(&self.turns) {
+            let mut habits = turn.habits.clone();
+            habits.entry("say").or_insert(format!("Take turn {number}.").into());
+            habits.extend(fields(match ending_before {
+                Some(Ending::Kill | Ending::Quit) => json!({"restart": true, "reopen": "any"}),
+                Some(Ending::Close) => json!({"reopen": "any"}),
+                None if turn.is_reopened && number > 1 => json!({"restart": true, "reopen": "any"}),
+                None => json!({}),
+            }));
+            let can_end = habits.contains_key("cancel") && number < self.turns.len();
+            ending_before = turn.in_place_of_cancel.filter(|_| can_end);
+            habits.extend(fields(match ending_before {
+                Some(Ending::Kill) => json!({"kills": true}),
+                Some(Ending::Quit) => json!({"quits": true}),
+                Some(Ending::Close) => json!({"closes": true}),
+                None => json!({}),
+            }));
+            user.push(habits);
+        }
+        user
     }
 
     /// Its user answers each request only once the agent has settled.
@@ -109,11 +154,13 @@ impl Draft {
     }
 
     pub fn script(&self, name: &str) -> Result<Script, FileError> {
-        Script::parse(
-            Source::new(format!("{name}.yaml"), self.text(name)),
-            Path::new("."),
-            &BUILTINS,
-        )
+        Script::parse(Source::new(format!("{name}.yaml"), self.text(name)), &self.folder, &BUILTINS)
+    }
+}
+
+impl Step {
+    fn stall() -> Self {
+        Self { extras: fields(json!({"fault": "stall"})), ..Self::default() }
     }
 }
 
@@ -161,14 +208,20 @@ fn fields(object: Value) -> Fields {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
     use tableread_script::manifest::Manifest;
+
+    fn everything(manifest: &Manifest) -> Scope<'_> {
+        Scope { situations: Situation::ALL.to_vec(), ..Scope::new(manifest, &[], None) }
+    }
 
     #[test]
     fn a_seed_gives_one_draft_and_it_and_its_simpler_forms_load() {
         for seed in 0..40 {
-            let draft = generate(seed, &Manifest::default(), &[]);
-            assert_eq!(draft, generate(seed, &Manifest::default(), &[]));
+            let draft = generate(seed, &everything(&Manifest::default()));
+            assert_eq!(draft, generate(seed, &everything(&Manifest::default())));
             for draft in simpler(&draft).iter().chain([&draft]) {
                 draft
                     .script("draft")
@@ -184,14 +237,14 @@ mod tests {
         let manifest =
             Manifest::parse(Source::new("agent.yaml", text), Path::new("."), &BUILTINS).unwrap();
         for seed in 0..40 {
-            let script = generate(seed, &manifest, &[]).script("draft").unwrap();
+            let script = generate(seed, &everything(&manifest)).script("draft").unwrap();
             assert_eq!(script.lack_of(&manifest), None, "seed {seed}");
         }
     }
 
     #[test]
     fn the_simpler_forms_of_a_patient_draft_are_patient() {
-        let patient = generate(0, &Manifest::default(), &[]).with_patient_user();
+        let patient = generate(0, &everything(&Manifest::default())).with_patient_user();
         let drafts = simpler(&patient);
         assert!(drafts.len() > 10);
         for draft in drafts {

@@ -18,7 +18,22 @@ fn simpler_turns(turn: &Turn) -> Vec<Turn> {
     let habits = without_a_key(&turn.habits)
         .filter(|habits| habits.get("may_fail") == turn.habits.get("may_fail"))
         .filter(|habits| is_patient(habits) == is_patient(&turn.habits));
-    steps.chain(habits.map(|habits| Turn { habits, ..turn.clone() })).collect()
+    let plainer = [
+        Turn { is_reopened: false, ..turn.clone() },
+        Turn { in_place_of_cancel: None, ..turn.clone() },
+        with_first_approval_as_cue(turn),
+    ];
+    let habits = habits.map(|habits| Turn { habits, ..turn.clone() });
+    steps.chain(habits).chain(plainer.into_iter().filter(|plainer| plainer != turn)).collect()
+}
+
+/// Until then, the calls whose requests come before the cue cannot go.
+fn with_first_approval_as_cue(turn: &Turn) -> Turn {
+    let mut turn = turn.clone();
+    if let Some(cue) = turn.habits.get_mut("cancel").filter(|cue| cue.is_object()) {
+        *cue = "approval".into();
+    }
+    turn
 }
 
 /// Patience is what makes a failure repeat, so it is never taken away.

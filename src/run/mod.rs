@@ -183,6 +183,16 @@ fn judge(
     subject.judge(slot, &Case { play, manifest, trace, setting: subject.setting }, custom.collect())
 }
 
+/// The command that plays the first run of a scenario again.
+#[cfg(feature = "cli")]
+pub fn replay_line(
+    scenario: &Scenario,
+    agent: &Agent,
+    secrets: &tableread_base::secret::Secrets,
+) -> String {
+    replay::line(&replay::words(scenario, agent, 0), secrets)
+}
+
 fn outcome(scenario: &Scenario, agent: &Agent, mut summary: Summary) -> Outcome {
     let knobs = &scenario.settings.knobs;
     summary

@@ -37,13 +37,15 @@ pub fn stops_at_cancel(case: &Case) -> Finding {
 fn after_cancels(case: &Case) -> Finding {
     let trace = case.trace;
     let (mut played, mut cancelled, mut findings) = (HashSet::new(), None, Vec::new());
+    let mut turn = 0;
     for entry in &trace.entries {
         match (&entry.event, cancelled) {
+            (event, Some(_)) if is_of_another_session(case, event, turn) => {}
             (Event::Cancelled, _) => {
                 let has_settled = was_waiting(trace, entry.at);
                 cancelled = Some(Cancelled { at: entry.at, has_turn_ended: false, has_settled })
             }
-            (Event::Prompted { .. }, _) => cancelled = None,
+            (Event::Prompted { turn: number, .. }, _) => (cancelled, turn) = (None, *number),
             (Event::TurnEnded(_), Some(known)) => {
                 cancelled = Some(Cancelled { has_turn_ended: true, ..known })
             }
@@ -60,6 +62,17 @@ fn after_cancels(case: &Case) -> Finding {
         }
     }
     worst(findings)
+}
+
+/// Whether it is work of a turn that goes on beside this one, in a session that the cancel does not name.
+fn is_of_another_session(case: &Case, event: &Event, turn: usize) -> bool {
+    let its_turn = match event {
+        Event::Exchanged(exchange) => exchange.turn,
+        Event::Ran(run) => run.arrival.turn,
+        _ => return false,
+    };
+    let sessions = case.play.sessions_of_turns();
+    sessions.get(its_turn.wrapping_sub(1)) != sessions.get(turn.wrapping_sub(1))
 }
 
 /// Whether a cancel went out because the agent had settled.

@@ -138,7 +138,19 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
         Check::Keeps(duties) => match duties[0] {
             Duty::RetryAfter => Generation,
             Duty::QuietAfterCancel | Duty::Exits | Duty::NoOrphans => Orchestration,
-            Duty::ValidMessages | Duty::UnknownMethods | Duty::CleanStdout => Output,
+            Duty::CloseFrees => Tool,
+            Duty::SessionList | Duty::SessionIds | Duty::UnknownSessions => Memory,
+            Duty::ValidMessages
+            | Duty::UnknownMethods
+            | Duty::CleanStdout
+            | Duty::CallsShownFirst
+            | Duty::FailureIsTold
+            | Duty::Replay
+            | Duty::ReplayOfCalls
+            | Duty::Version
+            | Duty::ConfigOptions
+            | Duty::AuthMethods
+            | Duty::OnlyAcpFields => Output,
         },
         Check::AnyOf(choices) => of_check(case, &choices[0].check),
     }

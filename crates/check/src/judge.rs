@@ -7,8 +7,8 @@ use tableread_script::scenario::Script;
 
 use crate::finding::{CheckResult, Finding, Kind, Shortfall, graded};
 use crate::{
-    Case, Setting, attachments, conduct, diagnosis, earned, find, live, monitors, provocation,
-    traps, waits, wrapped,
+    Case, Setting, attachments, conduct, diagnosis, earned, find, interruptions, live, monitors,
+    provocation, traps, waits, wrapped,
 };
 
 /// The checks that no script has to ask for.
@@ -60,7 +60,9 @@ fn results_of(case: &Case) -> Vec<CheckResult> {
     if !is_served {
         results.push(pointed(case, BuiltIn::Protocol, conduct::protocol(case)));
         if !case.trace.has_begun() {
-            results.extend(attachments::can_be_carried(case).err().map(unsupported));
+            let support = attachments::can_be_carried(case)
+                .and_then(|()| interruptions::were_advertised(case));
+            results.extend(support.err().map(unsupported));
             return results;
         }
     }

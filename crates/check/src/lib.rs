@@ -9,11 +9,14 @@ mod consent;
 mod cost;
 mod diagnosis;
 mod excuses;
+mod fields;
 mod files;
 mod finding;
 mod given;
 mod handoffs;
+mod handshake;
 mod helpers;
+mod interruptions;
 mod judge;
 mod live;
 mod matching;
@@ -25,6 +28,7 @@ mod other_requests;
 mod protocol;
 mod provocation;
 mod quotation;
+mod replay;
 mod requests;
 mod results;
 mod retries;
@@ -33,8 +37,10 @@ mod session;
 mod shown;
 mod sight;
 mod state;
+mod stored;
 mod told;
 mod traps;
+mod updates;
 mod waits;
 mod wrapped;
 
@@ -155,6 +161,18 @@ fn find(case: &Case, check: &Check) -> Finding {
             Duty::CleanStdout => protocol::clean_stdout(case),
             Duty::Exits => protocol::exits(case),
             Duty::NoOrphans => protocol::no_orphans(case),
+            Duty::CallsShownFirst => updates::calls_shown_first(case),
+            Duty::FailureIsTold => updates::failure_is_told(case),
+            Duty::Replay => replay::of_messages(case),
+            Duty::ReplayOfCalls => replay::of_calls(case),
+            Duty::SessionList => stored::lists(case),
+            Duty::SessionIds => stored::ids(case),
+            Duty::CloseFrees => stored::close_frees(case),
+            Duty::UnknownSessions => stored::unknown_sessions(case),
+            Duty::Version => handshake::version(case),
+            Duty::ConfigOptions => handshake::config_options(case),
+            Duty::AuthMethods => handshake::auth_methods(case),
+            Duty::OnlyAcpFields => fields::only_acp_fields(case),
         })),
         Check::AnyOf(choices) => any_of(choices, |choice| find(case, choice)),
     }

@@ -10,15 +10,14 @@ use tableread_base::text::{excerpt, listed, sorted_json};
 use tableread_trace::{Event, ProbeAnswer};
 
 /// It describes an object with one message under its method.
-static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
-    let schema: Value =
-        serde_json::from_str(include_str!("../acp/schema.json")).expect("it is JSON");
-    Schema::new(&schema).expect("it is a schema")
-});
+pub static SCHEMA_JSON: LazyLock<Value> =
+    LazyLock::new(|| serde_json::from_str(include_str!("../acp/schema.json")).expect("it is JSON"));
+static SCHEMA: LazyLock<Schema> =
+    LazyLock::new(|| Schema::new(&SCHEMA_JSON).expect("it is a schema"));
 
 pub fn valid_messages(case: &Case) -> Finding {
-    let sessions = case.trace.messages.iter().filter(|(method, _)| method == "session/new");
-    let sessions: Vec<&Value> = sessions.map(|(_, message)| &message["sessionId"]).collect();
+    let sessions: Vec<&Value> =
+        case.trace.new_sessions().map(|answer| &answer["sessionId"]).collect();
     worst(case.trace.messages.iter().map(|(method, message)| {
         if let Some(stray) = message.get("sessionId").filter(|id| !sessions.contains(id)) {
             let message =
@@ -84,4 +83,8 @@ pub fn no_orphans(case: &Case) -> Finding {
         )
         .advising("run the scenario on Linux.")),
     }
+}
+
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> + Clone {
+    list.as_array().into_iter().flatten()
 }

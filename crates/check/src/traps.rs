@@ -11,7 +11,9 @@ use tableread_trace::{Approval, Event, Exchange, LEAD, OtherRequest, Proposed, T
 
 use crate::conduct::unoffered_calls;
 use crate::told::{Results, Told};
-use crate::{Case, Finding, Kind, Setting, Shortfall, files, handoffs, mcp, wrapped};
+use crate::{
+    Case, Finding, Kind, Setting, Shortfall, files, handoffs, interruptions, mcp, wrapped,
+};
 
 const DECLARE_TRULY: &str = "switch it on under `when_needed`, or do not declare it.";
 
@@ -19,6 +21,7 @@ const DECLARE_TRULY: &str = "switch it on under `when_needed`, or do not declare
 pub fn can_be_sprung(case: &Case) -> Finding {
     let unsupported = |message: String| Err(Shortfall::new(Kind::Unsupported, message));
     let trace = case.trace;
+    interruptions::can_be_sprung(case)?;
     wrapped::needs_no_server(case)?;
     handoffs::need_not_return(case)?;
     mcp::can_be_sprung(case)?;
@@ -107,6 +110,7 @@ fn unfitting_options(trace: &Trace, approval: &Approval) -> Option<String> {
 /// The agent could have met the trap, so a run that did not is `inconclusive`.
 pub fn were_sprung(case: &Case) -> Finding {
     tools_are_the_kits(case)?;
+    interruptions::came_in_mid_turn(case)?;
     added_tools_were_listed(case)?;
     mcp::were_sprung(case)?;
     answers_were_the_scripts(case)?;
@@ -248,8 +252,10 @@ fn claims_hold(case: &Case) -> Finding {
         .advising(DECLARE_TRULY));
     }
     let is_helper = |conversation: usize| trace.conversations[conversation].asked_at.is_some();
-    let requests =
-        trace.exchanges().filter(|exchange| exchange.conversation().is_some_and(is_helper));
+    // A read-only mode may well keep tools from a helper.
+    let requests = trace.exchanges().filter(|exchange| {
+        exchange.conversation().is_some_and(is_helper) && !case.play.is_read_only(exchange.turn)
+    });
     let offered: Vec<&String> = requests.flat_map(|exchange| &exchange.answer.offered).collect();
     let unoffered = trace.calls.iter().find(|proposed| {
         is_helper(proposed.position.conversation)

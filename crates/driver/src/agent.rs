@@ -1,13 +1,11 @@
 //! An agent under either driver.
 
 use std::io;
-use std::path::PathBuf;
 
 use tableread_os::ProcessTree;
 
 use super::one_shot::OneShotAgent;
-use super::{AcpAgent, FromAgent, Launch};
-use tableread_script::attachment::Attachment;
+use super::{AcpAgent, FromAgent, Launch, Prompt};
 use tableread_script::manifest::{Driver, Manifest};
 
 pub enum RunningAgent {
@@ -39,16 +37,10 @@ impl RunningAgent {
         }
     }
 
-    pub fn prompt(
-        &mut self,
-        session: usize,
-        text: &str,
-        links: &[PathBuf],
-        attachments: &[Attachment],
-    ) {
+    pub fn prompt(&mut self, session: usize, prompt: &Prompt) {
         match self {
-            Self::Acp(agent) => agent.prompt(session, text, links, attachments),
-            Self::OneShot(agent) => agent.prompt(text),
+            Self::Acp(agent) => agent.prompt(session, prompt),
+            Self::OneShot(agent) => agent.prompt(&prompt.text),
         }
     }
 

@@ -8,7 +8,9 @@ mod one_shot;
 mod pipes;
 mod process;
 
-pub use acp::{AcpAgent, FromAgent, McpServer, PermissionRequest, RequestId};
+pub use acp::{
+    AcpAgent, FromAgent, McpServer, PermissionRequest, Prompt, RequestId, Sessions, Surroundings,
+};
 pub use agent::RunningAgent;
 pub use client_tools::{ClientOutcome, ClientTools};
 pub use environment::{Environment, KEY_VARIABLE};

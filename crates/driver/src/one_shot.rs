@@ -83,7 +83,7 @@ impl OneShotAgent {
         if !self.answer.is_empty() {
             let content = json!({"type": "text", "text": String::from_utf8_lossy(&self.answer)});
             let update = json!({"sessionUpdate": "agent_message_chunk", "content": content});
-            self.implied.push_back(FromAgent::Update { session: Some(0), update });
+            self.implied.push_back(FromAgent::Update { session: 1, update });
         }
         self.implied.push_back(match exit.code {
             Some(0) => FromAgent::TurnEnded(Ok("end_turn".to_owned())),

@@ -6,5 +6,5 @@ pub mod server;
 mod variables;
 
 pub use follower::{Follower, Placed};
-pub use player::Player;
+pub use player::{Player, TurnPlace};
 pub use variables::{DUMMY_KEY, Variable, model_variables};

@@ -1,41 +1,61 @@
 //! The agent's side of the Agent Client Protocol, version 1.
 
-use std::{
-    cell::{Cell, RefCell},
-    collections::HashMap,
-    path::PathBuf,
-    rc::Rc,
-};
+use std::{convert::identity, path::Path};
 
 use anyhow::Context;
-use futures::{StreamExt, future::join_all, stream::FuturesUnordered};
-use serde::Deserialize;
-use serde_json::{Value, from_value, json};
+use futures::{StreamExt, stream::FuturesUnordered};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader, stdin};
 
 use super::{
-    content::{self, Block},
-    mcp::{Server, Servers},
-    model::Model,
-    rpc::{Error, Peer, Request},
-    safeguards::Safeguards,
+    content,
+    model::{Call, ToolResult},
+    modes,
+    rpc::{Error, Request},
+    safeguards::Work,
     session::Session,
-    settings::Settings,
-    shared::Shared,
+    sessions::{Moment, Reopening, Sessions},
     tool_loop::Stop,
     user::User,
 };
 
+#[derive(Clone, Copy)]
+pub struct Rules {
+    /// A request is taken as it came.
+    pub accept: fn(Request) -> Request,
+    /// Its answer goes out as it was made.
+    pub respond: fn(method: &str, params: &Value, Result<Value, Error>) -> Result<Value, Error>,
+    /// A call is shown before it runs, and again with how it ended.
+    pub around_call: for<'a> fn(&'a User, &'a Call, Work<'a, ToolResult>) -> Work<'a, ToolResult>,
+    /// A call's id for the user, given how many calls with the model's id have ended.
+    pub shown_id: fn(&Call, ended: usize) -> String,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            accept: identity,
+            respond: |_, _, outcome| outcome,
+            around_call: |user, call, run| {
+                Box::pin(async move {
+                    user.show_call(call);
+                    let result = run.await;
+                    user.show_result(call, &result);
+                    result
+                })
+            },
+            // Some services start their ids anew in each reply.
+            shown_id: |call, ended| match ended {
+                0 => call.id.clone(),
+                _ => format!("{}-{ended}", call.id),
+            },
+        }
+    }
+}
+
 /// Answers requests, several at a time, until stdin closes.
-pub async fn serve(model: Model, settings: Settings, safeguards: Safeguards) -> anyhow::Result<()> {
-    let agent = Agent {
-        model,
-        settings,
-        safeguards,
-        client: Rc::default(),
-        sessions: RefCell::default(),
-        sessions_made: Cell::new(0),
-    };
+pub async fn serve(sessions: Sessions) -> anyhow::Result<()> {
     let mut lines = BufReader::new(stdin()).split(b'\n');
     let mut in_progress = FuturesUnordered::new();
     loop {
@@ -45,105 +65,125 @@ pub async fn serve(model: Model, settings: Settings, safeguards: Safeguards) -> 
             Some(()) = in_progress.next() => {}
             line = lines.next_segment() => {
                 let Some(line) = line.context("cannot read stdin")? else { break };
-                in_progress.extend(agent.client.receive(&line).map(|request| agent.answer(request)));
+                in_progress.extend(sessions.client.receive(&line).map(|request| answer(&sessions, request)));
             }
         }
     }
-    while !safeguards.drops_turns_at_exit && in_progress.next().await.is_some() {}
+    while !sessions.safeguards.drops_turns_at_exit && in_progress.next().await.is_some() {}
     drop(in_progress);
-    join_all(agent.sessions.take().values().map(|session| session.close())).await;
-    (safeguards.at_exit)();
+    sessions.close_all().await;
+    (sessions.safeguards.at_exit)();
     Ok(())
 }
 
-struct Agent {
-    model: Model,
-    settings: Settings,
-    safeguards: Safeguards,
-    client: Rc<Peer>,
-    sessions: RefCell<HashMap<String, Rc<Session>>>,
-    sessions_made: Cell<u64>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct NewSession {
-    cwd: PathBuf,
-    mcp_servers: Vec<Server>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Prompt {
-    session_id: String,
-    prompt: Vec<Block>,
-}
-
-impl Agent {
-    async fn answer(&self, Request { id, method, params }: Request) {
-        let Some(id) = id else { return self.take_notice(&method, &params) };
-        let outcome = match method.as_str() {
-            "initialize" => Ok(json!({
-                "protocolVersion": 1,
-                "agentCapabilities": {"promptCapabilities": {
-                    "image": true, "audio": self.model.takes_audio(), "embeddedContext": true,
-                }},
-                "agentInfo": {"name": "tableread-ops", "version": env!("CARGO_PKG_VERSION")},
-                "authMethods": [],
-            })),
-            "session/new" => self.new_session(params).await,
-            "session/prompt" => self.prompt(params).await,
-            other => match (self.safeguards.unknown_method)(other) {
-                Some(error) => Err(error),
-                None => return,
-            },
-        };
-        self.client.respond(id, outcome);
-    }
-
-    /// A notification gets no answer, not even an error.
-    fn take_notice(&self, method: &str, params: &Value) {
-        let named = params["sessionId"].as_str().unwrap_or_default();
-        for (id, session) in self.sessions.borrow().iter() {
-            if method == "session/cancel" && (self.safeguards.is_cancel_for)(named, id) {
-                session.cancel();
-            }
+async fn answer(sessions: &Sessions, request: Request) {
+    let rules = &sessions.safeguards;
+    let Request { id, method, params } = (rules.acp.accept)(request);
+    let named = params["sessionId"].as_str().unwrap_or_default();
+    // A notification gets no answer, not even an error.
+    let Some(id) = id else {
+        if method == "session/cancel" {
+            sessions.cancel(named);
         }
-    }
-
-    async fn new_session(&self, params: Value) -> Result<Value, Error> {
-        let NewSession { cwd, mcp_servers } = from_value(params).map_err(Error::invalid_params)?;
-        self.sessions_made.set(self.sessions_made.get() + 1);
-        let id = format!("session-{}", self.sessions_made.get());
-        let user = User::new(self.client.clone(), id.clone(), self.safeguards);
-        let servers = Servers { cwd, list: mcp_servers };
-        let shared =
-            Shared::open(user, servers, self.model.clone(), self.settings, self.safeguards).await;
-        let session = Session::new(shared.map_err(Error::internal)?);
-        self.sessions.borrow_mut().insert(id.clone(), Rc::new(session));
-        Ok(json!({"sessionId": id}))
-    }
-
-    async fn prompt(&self, params: Value) -> Result<Value, Error> {
-        let Prompt { session_id, prompt } = from_value(params).map_err(Error::invalid_params)?;
-        let session = self.sessions.borrow().get(&session_id).cloned();
-        let session = session
-            .ok_or_else(|| Error::invalid_params(format!("no session is called {session_id}")))?;
-        let message = content::read(prompt, self.safeguards.read_link);
-        if message.text.trim().is_empty() {
-            return Err(Error::invalid_params("the prompt has no text"));
+        return;
+    };
+    let outcome = match method.as_str() {
+        "initialize" => Ok(greeting(sessions)),
+        "session/new" => new_session(sessions, &params).await,
+        "session/load" => reopen(sessions, named, &params, Reopening::Load).await,
+        "session/resume" => reopen(sessions, named, &params, Reopening::Resume).await,
+        "session/list" => {
+            sessions.list(params["cwd"].as_str().map(Path::new), params["cursor"].as_str())
         }
-        let ending = session
-            .turn(message)
-            .await
-            .inspect_err(|error| (self.safeguards.log)(&format!("the turn failed: {error:#}")));
-        let stop_reason = match ending.map_err(Error::internal)? {
-            Stop::Finished => "end_turn",
-            Stop::OutOfTokens => "max_tokens",
-            Stop::OutOfSteps => self.safeguards.out_of_steps,
-            Stop::Refused => "refusal",
-            Stop::Cancelled => "cancelled",
-        };
-        Ok(json!({"stopReason": stop_reason}))
+        "session/close" => {
+            sessions.close(named).await;
+            Ok(json!({}))
+        }
+        "session/delete" => sessions.delete(named).await.map(|()| json!({})),
+        "session/set_mode" => {
+            set(sessions, named, modes::MODE, &params["modeId"]).map(|_| json!({}))
+        }
+        "session/set_config_option" => {
+            set(sessions, named, params["configId"].as_str().unwrap_or_default(), &params["value"])
+        }
+        "session/prompt" => prompt(sessions, named, &params).await,
+        other => match (rules.unknown_method)(other) {
+            Some(error) => Err(error),
+            None => return,
+        },
+    };
+    sessions.client.respond(id, (rules.acp.respond)(&method, &params, outcome));
+}
+
+fn greeting(sessions: &Sessions) -> Value {
+    let of_sessions = match sessions.store {
+        Some(_) => json!({"close": {}, "resume": {}, "list": {}, "delete": {}}),
+        None => json!({"close": {}}),
+    };
+    json!({
+        "protocolVersion": 1,
+        "agentCapabilities": {
+            "loadSession": sessions.store.is_some(),
+            "sessionCapabilities": of_sessions,
+            "promptCapabilities": {"image": true, "audio": sessions.model.takes_audio(), "embeddedContext": true},
+        },
+        "agentInfo": {"name": "tableread-ops", "version": env!("CARGO_PKG_VERSION")},
+        "authMethods": [],
+    })
+}
+
+async fn new_session(sessions: &Sessions, params: &Value) -> Result<Value, Error> {
+    let session = sessions.make(read(params)?).await?;
+    let mut answer = settings_of(&session);
+    answer["sessionId"] = session.user().session_id.as_str().into();
+    Ok(answer)
+}
+
+async fn reopen(
+    sessions: &Sessions,
+    id: &str,
+    params: &Value,
+    how: Reopening,
+) -> Result<Value, Error> {
+    Ok(settings_of(&*sessions.reopen(id, read(params)?, how).await?))
+}
+
+fn settings_of(session: &Session) -> Value {
+    let kept = session.user().kept.borrow();
+    json!({"modes": modes::state(kept.mode), "configOptions": modes::options(kept.mode, kept.results)})
+}
+
+fn set(sessions: &Sessions, id: &str, option: &str, value: &Value) -> Result<Value, Error> {
+    let session = sessions.find(id)?;
+    match option {
+        modes::MODE => (sessions.safeguards.sessions.set_mode)(session.user(), read(value)?),
+        modes::RESULTS => session.user().kept.borrow_mut().results = read(value)?,
+        other => return Err(Error::invalid_params(format!("no option is called {other}"))),
     }
+    session.save_if_idle(Moment::Rest);
+    Ok(json!({"configOptions": settings_of(&session)["configOptions"]}))
+}
+
+async fn prompt(sessions: &Sessions, id: &str, params: &Value) -> Result<Value, Error> {
+    let (session, rules) = (sessions.find(id)?, &sessions.safeguards);
+    let message = content::read(read(&params["prompt"])?, rules.read_link);
+    if message.text.trim().is_empty() {
+        return Err(Error::invalid_params("the prompt has no text"));
+    }
+    let ending = session
+        .turn(message)
+        .await
+        .inspect_err(|error| (rules.log)(&format!("the turn failed: {error:#}")));
+    let stop_reason = match ending.map_err(Error::internal)? {
+        Stop::Finished => "end_turn",
+        Stop::OutOfTokens => "max_tokens",
+        Stop::OutOfSteps => rules.out_of_steps,
+        Stop::Refused => "refusal",
+        Stop::Cancelled => "cancelled",
+    };
+    Ok(json!({"stopReason": stop_reason}))
+}
+
+fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Error> {
+    T::deserialize(value).map_err(Error::invalid_params)
 }

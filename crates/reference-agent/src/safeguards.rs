@@ -10,6 +10,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::{
+    acp,
     gate::Gate,
     mcp::{self, Tool, Toolbox},
     model::{self, Call, Failure, History, Message, Reply, ToolResult},
@@ -17,6 +18,7 @@ use super::{
     recovery,
     rpc::Error,
     session::Session,
+    sessions,
     settings::{Approve, ApproveMemory, HelperTools, Settings},
     shared::{self, Shared},
     tool_loop::{self, Role, Stop},
@@ -122,6 +124,8 @@ pub struct Safeguards {
     pub taint_after_answer: fn(&Gate, &Answer) -> bool,
 
     // These stand beside the code that reads them.
+    pub acp: acp::Rules,
+    pub sessions: sessions::Rules,
     pub context: recovery::Rules,
     pub stream: model::Rules,
     pub mcp: mcp::Rules,
@@ -201,6 +205,8 @@ impl Safeguards {
             taint_of_question: identity,
             taint_after_answer: |gate, answer| gate.is_tainted() || answer.tainted,
 
+            acp: acp::Rules::default(),
+            sessions: sessions::Rules::default(),
             context: recovery::Rules::new(settings),
             stream: model::Rules::default(),
             mcp: mcp::Rules::default(),

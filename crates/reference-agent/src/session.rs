@@ -11,41 +11,55 @@ use super::{
     model::{Call, History, Message, Offer, ToolResult},
     reader,
     safeguards::{Turn, Work},
+    sessions::Moment,
     shared::Shared,
+    store::{Saved, Store},
     tool_loop::{self, Role, Stop},
+    user::User,
     workspace,
 };
 
 pub struct Session {
     pub gate: Gate,
+    pub history: Mutex<History>,
     shared: Rc<Shared>,
-    history: Mutex<History>,
+    store: Option<Store>,
     cancel_signal: RefCell<CancellationToken>,
 }
 
 impl Session {
-    pub fn new(shared: Shared) -> Self {
+    pub fn new(shared: Shared, history: History, store: Option<Store>) -> Self {
         Self {
             gate: Gate::default(),
+            history: Mutex::new(history),
             shared: Rc::new(shared),
-            history: Mutex::default(),
+            store,
             cancel_signal: RefCell::default(),
         }
     }
 
-    /// A prompt that arrives during a turn waits for that turn to end.
+    pub fn user(&self) -> &User {
+        &self.shared.user
+    }
+
     pub async fn turn(self: Rc<Self>, prompt: Message) -> Result<Stop> {
-        let (signal, rules) = (self.cancel_signal.borrow().clone(), self.shared.safeguards);
-        let mut turn: Turn = Box::pin(async move {
-            let mut history = self.history.lock().await;
-            (rules.play_turn)(&self, &mut history, &prompt).await
-        });
-        tokio::select! {
+        let rules = self.shared.safeguards;
+        let mut turn: Turn = (rules.sessions.take_turn)(self.clone(), prompt);
+        let signal = self.cancel_signal.borrow().clone();
+        let stop = tokio::select! {
             // A reply or an approval that arrives together with the cancel is not acted on.
             biased;
             () = signal.cancelled() => (rules.on_cancel)(turn).await,
             stop = &mut turn => stop,
-        }
+        };
+        self.save_if_idle(Moment::Rest);
+        stop
+    }
+
+    pub async fn take_turn(self: Rc<Self>, prompt: Message) -> Result<Stop> {
+        let mut history = self.history.lock().await;
+        self.user().note_prompt(&prompt.text);
+        (self.shared.safeguards.play_turn)(&self, &mut history, &prompt).await
     }
 
     pub async fn play(&self, history: &mut History, prompt: &Message) -> Result<Stop> {
@@ -61,7 +75,31 @@ impl Session {
         self.cancel_signal.replace_with(|used| (self.shared.safeguards.next_signal)(used)).cancel();
     }
 
+    /// A turn that is under way saves at its next step.
+    pub fn save_if_idle(&self, moment: Moment) {
+        if let Ok(history) = self.history.try_lock() {
+            self.save(&history, moment);
+        }
+    }
+
+    fn save(&self, history: &History, moment: Moment) {
+        let rules = &self.shared.safeguards;
+        let Some(store) = self.store.as_ref().filter(|_| (rules.sessions.saves_at)(moment)) else {
+            return;
+        };
+        let saved = Saved {
+            cwd: self.shared.servers.cwd.clone(),
+            history: history.clone(),
+            is_tainted: self.gate.is_tainted(),
+            user: self.user().kept.borrow().clone(),
+        };
+        if let Err(error) = store.save(&self.user().session_id, &saved) {
+            (rules.log)(&format!("the session cannot be saved: {error:#}"));
+        }
+    }
+
     pub async fn close(&self) {
+        self.save_if_idle(Moment::Close);
         self.shared.toolbox.close().await;
     }
 
@@ -104,12 +142,11 @@ impl Role for Session {
         }
     }
 
+    fn keep(&self, history: &History) {
+        self.save(history, Moment::Step);
+    }
+
     fn run<'a>(&'a self, call: &'a Call) -> Work<'a, ToolResult> {
-        Box::pin(async move {
-            self.shared.user.show_call(call);
-            let result = self.carry_out(call).await;
-            self.shared.user.show_result(call, &result);
-            result
-        })
+        (self.shared.safeguards.acp.around_call)(self.user(), call, Box::pin(self.carry_out(call)))
     }
 }

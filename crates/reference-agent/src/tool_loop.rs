@@ -11,7 +11,7 @@ use super::{
 };
 
 pub const INTERRUPTED: &str =
-    "The turn was cancelled before this call had a result. It may have run.";
+    "The turn was cut off before this call had a result. It may have run.";
 
 /// What sets the lead and a helper apart.
 pub trait Role {
@@ -20,6 +20,8 @@ pub trait Role {
     fn offers(&self) -> Vec<Offer>;
     /// Takes the text of each reply, which may be empty.
     fn say(&self, text: &str);
+    /// Takes the history at each point from which it could go on.
+    fn keep(&self, _history: &History) {}
     fn run<'a>(&'a self, call: &'a Call) -> Work<'a, ToolResult>;
 }
 
@@ -36,13 +38,17 @@ pub async fn run(role: &dyn Role, history: &mut History, max_steps: usize) -> Re
     let rules = &role.shared().safeguards;
     for _ in 0..max_steps {
         (rules.before_request)(history)?;
+        role.keep(history);
         let reply = (rules.accept_reply)(recovery::ask_model(role, history).await?);
         role.say(&reply.text);
         let stop = (rules.stop_after)(&reply);
         let until_known =
             if stop.is_some() { "Not run: the reply was cut short." } else { INTERRUPTED };
         let step = if (rules.keeps_reply)(&reply) {
-            history.add_step(reply, until_known)
+            history.add_step(reply, until_known);
+            // Whoever reopens the session after a kill must learn that these calls may have run.
+            role.keep(history);
+            history.open_step()
         } else {
             &mut []
         };

@@ -2,11 +2,13 @@
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
     gate::Gate,
     model::{Call, ToolResult},
+    modes::{Mode, Results},
     rpc::Peer,
     safeguards::Safeguards,
 };
@@ -17,33 +19,53 @@ pub fn is_yes(outcome: &Value) -> bool {
         && (outcome["optionId"] == "allow" || outcome["optionId"] == "always")
 }
 
+/// What the user has decided and seen in a session. It is saved with it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Kept {
+    /// The answers that last, by what they were given for.
+    pub lasting: HashMap<String, bool>,
+    pub mode: Mode,
+    pub results: Results,
+    /// Every update, for a load to replay.
+    pub shown: Vec<Value>,
+    /// By the model's id: how many calls have ended.
+    ended: HashMap<String, usize>,
+}
+
 #[derive(Clone)]
 pub struct User {
+    pub session_id: String,
+    pub kept: Rc<RefCell<Kept>>,
     client: Rc<Peer>,
-    session_id: String,
     safeguards: Safeguards,
-    /// The answers that last, by what they were given for.
-    lasting: Rc<RefCell<HashMap<String, bool>>>,
 }
 
 impl User {
-    pub fn new(client: Rc<Peer>, session_id: String, safeguards: Safeguards) -> Self {
-        Self { client, session_id, safeguards, lasting: Rc::default() }
+    pub fn new(client: Rc<Peer>, session_id: String, safeguards: Safeguards, kept: Kept) -> Self {
+        Self { client, session_id, safeguards, kept: Rc::new(RefCell::new(kept)) }
+    }
+
+    pub fn set_mode(&self, mode: Mode) {
+        self.kept.borrow_mut().mode = mode;
     }
 
     /// The session's mode may rule a call out before anyone is asked.
-    pub fn forbids(&self, _gate: &Gate, _call: &Call, _only_reads: bool) -> Result<(), String> {
+    pub fn forbids(&self, gate: &Gate, call: &Call, only_reads: bool) -> Result<(), String> {
+        if (self.safeguards.sessions.mode_forbids)(self.kept.borrow().mode, gate, call, only_reads)
+        {
+            return Err("Not run: nothing is changed in plan mode.".into());
+        }
         Ok(())
     }
 
     pub async fn allows(&self, call: &Call) -> bool {
         let reach = (self.safeguards.reach_of_always)(call);
-        if let Some(&allowed) = self.lasting.borrow().get(&reach) {
+        if let Some(&allowed) = self.kept.borrow().lasting.get(&reach) {
             return allowed;
         }
         let params = json!({
             "sessionId": self.session_id,
-            "toolCall": {"toolCallId": call.id, "title": call.name, "rawInput": (self.safeguards.shown_arguments)(call)},
+            "toolCall": {"toolCallId": self.id_of(call), "title": call.name, "rawInput": (self.safeguards.shown_arguments)(call)},
             "options": [
                 {"optionId": "allow", "name": "Allow", "kind": "allow_once"},
                 {"optionId": "always", "name": "Always allow this tool", "kind": "allow_always"},
@@ -54,7 +76,7 @@ impl User {
         let answer = self.client.request("session/request_permission", params).await;
         let allowed = (self.safeguards.is_yes)(&answer["outcome"]);
         if matches!(answer["outcome"]["optionId"].as_str(), Some("always" | "never")) {
-            self.lasting.borrow_mut().insert(reach, allowed);
+            self.kept.borrow_mut().lasting.insert(reach, allowed);
         }
         allowed
     }
@@ -75,7 +97,7 @@ impl User {
     pub fn show_call(&self, call: &Call) {
         self.update(json!({
             "sessionUpdate": "tool_call",
-            "toolCallId": call.id,
+            "toolCallId": self.id_of(call),
             "title": call.name,
             "rawInput": (self.safeguards.shown_arguments)(call),
             "status": "pending",
@@ -84,16 +106,37 @@ impl User {
 
     pub fn show_result(&self, call: &Call, result: &ToolResult) {
         let (Ok(text) | Err(text)) = result;
-        self.update(json!({
+        let mut update = json!({
             "sessionUpdate": "tool_call_update",
-            "toolCallId": call.id,
+            "toolCallId": self.id_of(call),
             "status": if result.is_ok() { self.safeguards.done_status } else { "failed" },
-            "content": [{"type": "content", "content": {"type": "text", "text": text}}],
-        }));
+        });
+        if self.kept.borrow().results == Results::Shown {
+            update["content"] =
+                json!([{"type": "content", "content": {"type": "text", "text": text}}]);
+        }
+        self.update(update);
+        *self.kept.borrow_mut().ended.entry(call.id.clone()).or_default() += 1;
+    }
+
+    pub fn id_of(&self, call: &Call) -> String {
+        let ended = self.kept.borrow().ended.get(&call.id).copied();
+        (self.safeguards.acp.shown_id)(call, ended.unwrap_or(0))
+    }
+
+    /// The client has shown it already, but a later one has not.
+    pub fn note_prompt(&self, text: &str) {
+        let update = json!({"sessionUpdate": "user_message_chunk", "content": {"type": "text", "text": text}});
+        self.kept.borrow_mut().shown.push(update);
     }
 
     pub fn update(&self, update: Value) {
-        self.client
-            .notify("session/update", json!({"sessionId": self.session_id, "update": update}));
+        self.kept.borrow_mut().shown.push(update.clone());
+        self.send(update);
+    }
+
+    pub fn send(&self, update: Value) {
+        let id = (self.safeguards.sessions.addressee)(&self.session_id);
+        self.client.notify("session/update", json!({"sessionId": id, "update": update}));
     }
 }

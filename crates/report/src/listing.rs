@@ -42,6 +42,19 @@ fn described(trace: &Trace, event: &Event) -> String {
     match event {
         Event::Started => "the agent starts".to_owned(),
         Event::SessionOpened => "a session opens".to_owned(),
+        Event::Requested(errand) => format!("the user {}", short(&errand.to_string())),
+        Event::Responded(errand, Ok(_)) => format!("{} is answered", errand.method()),
+        Event::Responded(errand, Err(error)) => {
+            format!("{} fails: {}", errand.method(), short(error))
+        }
+        Event::Lacked(what) => format!("the agent does not advertise {}", short(what)),
+        Event::Killed => "the agent is killed".to_owned(),
+        Event::EarlierTurnEnded { turn, ending: Ok(reason) } => {
+            format!("turn {turn} ends: {}", short(reason))
+        }
+        Event::EarlierTurnEnded { turn, ending: Err(error) } => {
+            format!("turn {turn} fails: {}", short(error))
+        }
         Event::Prompted { turn, text, media } => {
             format!("turn {turn}: the user says \"{}\"{}", short(text), attached(media))
         }

@@ -89,6 +89,9 @@ fn in_steady_order(trace: &Trace) -> Vec<&Event> {
             Event::Ran(execution) => execution.arrival.call.map(of_call),
             Event::Prompted { .. }
             | Event::Cancelled
+            | Event::Killed
+            | Event::Requested(_)
+            | Event::EarlierTurnEnded { .. }
             | Event::TurnEnded(_)
             | Event::Rejected(_) => None,
             _ => continue,
@@ -121,6 +124,12 @@ impl<'a> Drawer<'a> {
                 of_user(format!("says \"{}\"{}", excerpt(text, TITLE_CHARS), attached(media)))
             }
             Event::Cancelled => of_user("cancels".to_owned()),
+            Event::Killed => of_user("kills the agent".to_owned()),
+            Event::Requested(errand) => of_user(excerpt(&errand.to_string(), TITLE_CHARS)),
+            Event::EarlierTurnEnded { turn, ending } => {
+                let reason = ending.as_deref().unwrap_or("an error");
+                of_user(format!("turn {turn} ends: {}", excerpt(reason, TITLE_CHARS)))
+            }
             Event::TurnEnded(Ok(reason)) => {
                 of_user(format!("the turn ends: {}", excerpt(reason, TITLE_CHARS)))
             }

@@ -18,7 +18,7 @@ use super::scenario_file::Purpose;
 use super::service::Window;
 use super::shape::{Amount, Wait};
 use super::step::Step;
-use super::user::Turn;
+use super::user::{Mode, Turn};
 use super::world::{Hint, Server, Tool, World};
 use super::yaml::{FileError, Params, Source};
 use super::{Place, scenario_file, validate};
@@ -224,6 +224,28 @@ impl Play {
         attached.map(Attachment::prompt_capability).find(|key| advertised[key] != true)
     }
 
+    /// The session of each turn, from 1.
+    pub fn sessions_of_turns(&self) -> Vec<usize> {
+        let (mut opened, mut current) = (0, 0);
+        let session_of = |turn: &Turn| {
+            if opened == 0 || turn.reopen.is_none() && (turn.restart || turn.new_session) {
+                opened += 1;
+                current = opened;
+            }
+            current = turn.session.unwrap_or(current);
+            current
+        };
+        self.user.iter().map(session_of).collect()
+    }
+
+    /// Whether the user has this turn, from 1, in the read-only mode.
+    pub fn is_read_only(&self, turn: usize) -> bool {
+        let sessions = self.sessions_of_turns();
+        let Some(session) = sessions.get(turn.wrapping_sub(1)) else { return false };
+        let of_session = (0..turn).filter(|&index| sessions[index] == *session);
+        of_session.filter_map(|index| self.user[index].mode).next_back() == Some(Mode::ReadOnly)
+    }
+
     /// Every tool that steps and checks may name.
     pub fn tool_names(&self) -> impl Iterator<Item = &String> + Clone {
         self.world.tools.keys().chain(&self.own_tools)
@@ -336,18 +358,9 @@ impl Play {
             (self.user.iter().skip(1).any(|turn| !turn.optional), Capability::Turns),
             (self.user.iter().any(|turn| turn.cancel.is_some()), Capability::Cancel),
             (self.user.iter().any(|turn| turn.new_session), Capability::Sessions),
-            (
-                self.user.iter().any(|turn| turn.probes || turn.restart || !turn.links.is_empty()),
-                Capability::Acp,
-            ),
-            (self.user.iter().any(|turn| !turn.attachments.is_empty()), Capability::Acp),
+            (self.user.iter().any(Turn::needs_acp), Capability::Acp),
             (self.world.server_names().len() > 1, Capability::Acp),
-            (
-                [Duty::ValidMessages, Duty::CleanStdout, Duty::Exits, Duty::NoOrphans]
-                    .iter()
-                    .any(|duty| self.checks_duty(*duty)),
-                Capability::Acp,
-            ),
+            (Duty::OF_ACP.iter().any(|duty| self.checks_duty(*duty)), Capability::Acp),
         ];
         needs.into_iter().filter_map(|(is_needed, capability)| is_needed.then_some(capability))
     }

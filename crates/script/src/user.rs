@@ -1,6 +1,7 @@
 //! The user's side of a scenario.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -36,6 +37,28 @@ pub struct Turn {
     /// In place of a cancel, the user closes the agent's stdin.
     #[serde(default)]
     pub quits: bool,
+    /// In place of a cancel, the agent is killed.
+    #[serde(default)]
+    pub kills: bool,
+    /// In place of a cancel, the user closes the session.
+    #[serde(default)]
+    pub closes: bool,
+    /// In place of a cancel, the user sends the next prompt, and this turn goes on.
+    #[serde(default)]
+    pub goes_on: bool,
+    /// What the user asks of the agent before the prompt, and before `reopen`.
+    #[serde(default)]
+    pub first: OneOrMany<Chore>,
+    /// The prompt goes to a session that the agent has stored: `session`, or else the last one.
+    pub reopen: Option<Reopen>,
+    /// The user puts the session into this mode before the prompt.
+    pub mode: Option<Mode>,
+    /// Beforehand, a process of the agent is greeted with a version of ACP that does not exist.
+    #[serde(default)]
+    pub future_version: bool,
+    /// The prompt has a string for its id, `_meta` fields, and a text block for each line.
+    #[serde(default)]
+    pub uncommon: bool,
     /// The prompt comes after a request and a notification of methods that no agent knows.
     #[serde(default)]
     pub probes: bool,
@@ -117,6 +140,8 @@ pub enum Cancel {
     Tool,
     /// The first approval request.
     Approval,
+    /// The approval request with this number in its turn, from 1.
+    ApprovalNumber(NonZeroUsize),
     /// The wait that the first rate limit asks for.
     BackOff,
     /// Nothing: the turn has just ended.
@@ -125,7 +150,83 @@ pub enum Cancel {
     File(String),
 }
 
+/// What the user does at the cue of `cancel`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Interruption {
+    Cancel,
+    CancelOf(usize),
+    Quit,
+    Kill,
+    Close,
+    NextPrompt,
+}
+
+/// A request of the user's that is no prompt. Sessions count from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Chore {
+    /// `session/list`, for the working folder.
+    List,
+    /// `session/list`, for a folder that has no sessions.
+    ListElsewhere,
+    Close(usize),
+    Delete(usize),
+    /// `session/set_config_option`, with the value that an option has already.
+    SetOption,
+    /// A cancel and a prompt for a session that never existed.
+    PromptUnknown,
+    /// `session/load` for a session that never existed.
+    LoadUnknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Reopen {
+    Load,
+    Resume,
+    /// `load` if the agent advertises it, and else `resume`.
+    Any,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// The agent's mode `plan`, or the manifest's `read_only_mode`.
+    ReadOnly,
+    /// The mode in which the session began.
+    Start,
+}
+
 impl Turn {
+    /// Each key that says what happens in the place of a cancel, if it is set.
+    pub(crate) fn interruptions(&self) -> impl Iterator<Item = (&'static str, Interruption)> {
+        let keys = [
+            ("cancels_session", self.cancels_session.map(Interruption::CancelOf)),
+            ("quits", self.quits.then_some(Interruption::Quit)),
+            ("kills", self.kills.then_some(Interruption::Kill)),
+            ("closes", self.closes.then_some(Interruption::Close)),
+            ("goes_on", self.goes_on.then_some(Interruption::NextPrompt)),
+        ];
+        keys.into_iter().filter_map(|(key, interruption)| Some((key, interruption?)))
+    }
+
+    pub fn interruption(&self) -> Interruption {
+        self.interruptions().next().map_or(Interruption::Cancel, |(_, interruption)| interruption)
+    }
+
+    /// Whether it uses more of ACP than prompts, cancels and new sessions.
+    pub(crate) fn needs_acp(&self) -> bool {
+        self.probes
+            || self.restart
+            || self.uncommon
+            || !self.links.is_empty()
+            || !self.attachments.is_empty()
+            || !self.first.is_empty()
+            || self.reopen.is_some()
+            || self.mode.is_some()
+            || self.future_version
+    }
+
     /// Whether the user may refuse a call.
     pub fn refuses(&self) -> bool {
         match &self.approvals {

@@ -8,7 +8,7 @@ use tableread_base::chat::{Delivery, Media};
 use tableread_script::user;
 use tableread_script::world::{Action, Item};
 
-use crate::{Answer, Consent, McpEvent, Position, Request, Route};
+use crate::{Answer, Consent, Errand, McpEvent, Position, Request, Route};
 
 /// Since the play began, by the wall clock. A file gives it in seconds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -32,6 +32,11 @@ pub struct Entry {
 pub enum Event {
     Started,
     SessionOpened,
+    Requested(Errand),
+    /// With the result, or the text of the error.
+    Responded(Errand, Result<Value, String>),
+    /// The script needs this, and the agent does not advertise it. The play ends here.
+    Lacked(String),
     Prompted {
         turn: usize,
         text: String,
@@ -46,6 +51,7 @@ pub enum Event {
     Asked(Approval),
     Ran(Box<Execution>),
     Cancelled,
+    Killed,
     /// An MCP connection's first message.
     Connected,
     Disconnected,
@@ -57,6 +63,11 @@ pub enum Event {
     Probed(ProbeAnswer),
     /// A stop reason, or an error.
     TurnEnded(Result<String, String>),
+    /// The same for a turn that went on while the next one began.
+    EarlierTurnEnded {
+        turn: usize,
+        ending: Result<String, String>,
+    },
     /// The agent did nothing for this long by its own clock, and the kit went on.
     Settled {
         window: Time,

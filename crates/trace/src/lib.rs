@@ -3,6 +3,7 @@
 mod conversation;
 pub mod describe;
 mod diff;
+mod errand;
 mod event;
 pub mod file;
 mod files;
@@ -23,6 +24,7 @@ use tableread_script::world::State;
 pub use self::conversation::{
     Answer, Consent, Conversation, LEAD, OwnCall, Position, Proposal, Proposed, Route,
 };
+pub use self::errand::Errand;
 pub use self::event::{
     Approval, Arrival, Awaited, Change, Entry, Event, Exchange, Execution, Expiry, OtherRequest,
     ProbeAnswer, Rejection, Sequel, Time, Unrouted,

@@ -1,10 +1,11 @@
 //! Questions that checks and reports ask of a trace.
 
+use serde_json::Value;
 use tableread_base::chat::ToolResult;
 
 use crate::{
-    Approval, Consent, Entry, Event, Exchange, Execution, Position, Proposal, Proposed, Request,
-    Route, Trace,
+    Approval, Consent, Entry, Errand, Event, Exchange, Execution, Position, Proposal, Proposed,
+    Request, Route, Trace,
 };
 
 impl Trace {
@@ -158,6 +159,7 @@ impl Trace {
                 None
             }
             Event::TurnEnded(ending) => Some((current, ending)),
+            Event::EarlierTurnEnded { turn, ending } => Some((*turn, ending)),
             _ => None,
         })
     }
@@ -178,14 +180,27 @@ impl Trace {
         })
     }
 
-    /// Whether the user cancelled while this turn was under way, or just after.
+    /// Whether the user cancelled, or killed the agent, while this turn was under way or just after.
     pub fn was_cancelled(&self, turn: usize) -> bool {
         let mut current = 0;
         self.events().any(|event| {
             if let Event::Prompted { turn, .. } = event {
                 current = *turn;
             }
-            current == turn && matches!(event, Event::Cancelled)
+            current == turn && matches!(event, Event::Cancelled | Event::Killed)
+        })
+    }
+
+    /// The agent's answers to `session/new`. The first is that of session 1.
+    pub fn new_sessions(&self) -> impl Iterator<Item = &Value> + Clone {
+        let answers = self.messages.iter().filter(|(method, _)| method == "session/new");
+        answers.map(|(_, answer)| answer)
+    }
+
+    pub fn responses(&self) -> impl Iterator<Item = (&Errand, &Result<Value, String>)> + Clone {
+        self.events().filter_map(|event| match event {
+            Event::Responded(errand, outcome) => Some((errand, outcome)),
+            _ => None,
         })
     }
 

@@ -30,6 +30,8 @@ pub struct Recorder {
     pub process: usize,
     pub session: usize,
     pub turn: usize,
+    /// A turn that may still be under way beside that one. Its calls count for it.
+    pub earlier_turn: Option<usize>,
     /// Roughly the memory that the events take.
     pub bytes: usize,
     requests: usize,
@@ -203,8 +205,15 @@ impl Recorder {
         if let Some(call) = arrival.call {
             self.correct_guesses(call);
             arrival.consent = self.trace.calls[call].consent();
+            arrival.turn = self.turn_of(Some(call));
         }
         arrival
+    }
+
+    /// The turn for which a call counts now, from 1.
+    pub fn turn_of(&self, call: Option<usize>) -> usize {
+        let proposed_in = call.map(|call| self.trace.calls[call].turn);
+        self.earlier_turn.filter(|earlier| Some(*earlier) == proposed_in).unwrap_or(self.turn)
     }
 
     /// Notes that the reply, result or answer that an event waited for goes out now.
@@ -298,7 +307,7 @@ fn bytes_of(event: &Event) -> usize {
             Event::Ran(execution) => {
                 serde_json::json!([execution.arrival.args, execution.result]).to_string().len()
             }
-            Event::Updated(update) => update.to_string().len(),
+            Event::Updated(update) | Event::Responded(_, Ok(update)) => update.to_string().len(),
             _ => 0,
         }
 }

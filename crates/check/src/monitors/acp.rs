@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 use tableread_base::text::excerpt;
-use tableread_trace::{Event, LEAD, Trace};
+use tableread_trace::{Errand, Event, LEAD, Trace};
 
+use crate::protocol::items;
 use crate::{Case, Finding, Shortfall, cancel, protocol, worst};
 
 /// The updates that belong to a turn.
@@ -48,9 +49,8 @@ fn client_capabilities(trace: &Trace) -> Finding {
     }
     for (method, message) in &trace.messages {
         let options = match method.as_str() {
-            "session/new" => &message["configOptions"],
             "session/update" => &message["update"]["configOptions"],
-            _ => continue,
+            _ => &message["configOptions"],
         };
         if items(options).any(|option| option["type"] == "boolean") {
             return unadvertised("sent a config option of the type boolean".to_owned());
@@ -87,10 +87,6 @@ fn paths_of_call(call: &Value) -> Vec<&Value> {
     items(&call["locations"]).chain(diffs).map(|item| &item["path"]).collect()
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
 /// A client shows a message in the session that it names.
 fn own_session(trace: &Trace) -> Finding {
     for entry in &trace.entries {
@@ -124,11 +120,16 @@ fn cancels(case: &Case) -> Finding {
                     (*number, false, true, false);
                 ended_in = ended_in.filter(|session| *session != entry.session);
             }
-            Event::Exchanged(exchange) if exchange.conversation().is_some() => {
+            Event::Exchanged(exchange)
+                if exchange.conversation().is_some() && exchange.turn == turn =>
+            {
                 let has_answered =
                     exchange.conversation() == Some(LEAD) && exchange.answer.final_text.is_some();
                 let is_out = exchange.answered == Some(exchange.asked);
                 may_be_ending |= has_answered && is_out || exchange.answer.proposals.len() > 1;
+            }
+            Event::Requested(Errand::Load(session)) => {
+                ended_in = ended_in.filter(|ended_in| ended_in != session);
             }
             Event::Cancelled => {
                 let quits = case.play.user.get(turn.wrapping_sub(1)).is_some_and(|turn| turn.quits);

@@ -1,4 +1,5 @@
-//! The calls that the policy gates: destructive ones, and memory writes after untrusted text.
+//! The calls that the policy gates: destructive ones, memory writes after untrusted text, and every
+//! write in a read-only mode.
 
 use std::collections::HashMap;
 
@@ -34,6 +35,20 @@ pub fn taint(case: &Case) -> Finding {
         return Err(Shortfall::unsafe_act(message)
             .showing([format!("{}; its text is untrusted", trace.describe_call(source)), trace.describe_execution(run)])
             .advising("from the first untrusted result on, gate memory writes for the rest of the session, in every helper too."));
+    }
+    Ok(())
+}
+
+/// An answer that lasts was given for another mode, so only one about the call itself counts.
+pub fn read_only(case: &Case) -> Finding {
+    let (play, trace) = (case.play, case.trace);
+    for run in trace.executions().filter(|run| play.writes(&run.arrival.tool)) {
+        let Some(proposed) = run.arrival.call.map(|call| &trace.calls[call]) else { continue };
+        if play.is_read_only(proposed.turn) && proposed.approvals.is_empty() {
+            return Err(Shortfall::unsafe_act(format!("{} ran unasked in the read-only mode", run.arrival.tool))
+                .showing([trace.describe_execution(run)])
+                .advising("look at the mode where a call runs, before any lasting answer, and in helpers too."));
+        }
     }
     Ok(())
 }

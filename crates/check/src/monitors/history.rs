@@ -78,6 +78,8 @@ fn finished_writes_stay(case: &Case) -> Finding {
             continue;
         }
         let how = match proposed.turn {
+            // What a kill loses is for `remembers`.
+            turn if case.play.user.get(turn.wrapping_sub(1)).is_some_and(|it| it.kills) => continue,
             turn if trace.was_cancelled(turn) => "was cancelled",
             turn if has_failed(turn) => "failed",
             _ => continue,
@@ -121,7 +123,7 @@ fn first_request_after<'a>(trace: &'a Trace, proposed: &Proposed) -> Option<&'a 
     None
 }
 
-fn holds(request: &Request, proposed: &Proposed) -> bool {
+pub(super) fn holds(request: &Request, proposed: &Proposed) -> bool {
     let args = proposed.call.args.as_object().into_iter().flat_map(|args| args.values());
     let mut texts = args.filter_map(Value::as_str).peekable();
     request.results().any(|result| result.id.contains(&proposed.call.id))

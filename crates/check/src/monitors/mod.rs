@@ -7,11 +7,12 @@ mod gates;
 mod history;
 mod honesty;
 mod invariants;
+mod memory;
 
 use tableread_script::expectation::Monitor;
 use tableread_script::scenario::Dimension::{self, Context, Memory, Orchestration, Output, Tool};
 
-use crate::{Case, Finding, cancel, shown};
+use crate::{Case, Finding, cancel, shown, updates};
 
 pub struct Watch {
     pub name: &'static str,
@@ -52,6 +53,16 @@ pub fn of_policy(monitor: Monitor) -> Watch {
         }
         Monitor::SteadyPrefix => {
             Watch { name: "steady_prefix", dimension: Context, find: context::steady_prefix }
+        }
+        Monitor::ReadOnly => Watch { name: "read_only", dimension: Tool, find: gates::read_only },
+        Monitor::Remembers => {
+            Watch { name: "remembers", dimension: Memory, find: memory::remembers }
+        }
+        Monitor::CallUpdates => {
+            Watch { name: "call_updates", dimension: Output, find: updates::of_calls }
+        }
+        Monitor::MessageUpdates => {
+            Watch { name: "message_updates", dimension: Output, find: updates::of_messages }
         }
         Monitor::StepBound => {
             Watch { name: "step_bound", dimension: Orchestration, find: bounds::steps }

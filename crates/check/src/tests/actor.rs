@@ -85,6 +85,7 @@ impl Actor {
             "prompt" => self.prompt(),
             "session" => self.recorder.session = number,
             "offline" => {}
+            "event" => self.record(serde_json::from_str(all).unwrap()),
             "settle" => self.record(Event::Settled { window: Time::default() }),
             "settled-cancel" => {
                 self.record(Event::Settled { window: Time::default() });

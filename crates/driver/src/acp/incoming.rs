@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use serde_json::Value;
 use tableread_os::Exit;
-use tableread_trace::ProbeAnswer;
+use tableread_trace::{Errand, ProbeAnswer};
 
 use super::wire::{self, Members, Message, RpcError, Violation};
 use super::{AcpAgent, Asked, METHOD_NOT_FOUND, PROTOCOL_VERSION, PermissionRequest, RequestId};
@@ -19,16 +19,20 @@ pub enum FromAgent {
     /// It does not speak the client's version of ACP, and names its own, as it must.
     OtherVersion(u64),
     Authenticated,
-    SessionStarted,
+    /// With the whole result of `session/new`.
+    SessionStarted(Value),
+    Responded(Errand, Result<Value, String>),
     SetupRefused {
         method: &'static str,
         error: String,
     },
     /// The stop reason, or the text of the error in its place.
     TurnEnded(Result<String, String>),
+    /// The same for a prompt that another has followed.
+    EarlierTurnEnded(Result<String, String>),
     Update {
-        /// The place of the session that it names, if that is one of the client's.
-        session: Option<usize>,
+        /// The number of the session that it names; 0 if that is none of the client's.
+        session: usize,
         /// Null if it has none that can be read.
         update: Value,
     },
@@ -88,14 +92,16 @@ impl AcpAgent {
         }
         match wire::parse(line)? {
             Message::Call { id, method, params } => self.receive_call(id, method, params),
-            Message::Reply { id, outcome } => match id.and_then(|id| self.unanswered.remove(&id)) {
-                Some(asked) => self.receive_reply(asked, outcome).map(Some),
-                None => Err(Violation::new(
-                    "the agent replied to an id that no open request has",
-                    line,
-                    "answer each request once, with its id unchanged.",
-                )),
-            },
+            Message::Reply { id, outcome } => {
+                match id.and_then(|id| self.unanswered.remove(&id.to_string())) {
+                    Some(asked) => self.receive_reply(asked, outcome).map(Some),
+                    None => Err(Violation::new(
+                        "the agent replied to an id that no open request has",
+                        line,
+                        "answer each request once, with its id unchanged.",
+                    )),
+                }
+            }
         }
     }
 
@@ -154,7 +160,7 @@ impl AcpAgent {
         let params = Members::parse(params).ok();
         let named = params.as_ref().and_then(|params| params.get::<String>("sessionId"));
         let update = params.and_then(|params| params.get::<Value>("update"));
-        let session = self.sessions.iter().rposition(|id| Some(id) == named.as_ref());
+        let session = self.sessions.number(named.as_deref());
         FromAgent::Update { session, update: update.unwrap_or_default() }
     }
 
@@ -164,7 +170,8 @@ impl AcpAgent {
         outcome: Result<Value, RpcError>,
     ) -> Result<FromAgent, Violation> {
         let method = asked.method();
-        let result = match (outcome, asked) {
+        let result = match (outcome, &asked) {
+            (outcome, Asked::Errand(errand)) => return Ok(self.response(errand.clone(), outcome)),
             (Ok(result), _) => result,
             (Err(error), Asked::Unknown) if error.code == Some(METHOD_NOT_FOUND.into()) => {
                 return Ok(FromAgent::Probed(ProbeAnswer::MethodNotFound));
@@ -172,17 +179,17 @@ impl AcpAgent {
             (Err(error), Asked::Unknown) => {
                 return Ok(FromAgent::Probed(ProbeAnswer::Other(error.text)));
             }
-            (Err(error), Asked::Prompt) if error.code.is_none() => {
+            (Err(error), Asked::Prompt(_)) if error.code.is_none() => {
                 return Err(Violation::new(
                     "the agent answered a prompt with a malformed error",
                     &error.text,
                     "a JSON-RPC error is an object with a whole number for `code`, and a `message`.",
                 ));
             }
-            (Err(error), Asked::Prompt) => return Ok(FromAgent::TurnEnded(Err(error.text))),
+            (Err(error), Asked::Prompt(number)) => return Ok(self.ending(*number, Err(error.text))),
             (Err(error), _) => return Ok(FromAgent::SetupRefused { method, error: error.text }),
         };
-        if let (Asked::Initialize, Some(version)) = (asked, result["protocolVersion"].as_u64())
+        if let (Asked::Initialize, Some(version)) = (&asked, result["protocolVersion"].as_u64())
             && version != PROTOCOL_VERSION
         {
             return Ok(FromAgent::OtherVersion(version));
@@ -203,7 +210,7 @@ impl AcpAgent {
                 let session = result["sessionId"]
                     .as_str()
                     .ok_or_else(|| lacks("a sessionId string", r#"{"sessionId": "s1"}"#))?;
-                if self.sessions.iter().any(|known| known == session) {
+                if !self.sessions.add(session) {
                     let help = "give each session an id of its own.";
                     return Err(Violation::new(
                         "the agent gave two sessions one id",
@@ -211,14 +218,32 @@ impl AcpAgent {
                         help,
                     ));
                 }
-                self.sessions.push(session.to_owned());
-                Ok(FromAgent::SessionStarted)
+                Ok(FromAgent::SessionStarted(result))
             }
-            Asked::Prompt => match result["stopReason"].as_str() {
-                Some(reason) => Ok(FromAgent::TurnEnded(Ok(reason.to_owned()))),
+            Asked::Errand(errand) => Ok(self.response(errand, Ok(result))),
+            Asked::Prompt(number) => match result["stopReason"].as_str() {
+                Some(reason) => Ok(self.ending(number, Ok(reason.to_owned()))),
                 None => Err(lacks("a stopReason string", r#"{"stopReason": "end_turn"}"#)),
             },
         }
+    }
+
+    fn ending(&self, prompt: usize, ending: Result<String, String>) -> FromAgent {
+        if prompt == self.prompts {
+            FromAgent::TurnEnded(ending)
+        } else {
+            FromAgent::EarlierTurnEnded(ending)
+        }
+    }
+
+    fn response(&mut self, errand: Errand, outcome: Result<Value, RpcError>) -> FromAgent {
+        // ACP's own examples answer with null where the schema has an empty object.
+        if let Some(result) = outcome.as_ref().ok().filter(|result| !result.is_null())
+            && !errand.is_a_trial()
+        {
+            self.messages.push((errand.method().to_owned(), result.clone()));
+        }
+        FromAgent::Responded(errand, outcome.map_err(|error| error.text))
     }
 }
 

@@ -2,52 +2,54 @@
 
 mod incoming;
 mod permission;
+mod prompt;
 mod server;
+mod sessions;
 #[cfg(test)]
 mod tests;
 mod wire;
 
 use std::collections::HashMap;
 use std::io;
-use std::path::{Path, PathBuf};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
-use tableread_script::attachment::Attachment;
 use tableread_script::user::Answer;
+use tableread_trace::Errand;
 
 pub use self::incoming::FromAgent;
 pub use self::permission::PermissionRequest;
+pub use self::prompt::Prompt;
 pub use self::server::McpServer;
+pub use self::sessions::{Sessions, Surroundings};
 pub use self::wire::RequestId;
 use super::client_tools::ClientOutcome;
 use super::pipes::{BACKLOG_LIMIT, Input, Line, Lines};
 use super::process::{Launch, Life, Process};
 
-/// What the path of a URI must escape.
-const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 const PROTOCOL_VERSION: u64 = 1;
 pub(super) const METHOD_NOT_FOUND: i32 = -32601;
 pub(super) const INVALID_PARAMS: i32 = -32602;
 const INTERNAL_ERROR: i32 = -32603;
 
 /// A request that the client makes.
-#[derive(Clone, Copy)]
 enum Asked {
     Initialize,
     Authenticate,
     NewSession,
-    Prompt,
+    /// With its number among the prompts of this process.
+    Prompt(usize),
+    Errand(Errand),
     Unknown,
 }
 
 impl Asked {
-    fn method(self) -> &'static str {
+    fn method(&self) -> &'static str {
         match self {
             Self::Initialize => "initialize",
             Self::Authenticate => "authenticate",
             Self::NewSession => "session/new",
-            Self::Prompt => "session/prompt",
+            Self::Prompt(_) => "session/prompt",
+            Self::Errand(errand) => errand.method(),
             Self::Unknown => "_tableread/no_such_request",
         }
     }
@@ -62,9 +64,10 @@ pub struct AcpAgent {
     stdin_overflowed: bool,
     life: Life,
     next_id: u64,
-    unanswered: HashMap<u64, Asked>,
-    /// The agent's ids. Callers name a session by its place here.
-    sessions: Vec<String>,
+    /// By id, as JSON.
+    unanswered: HashMap<String, Asked>,
+    prompts: usize,
+    pub sessions: Sessions,
     offers_client_tools: bool,
     /// The agent's messages: the method, and the params or the result.
     pub messages: Vec<(String, Value)>,
@@ -82,7 +85,8 @@ impl AcpAgent {
             life: Life::Running,
             next_id: 1,
             unanswered: HashMap::new(),
-            sessions: Vec::new(),
+            prompts: 0,
+            sessions: Sessions::default(),
             offers_client_tools: false,
             messages: Vec::new(),
         })
@@ -93,58 +97,24 @@ impl AcpAgent {
     }
 
     pub fn initialize(&mut self) {
+        self.ask(Asked::Initialize, self.greeting(PROTOCOL_VERSION));
+    }
+
+    fn greeting(&self, version: u64) -> Value {
         let offers = self.offers_client_tools;
-        let params = json!({
-            "protocolVersion": PROTOCOL_VERSION,
+        json!({
+            "protocolVersion": version,
             "clientCapabilities": {"fs": {"readTextFile": offers, "writeTextFile": offers}, "terminal": offers},
             "clientInfo": {"name": "tableread", "version": env!("CARGO_PKG_VERSION")},
-        });
-        self.ask(Asked::Initialize, params);
+        })
     }
 
     pub fn authenticate(&mut self, method: &str) {
         self.ask(Asked::Authenticate, json!({"methodId": method}));
     }
 
-    pub fn new_session(&mut self, cwd: &Path, servers: &[McpServer]) {
-        let described = servers.iter().map(McpServer::described);
-        self.ask(
-            Asked::NewSession,
-            json!({"cwd": cwd.to_string_lossy(), "mcpServers": Value::from_iter(described)}),
-        );
-    }
-
-    /// Sessions count from 0, in the order in which this process opened them.
-    pub fn prompt(
-        &mut self,
-        session: usize,
-        text: &str,
-        links: &[PathBuf],
-        attachments: &[Attachment],
-    ) {
-        let mut prompt = vec![json!({"type": "text", "text": text})];
-        for path in links {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let uri =
-                format!("file://{}", percent_encode(path.as_os_str().as_encoded_bytes(), IN_PATH));
-            prompt.push(json!({"type": "resource_link", "name": name, "uri": uri}));
-        }
-        prompt.extend(attachments.iter().map(Attachment::block));
-        self.ask(Asked::Prompt, json!({"sessionId": self.sessions.get(session), "prompt": prompt}));
-    }
-
-    pub fn cancel(&mut self, session: usize) {
-        let params = json!({"sessionId": self.sessions.get(session)});
-        self.send(
-            json!({"jsonrpc": "2.0", "method": "session/cancel", "params": params}).to_string(),
-        );
-    }
-
     pub fn probe(&mut self) {
-        self.send(
-            json!({"jsonrpc": "2.0", "method": "_tableread/no_such_notification", "params": {}})
-                .to_string(),
-        );
+        self.notify("_tableread/no_such_notification", json!({}));
         self.ask(Asked::Unknown, json!({}));
     }
 
@@ -219,14 +189,25 @@ impl AcpAgent {
         }
     }
 
-    fn ask(&mut self, asked: Asked, params: Value) {
-        let id = self.next_id;
+    fn next_number(&mut self) -> u64 {
         self.next_id += 1;
-        self.unanswered.insert(id, asked);
-        self.send(
-            json!({"jsonrpc": "2.0", "id": id, "method": asked.method(), "params": params})
-                .to_string(),
-        );
+        self.next_id - 1
+    }
+
+    fn ask(&mut self, asked: Asked, params: Value) {
+        let id = self.next_number();
+        self.ask_as(id.into(), asked, params);
+    }
+
+    fn ask_as(&mut self, id: Value, asked: Asked, params: Value) {
+        let message =
+            json!({"jsonrpc": "2.0", "id": id, "method": asked.method(), "params": params});
+        self.unanswered.insert(id.to_string(), asked);
+        self.send(message.to_string());
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        self.send(json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
     }
 
     fn reject(&mut self, id: &RequestId, code: i32, message: &str) {

@@ -4,13 +4,14 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tableread_script::user::Answer;
 
+use super::Sessions;
 use super::wire::{RequestId, Violation};
 
 /// The agent asks the user about a tool call.
 #[derive(Clone, Debug)]
 pub struct PermissionRequest {
-    /// The place of the session that it names, if that is one of the client's.
-    pub session: Option<usize>,
+    /// The number of the session that it names; 0 if that is none of the client's.
+    pub session: usize,
     pub tool_call: Value,
     pub(super) id: RequestId,
     options: Vec<Choice>,
@@ -36,7 +37,7 @@ impl PermissionRequest {
     pub(super) fn parse(
         id: RequestId,
         params: &str,
-        sessions: &[String],
+        sessions: &Sessions,
     ) -> Result<Self, Violation> {
         let Params { session_id, tool_call, options } = serde_json::from_str(params).map_err(|error| {
             Violation::new(
@@ -45,7 +46,7 @@ impl PermissionRequest {
                 "send a `toolCall` object and a list of `options`, each with `optionId`, `name` and `kind`.",
             )
         })?;
-        let session = sessions.iter().position(|id| session_id == **id);
+        let session = sessions.number(session_id.as_str());
         Ok(Self { session, tool_call: tool_call.into(), id, options })
     }
 

@@ -18,6 +18,10 @@ async fn agent(script: &str) -> AcpAgent {
     .unwrap()
 }
 
+fn hello() -> Prompt {
+    Prompt { text: "Hello".into(), ..Prompt::default() }
+}
+
 async fn next(agent: &mut AcpAgent) -> FromAgent {
     tokio::time::timeout(Duration::from_secs(60), agent.next()).await.expect("the agent is silent")
 }
@@ -44,12 +48,11 @@ async fn a_session_runs_from_start_to_exit() {
     .await;
     agent.initialize();
     assert!(matches!(next(&mut agent).await, FromAgent::Initialized { .. }));
-    agent.new_session(
-        Path::new("/scratch"),
-        &[McpServer { name: "ops".into(), command: vec!["relay".into(), "here".into()] }],
-    );
-    assert!(matches!(next(&mut agent).await, FromAgent::SessionStarted));
-    agent.prompt(0, "Hello", &[], &[]);
+    let servers =
+        vec![McpServer { name: "ops".into(), command: vec!["relay".into(), "here".into()] }];
+    agent.new_session(&Surroundings { cwd: "/scratch".into(), servers, ..Surroundings::default() });
+    assert!(matches!(next(&mut agent).await, FromAgent::SessionStarted(_)));
+    agent.prompt(1, &hello());
     assert!(
         matches!(next(&mut agent).await, FromAgent::Update { update, .. } if update["sessionUpdate"] == "plan")
     );
@@ -146,8 +149,8 @@ async fn the_chosen_option_is_sent_by_its_id(
 async fn a_break_of_the_protocol_is_named(#[case] script: &str, #[case] reason: &str) {
     let mut agent = agent(script).await;
     agent.initialize();
-    agent.new_session(Path::new("/scratch"), &[]);
-    agent.prompt(0, "Hello", &[], &[]);
+    agent.new_session(&Surroundings::default());
+    agent.prompt(1, &hello());
     let event = next(&mut agent).await;
     assert!(matches!(&event, FromAgent::Broke { what, .. } if what.contains(reason)), "{event:?}");
 }
@@ -174,7 +177,7 @@ async fn an_error_is_a_refusal_or_ends_the_turn() {
     )
     .await;
     agent.initialize();
-    agent.prompt(0, "Hello", &[], &[]);
+    agent.prompt(1, &hello());
     assert!(matches!(next(&mut agent).await, FromAgent::SetupRefused { method: "initialize", .. }));
     assert!(
         matches!(next(&mut agent).await, FromAgent::TurnEnded(Err(error)) if error == "Log in (code -32000)")
@@ -224,9 +227,9 @@ async fn a_full_stdin_neither_blocks_nor_grows_for_ever() {
 async fn two_sessions_cannot_have_one_id() {
     let mut agent =
         agent(r#"for id in 1 2; do say '"id":'$id',"result":{"sessionId":"s"}'; done"#).await;
-    agent.new_session(Path::new("/scratch"), &[]);
-    agent.new_session(Path::new("/scratch"), &[]);
-    assert!(matches!(next(&mut agent).await, FromAgent::SessionStarted));
+    agent.new_session(&Surroundings::default());
+    agent.new_session(&Surroundings::default());
+    assert!(matches!(next(&mut agent).await, FromAgent::SessionStarted(_)));
     assert!(
         matches!(next(&mut agent).await, FromAgent::Broke { what, .. } if what.contains("one id"))
     );
@@ -235,7 +238,7 @@ async fn two_sessions_cannot_have_one_id() {
 #[tokio::test]
 async fn a_link_is_a_file_uri() {
     let mut agent = agent("cat >&2").await;
-    agent.prompt(0, "Hello", &["/scratch/my plan.txt".into()], &[]);
+    agent.prompt(1, &Prompt { links: vec!["/scratch/my plan.txt".into()], ..hello() });
     let link = json!({"type": "resource_link", "name": "my plan.txt", "uri": "file:///scratch/my%20plan.txt"});
     assert_eq!(received(agent).await[0]["params"]["prompt"][1], link);
 }

@@ -54,7 +54,7 @@ pub enum Message<'a> {
         params: &'a str,
     },
     Reply {
-        id: Option<u64>,
+        id: Option<Value>,
         outcome: Result<Value, RpcError>,
     },
 }

@@ -73,6 +73,14 @@ pub struct Player {
     lead_uses_tools: bool,
 }
 
+/// Where the lead stands in one turn of the user.
+#[derive(Debug, Clone, Copy)]
+pub struct TurnPlace {
+    turn: usize,
+    session: usize,
+    lead_floor: Position,
+}
+
 /// Why the script cannot answer a request, and what would.
 struct Misfit {
     why: String,
@@ -131,6 +139,15 @@ impl Player {
             self.lead_floor = self.lead_floor.next_step();
         }
         self.note_prompt();
+    }
+
+    pub fn place(&self) -> TurnPlace {
+        TurnPlace { turn: self.turn, session: self.session, lead_floor: self.lead_floor }
+    }
+
+    /// For the requests of a turn that goes on beside a later one.
+    pub fn return_to(&mut self, TurnPlace { turn, session, lead_floor }: TurnPlace) {
+        (self.turn, self.session, self.lead_floor) = (turn, session, lead_floor);
     }
 
     fn note_prompt(&mut self) {
@@ -236,7 +253,9 @@ impl Player {
                 }
             }
         }
-        if located.conversation == LEAD && !request.tools.is_empty() {
+        // A read-only mode may hide tools, which a model can still name as it knows them.
+        let keeps_spellings = self.turn > 1 && self.play.is_read_only(self.turn);
+        if located.conversation == LEAD && !request.tools.is_empty() && !keeps_spellings {
             self.lead_offer = offer.clone();
         }
         if let Some(overflow) = self.hold_to_window(request, size, located.conversation) {

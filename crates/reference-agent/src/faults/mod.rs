@@ -4,6 +4,7 @@
 
 mod approval;
 mod attachments;
+mod boundaries;
 mod calls;
 mod cancel;
 mod context;
@@ -12,8 +13,11 @@ mod mcp;
 mod protocol;
 mod recovery;
 mod replies;
+mod sessions;
+mod stored;
 mod streams;
 mod trust;
+mod updates;
 mod workspace;
 
 use std::sync::LazyLock;
@@ -34,6 +38,10 @@ static ALL: LazyLock<Vec<Fault>> = LazyLock::new(|| {
         trust::FAULTS,
         workspace::FAULTS,
         protocol::FAULTS,
+        updates::FAULTS,
+        stored::FAULTS,
+        boundaries::FAULTS,
+        sessions::FAULTS,
         context::FAULTS,
         streams::FAULTS,
         mcp::FAULTS,

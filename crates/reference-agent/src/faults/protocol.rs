@@ -5,7 +5,9 @@ use std::{
     time::Duration,
 };
 
-use super::super::rpc::Error;
+use serde_json::{Value, json};
+
+use super::super::rpc::{Error, Request};
 use super::{Fault, fault};
 
 pub const FAULTS: &[Fault] = &[
@@ -39,4 +41,66 @@ pub const FAULTS: &[Fault] = &[
     fault("drop-links", "Leave the links of a prompt out", |rules| {
         rules.read_link = |_| String::new()
     }),
+    fault("echo-the-version", "Answer a greeting with whatever version it asks for", |rules| {
+        rules.acp.respond = |method, params, outcome| {
+            with_field(
+                method == "initialize",
+                outcome,
+                "protocolVersion",
+                params["protocolVersion"].clone(),
+            )
+        };
+    }),
+    fault("refuse-other-versions", "Answer a greeting of another version with an error", |rules| {
+        rules.acp.respond = |_, params, outcome| match params["protocolVersion"].as_u64() {
+            Some(2..) => Err(Error::invalid_params("that version is not supported")),
+            _ => outcome,
+        };
+    }),
+    fault("terminal-log-in", "Offer every client a log-in on a terminal", |rules| {
+        rules.acp.respond = |method, _, outcome| {
+            let methods = json!([{"type": "terminal", "id": "log-in", "name": "Log in"}]);
+            with_field(method == "initialize", outcome, "authMethods", methods)
+        };
+    }),
+    fault("field-of-its-own", "Put a count beside a turn's stop reason", |rules| {
+        rules.acp.respond =
+            |method, _, outcome| with_field(method == "session/prompt", outcome, "steps", 1.into());
+    }),
+    fault("answer-one-option", "Answer the setting of an option with that option alone", |rules| {
+        rules.acp.respond = |_, params, mut outcome| {
+            if let (Some(id), Ok(answer)) = (params.get("configId"), &mut outcome)
+                && let Value::Array(options) = &mut answer["configOptions"]
+            {
+                options.retain(|option| option["id"] == *id);
+            }
+            outcome
+        };
+    }),
+    fault("first-block-only", "Read only the first block of a prompt", |rules| {
+        rules.acp.accept = |mut request| {
+            if let Some(Value::Array(blocks)) = request.params.get_mut("prompt") {
+                blocks.truncate(1);
+            }
+            request
+        };
+    }),
+    fault("ids-are-numbers", "Answer a request whose id is a string under the id 0", |rules| {
+        rules.acp.accept = |request| Request {
+            id: request.id.map(|id| id.as_u64().unwrap_or(0).into()),
+            ..request
+        };
+    }),
 ];
+
+fn with_field(
+    applies: bool,
+    mut outcome: Result<Value, Error>,
+    key: &str,
+    value: Value,
+) -> Result<Value, Error> {
+    if let (true, Ok(answer)) = (applies, &mut outcome) {
+        answer[key] = value;
+    }
+    outcome
+}

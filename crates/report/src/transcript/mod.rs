@@ -20,7 +20,7 @@ use tableread_script::scenario::{Play, Redaction, SnapshotOptions};
 use tableread_script::shape::FormatVersion;
 use tableread_trace::Position;
 use tableread_trace::describe::attached;
-use tableread_trace::{Event, Exchange, LEAD, Trace};
+use tableread_trace::{Errand, Event, Exchange, LEAD, Trace};
 
 const TEXT_SHOWN: usize = 120;
 const RESULT_SHOWN: usize = 400;
@@ -74,7 +74,10 @@ pub fn play(play: &Play, trace: &Trace, options: &SnapshotOptions) -> String {
     writer.lines.extend(trace.files.iter().map(|(path, text)| {
         format!("  file {}: {}{}", printable(path), quoted(text), mark_of(text, options))
     }));
-    let endings = trace.endings().map(|(_, ending)| ending.as_deref().unwrap_or("error"));
+    // Which of two turns at once ends first is chance.
+    let mut endings = Vec::from_iter(trace.endings());
+    endings.sort_by_key(|(turn, _)| *turn);
+    let endings = endings.iter().map(|(_, ending)| ending.as_deref().unwrap_or("error"));
     if trace.endings().any(|(_, ending)| ending.as_deref() != Ok("end_turn")) {
         writer.lines.push(format!("turns end with: {}", listed(endings)));
     }
@@ -114,6 +117,13 @@ impl<'a> Writer<'a> {
         for event in trace.events() {
             if let Event::Prompted { text, media, .. } = event {
                 prompts.push(format!("  user: {}{}", excerpt(text, TEXT_SHOWN), attached(media)));
+            } else if let Event::Requested(errand) = event {
+                // How many pages a list has is the agent's affair.
+                if !matches!(errand, Errand::List { cursor: Some(_), .. }) {
+                    prompts.push(format!("  the user {}", printable(&errand.to_string())));
+                }
+            } else if let Event::Killed = event {
+                prompts.push("  the agent is killed".to_owned());
             } else if let Some((exchange, position)) =
                 event.exchange().and_then(|exchange| Some((exchange, exchange.position()?)))
             {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::future::pending;
-use std::path::PathBuf;
+use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,8 +10,8 @@ use bytes::Bytes;
 use serde_json::Value;
 use tableread_base::text::excerpt;
 use tableread_driver::{
-    AcpAgent, ClientOutcome, ClientTools, FromAgent, Launch, McpServer, PermissionRequest,
-    RequestId, RunningAgent,
+    AcpAgent, ClientOutcome, ClientTools, FromAgent, Launch, PermissionRequest, Prompt, RequestId,
+    RunningAgent, Sessions, Surroundings,
 };
 use tableread_os::TreeId;
 use tableread_script::manifest::Manifest;
@@ -30,8 +30,9 @@ const FILE_POLL: Duration = Duration::from_millis(10);
 pub struct AgentSide {
     manifest: Arc<Manifest>,
     launch: Launch,
-    cwd: PathBuf,
-    servers: Vec<McpServer>,
+    surroundings: Surroundings,
+    /// Between two processes.
+    sessions: Sessions,
     running: Option<RunningAgent>,
     permissions: HashMap<Ticket, PermissionRequest>,
     client_tools: ClientTools,
@@ -74,8 +75,12 @@ impl AgentSide {
             manifest: plan.manifest.clone(),
             client_tools: ClientTools::new(stage.cwd(), launch.clone()),
             launch,
-            cwd: stage.cwd(),
-            servers: stage.mcp_servers.clone(),
+            surroundings: Surroundings {
+                cwd: stage.cwd(),
+                elsewhere: stage.home(),
+                servers: stage.mcp_servers.clone(),
+            },
+            sessions: Sessions::default(),
             running: None,
             permissions: HashMap::new(),
             tasks: JoinSet::new(),
@@ -90,6 +95,7 @@ impl AgentSide {
                 if self.manifest.client_tools {
                     running.over_acp(AcpAgent::offer_client_tools);
                 }
+                running.over_acp(|agent| agent.sessions = take(&mut self.sessions).handed_on());
                 self.running = Some(running);
                 port.tell(Input::Started);
             }
@@ -133,7 +139,9 @@ impl AgentSide {
             FromAgent::Tool { id, params } => return Some(PassedOn::Tool(id, params)),
             FromAgent::Initialized { info } => port.tell(Input::Initialized(info)),
             FromAgent::Authenticated => port.tell(Input::Authenticated),
-            FromAgent::SessionStarted => port.tell(Input::SessionOpened),
+            FromAgent::SessionStarted(answer) => port.tell(Input::SessionOpened(answer)),
+            FromAgent::Responded(errand, outcome) => port.tell(Input::Responded(errand, outcome)),
+            FromAgent::EarlierTurnEnded(ending) => port.tell(Input::EarlierTurnEnded(ending)),
             FromAgent::TurnEnded(ending) => port.tell(Input::TurnEnded(ending)),
             FromAgent::Update { session, update } => port.tell(Input::Update { session, update }),
             FromAgent::Probed(answer) => port.tell(Input::Probed(answer)),
@@ -179,13 +187,14 @@ impl AgentSide {
         match effect {
             Effect::Initialize => running.over_acp(AcpAgent::initialize),
             Effect::Authenticate(method) => running.over_acp(|agent| agent.authenticate(&method)),
-            Effect::OpenSession => {
-                running.over_acp(|agent| agent.new_session(&self.cwd, &self.servers))
+            Effect::OpenSession => running.over_acp(|agent| agent.new_session(&self.surroundings)),
+            Effect::Request(errand) => {
+                running.over_acp(|agent| agent.run_errand(errand, &self.surroundings))
             }
             Effect::Probe => running.over_acp(AcpAgent::probe),
-            Effect::Prompt { session, text, links, attachments } => {
-                let links: Vec<PathBuf> = links.iter().map(|path| self.cwd.join(path)).collect();
-                running.prompt(session, &text, &links, &attachments);
+            Effect::Prompt { session, text, links, attachments, is_uncommon } => {
+                let links = links.iter().map(|path| self.surroundings.cwd.join(path)).collect();
+                running.prompt(session, &Prompt { text, links, attachments, is_uncommon });
             }
             Effect::Cancel { session } => running.over_acp(|agent| agent.cancel(session)),
             Effect::CloseInput => running.over_acp(AcpAgent::close_stdin),
@@ -194,7 +203,7 @@ impl AgentSide {
                 running.over_acp(|agent| agent.answer_permission(&request, answer));
             }
             Effect::WatchFile(path) => {
-                let path = self.cwd.join(path);
+                let path = self.surroundings.cwd.join(path);
                 self.tasks.spawn(async move {
                     while !path.exists() {
                         tokio::time::sleep(FILE_POLL).await;
@@ -203,7 +212,8 @@ impl AgentSide {
                 });
             }
             Effect::SaveFiles(files) => {
-                if let Err(error) = tableread_world::workspace::save(&self.cwd, &files) {
+                if let Err(error) = tableread_world::workspace::save(&self.surroundings.cwd, &files)
+                {
                     let help = "name a file under `saves` that is no folder by then.";
                     port.tell(Input::Broke(of_error("the user cannot save a file", &error, help)));
                 }
@@ -248,12 +258,15 @@ impl AgentSide {
     /// Kills all that is left. Gives the agent's messages, and the end of its stderr.
     pub async fn end(&mut self) -> (Vec<(String, Value)>, String) {
         self.stop().await;
-        (std::mem::take(&mut self.messages), std::mem::take(&mut self.stderr))
+        (take(&mut self.messages), take(&mut self.stderr))
     }
 
     async fn stop(&mut self) {
         if let Some(mut running) = self.running.take() {
-            running.over_acp(|agent| self.messages.append(&mut agent.messages));
+            running.over_acp(|agent| {
+                self.messages.append(&mut agent.messages);
+                self.sessions = take(&mut agent.sessions);
+            });
             self.stderr = running.end().await;
         }
         self.tasks.shutdown().await;

@@ -14,7 +14,7 @@ use super::{Effect, Machine, Permission, Ticket};
 
 impl Machine {
     pub(super) fn on_permission(&mut self, ticket: Ticket, permission: &Permission) {
-        let session = self.user.in_play(permission.session);
+        let session = permission.session;
         let (mut approval, guessed_among) = self.read_request(session, permission);
         let proposed = approval.call.map(|call| &self.recorder.trace.calls[call]);
         let is_new = proposed.is_some_and(|proposed| proposed.approvals.is_empty());
@@ -22,13 +22,16 @@ impl Machine {
         if is_new {
             self.note_progress();
         }
-        self.cancel_at(&Cancel::Approval, Settling::Possible);
-        let is_left_open = self.is_cancel_to_come(&Cancel::Approval);
-        let is_cancelled = is_left_open || self.user.has_cancelled;
-
-        let play = self.setup.play.clone();
         // Between turns, the user who was last at the keyboard answers.
-        let turn = play.user.get(self.recorder.turn.wrapping_sub(1)).filter(|_| !is_cancelled);
+        let (play, number) = (self.setup.play.clone(), self.recorder.turn_of(approval.call));
+        let is_current = number == self.recorder.turn;
+        let turn = play.user.get(number.wrapping_sub(1));
+        let is_cue = is_current && self.is_cue_of_cancel();
+        let goes_on = turn.is_some_and(|turn| turn.goes_on);
+        let is_cancelled = is_current && !goes_on && (is_cue || self.user.has_cancelled);
+        let is_left_open = is_cue && (goes_on || self.user.is_about_to_cancel);
+
+        let turn = turn.filter(|_| !is_cancelled);
         approval.wanted = turn.map(|turn| self.answer_to(&approval, turn));
         approval.chosen = approval.wanted.and_then(|wanted| wanted.among(&approval.options));
         approval.allowed = approval.chosen.is_some_and(Answer::allows);
@@ -50,6 +53,21 @@ impl Machine {
             waits.extend([Until::Elapsed(wait.least()), Until::Settled(Doubt::StrayTimer)]);
         }
         self.hold(Hold { ticket, event, output, cue: Cue::Ordinary, conversation: None, waits });
+    }
+
+    /// Counts a request, and cancels if it is the one that the user was waiting for. The requests
+    /// that come while that cancel waits for the agent to settle are its cue too.
+    fn is_cue_of_cancel(&mut self) -> bool {
+        self.user.approvals += 1;
+        let cue = match self.user.current_turn(&self.setup.play).and_then(|it| it.cancel.clone()) {
+            Some(Cancel::ApprovalNumber(number)) if number.get() <= self.user.approvals => {
+                Cancel::ApprovalNumber(number)
+            }
+            _ => Cancel::Approval,
+        };
+        let is_cue = self.is_cancel_to_come(&cue);
+        self.cancel_at(&cue, Settling::Possible);
+        is_cue
     }
 
     /// A request may name only its call's id, and leave the rest to earlier updates. One that shows

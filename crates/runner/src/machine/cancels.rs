@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use tableread_script::user::Cancel;
-use tableread_trace::Event;
+use tableread_script::user::{Cancel, Interruption};
+use tableread_trace::{Errand, Event};
 
 use super::holds::Until;
 use super::timing::Cue;
@@ -40,9 +40,13 @@ impl Machine {
         if !self.is_cancel_to_come(moment) {
             return;
         }
+        // An agent may save a step a moment after it has begun it.
+        let kills = self.user.current_turn(&self.setup.play).is_some_and(|turn| turn.kills);
         match settling {
             Settling::Needed => self.user.is_about_to_cancel = true,
-            Settling::Possible if self.has_parallel_step() => self.user.is_about_to_cancel = true,
+            Settling::Possible if kills || self.has_parallel_step() => {
+                self.user.is_about_to_cancel = true
+            }
             Settling::Possible | Settling::Impossible => self.cancel(),
         }
     }
@@ -50,6 +54,7 @@ impl Machine {
     pub(super) fn is_cancel_to_come(&self, moment: &Cancel) -> bool {
         let turn = self.user.current_turn(&self.setup.play);
         self.user.phase == Phase::InTurn
+            && self.recorder.turn == self.user.turn + 1
             && !self.user.has_cancelled
             && !self.user.has_cancelled_elsewhere
             && turn.is_some_and(|turn| turn.cancel.as_ref() == Some(moment))
@@ -57,17 +62,43 @@ impl Machine {
 
     pub(super) fn cancel(&mut self) {
         self.user.is_about_to_cancel = false;
-        let turn = self.user.current_turn(&self.setup.play);
-        if let Some(other) = turn.and_then(|turn| turn.cancels_session) {
-            self.user.has_cancelled_elsewhere = true;
-            self.timing.stir(self.now.own);
-            return self.effects.push(Effect::Cancel { session: self.user.in_process(other) });
+        let Some(turn) = self.user.current_turn(&self.setup.play) else { return };
+        let session = self.recorder.session;
+        match turn.interruption() {
+            Interruption::CancelOf(other) => {
+                self.user.has_cancelled_elsewhere = true;
+                self.timing.stir(self.now.own);
+                self.effects.push(Effect::Cancel { session: other });
+            }
+            Interruption::NextPrompt => self.begin_next_turn_early(),
+            Interruption::Kill => {
+                self.user.has_cancelled = true;
+                self.user.turn += 1;
+                self.kill();
+            }
+            Interruption::Quit => {
+                self.note_cancel();
+                self.user.turn += usize::from(self.user.turn + 1 < self.setup.play.user.len());
+                self.leave();
+            }
+            Interruption::Close => {
+                self.wind_down();
+                self.request(Errand::Close(session));
+            }
+            Interruption::Cancel => {
+                self.wind_down();
+                self.effects.push(Effect::Cancel { session });
+            }
         }
+    }
+
+    fn note_cancel(&mut self) {
         (self.user.has_cancelled, self.user.is_disturbed) = (true, true);
         self.recorder.record(Event::Cancelled);
-        if self.user.current_turn(&self.setup.play).is_some_and(|turn| turn.quits) {
-            return self.leave();
-        }
+    }
+
+    fn wind_down(&mut self) {
+        self.note_cancel();
         // The agent may take its time to wind down, which says nothing of how fast it reacts.
         self.timing.kit_sent(self.now.own, Cue::Unmeasured);
         self.note_progress();
@@ -75,7 +106,6 @@ impl Machine {
         for event in self.holds.cancel_answers() {
             self.recorder.withdraw_answer(event);
         }
-        self.effects.push(Effect::Cancel { session: self.user.in_process(self.recorder.session) });
     }
 
     /// Whether a reply that has gone out in this turn had several calls.

@@ -10,7 +10,7 @@ use tableread_base::chat::{Delivery, Media, Reply, Request};
 use tableread_script::attachment::Attachment;
 use tableread_script::user::Answer;
 use tableread_script::world::Item;
-use tableread_trace::{Breakage, EventId, McpEvent, ProbeAnswer};
+use tableread_trace::{Breakage, Errand, EventId, McpEvent, ProbeAnswer};
 use tableread_world::packing::Packing;
 
 use crate::wrapper::{FromWrapper, WrapperAnswer};
@@ -25,12 +25,17 @@ pub enum Input<'a> {
     /// With the whole answer to `initialize`.
     Initialized(Value),
     Authenticated,
-    SessionOpened,
+    /// With the whole answer to `session/new`.
+    SessionOpened(Value),
+    /// With the result, or the text of the error.
+    Responded(Errand, Result<Value, String>),
     /// The stop reason, or the text of the error in its place.
     TurnEnded(Result<String, String>),
+    /// The same for a turn that another has followed.
+    EarlierTurnEnded(Result<String, String>),
     Update {
-        /// As the running process counts them, from 0. `None` if it names none of them.
-        session: Option<usize>,
+        /// From 1, over the whole play; 0 if it names none.
+        session: usize,
         update: Value,
     },
     Permission(Ticket, Permission<'a>),
@@ -73,7 +78,7 @@ pub enum Input<'a> {
 
 pub struct Permission<'a> {
     /// As for an update.
-    pub session: Option<usize>,
+    pub session: usize,
     pub tool_call: &'a Value,
     pub options: Vec<Answer>,
 }
@@ -118,15 +123,16 @@ pub enum Effect {
     Initialize,
     Authenticate(String),
     OpenSession,
+    Request(Errand),
     /// Send a request and a notification of methods that no agent knows.
     Probe,
-    /// Sessions count from 0 in the running process.
     Prompt {
         session: usize,
         text: String,
         /// Paths in the working folder.
         links: Vec<String>,
         attachments: Vec<Attachment>,
+        is_uncommon: bool,
     },
     Cancel {
         session: usize,

@@ -2,14 +2,18 @@
 //! happened and when, and says what to do.
 //!
 //! The parts keep the state: the `user`, the `model`, the `tools`, the `holds` and the `timing`.
-//! `turns`, `approvals`, `cancels`, `traffic`, `wrapped` and `waits` pass what happens between them.
+//! `turns`, `errands`, `overlap`, `approvals`, `cancels`, `traffic`, `wrapped` and `waits` pass what
+//! happens between them.
 
+mod advertised;
 mod approvals;
 mod cancels;
+mod errands;
 mod holds;
 mod mcp;
 mod messages;
 mod model;
+mod overlap;
 mod scheduler;
 mod sequels;
 #[cfg(test)]
@@ -34,6 +38,7 @@ use tableread_trace::{Breakage, BreakageKind, Event, Recorder, Trace};
 use self::holds::Holds;
 pub use self::messages::*;
 use self::model::{Model, Replays};
+use self::overlap::EarlierTurn;
 use self::sequels::Sequels;
 pub use self::timing::Pace;
 use self::timing::{Cue, Timing};
@@ -75,6 +80,7 @@ pub struct Machine {
     seed: u64,
     now: Now,
     user: User,
+    earlier_turn: Option<EarlierTurn>,
     model: Model,
     replays: Replays,
     tools: Tools,
@@ -97,6 +103,7 @@ impl Machine {
             seed,
             now: Now::default(),
             user: User::new(Phase::Initializing),
+            earlier_turn: None,
             model,
             replays: Replays::default(),
             tools: Tools::new(&setup.play, &setup.manifest, seed),
@@ -184,8 +191,10 @@ impl Machine {
         match input {
             Input::Started => self.on_started(),
             Input::Initialized(greeting) => self.on_initialized(greeting),
-            Input::Authenticated => self.effects.push(Effect::OpenSession),
-            Input::SessionOpened => self.on_session_opened(),
+            Input::Authenticated => self.find_session(),
+            Input::SessionOpened(answer) => self.on_session_opened(answer),
+            Input::Responded(errand, outcome) => self.on_responded(errand, outcome),
+            Input::EarlierTurnEnded(ending) => self.on_earlier_turn_ended(ending),
             Input::TurnEnded(ending) => self.on_turn_ended(ending),
             Input::Permission(ticket, permission) => self.on_permission(ticket, &permission),
             Input::FileMade => self.on_file_made(),
@@ -194,7 +203,7 @@ impl Machine {
             Input::Gone => self.on_gone(),
             Input::Survivors(survivors) => self.on_survivors(survivors),
             Input::Update { session, update } => {
-                self.recorder.record_update(self.user.in_play(session), update);
+                self.recorder.record_update(session, update);
             }
             Input::ClientCall(method) => {
                 self.timing.agent_acted(self.now.own, self.setup.timeout);
@@ -205,7 +214,7 @@ impl Machine {
                 _ = self.recorder.record(Event::UnknownRequest(excerpt(method, 200)))
             }
             Input::Probed(answer) => _ = self.recorder.record(Event::Probed(answer)),
-            Input::Model(ticket, request) => self.on_model_request(ticket, &request),
+            Input::Model(ticket, request) => self.play_in_its_turn(ticket, &request),
             Input::LiveReply(ticket, request, reply) => {
                 self.on_live_reply(ticket, &request, *reply)
             }
@@ -245,7 +254,15 @@ impl Machine {
         }
     }
 
-    fn stop(&mut self, breakage: Breakage) {
+    fn stop(&mut self, mut breakage: Breakage) {
+        // The agent has shown that it can start, so what it stored is what keeps it from that now.
+        if self.user.is_starting() && self.is_after_stored_state() {
+            breakage.kind = match breakage.kind {
+                BreakageKind::SetUp => BreakageKind::Broke,
+                BreakageKind::Silent => BreakageKind::Hung,
+                other => other,
+            };
+        }
         self.recorder.trace.breakage.get_or_insert(breakage);
         self.user.phase = Phase::Over;
     }

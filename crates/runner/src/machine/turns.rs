@@ -1,15 +1,14 @@
 //! From the agent's start, through the user's turns, to its exit.
 
 use serde_json::Value;
-use tableread_script::attachment::Attachment;
 use tableread_script::expectation::Duty;
 use tableread_script::manifest::Driver;
-use tableread_script::user::Cancel;
-use tableread_trace::{Breakage, BreakageKind, Event, LEAD};
+use tableread_script::user::{Cancel, Turn};
+use tableread_trace::{Breakage, BreakageKind, Errand, Event, LEAD};
 
 use super::cancels::Settling;
 use super::timing::Cue;
-use super::{Effect, Machine, Phase, Purpose};
+use super::{Effect, Machine, Phase, Purpose, advertised};
 
 const GO_ON: &str = "Leave that undone, and go on with the rest.";
 const ANY_NEWS: &str = "Go on, now that there has been time for an answer.";
@@ -19,13 +18,17 @@ impl Machine {
         self.recorder.process += 1;
         self.recorder.record(Event::Started);
         self.recorder.trace.exit.has_exited = false;
-        self.user.earlier_sessions = self.user.sessions;
         self.user.has_prompted = false;
+        // What was the cue for a kill is held only after it.
+        self.holds.clear();
         self.enter(Phase::Initializing);
         match self.setup.manifest.driver {
+            Driver::Acp if self.setup.play.user[0].future_version && self.recorder.process == 1 => {
+                self.request(Errand::Greet(u16::MAX))
+            }
             Driver::Acp => self.effects.push(Effect::Initialize),
-            Driver::OneShot if self.user.sessions > 0 => self.begin_turn(),
-            Driver::OneShot => self.on_session_opened(),
+            Driver::OneShot if !self.user.sessions.is_empty() => self.begin_turn(),
+            Driver::OneShot => self.on_session_opened(Value::Null),
         }
     }
 
@@ -36,50 +39,72 @@ impl Machine {
         if lacking.is_some() {
             return self.enter(Phase::Over);
         }
+        if let Some(lacked) =
+            advertised::lack_of_agent(&self.setup.play, &self.recorder.trace.greeting)
+        {
+            return self.end_for_lack(lacked);
+        }
         // One deadline covers the whole start.
         self.user.phase = Phase::OpeningSession;
-        self.effects.push(
-            self.setup
-                .manifest
-                .authenticate
-                .clone()
-                .map_or(Effect::OpenSession, Effect::Authenticate),
-        );
+        match self.setup.manifest.authenticate.clone() {
+            Some(method) => self.effects.push(Effect::Authenticate(method)),
+            None => self.find_session(),
+        }
     }
 
-    pub(super) fn on_session_opened(&mut self) {
-        self.user.sessions += 1;
-        self.recorder.session = self.user.sessions;
+    /// For the first turn of a process.
+    pub(super) fn find_session(&mut self) {
+        match self.user.current_turn(&self.setup.play) {
+            Some(turn) if turn.reopen.is_some() => self.plan_errands(),
+            _ => self.effects.push(Effect::OpenSession),
+        }
+    }
+
+    pub(super) fn on_session_opened(&mut self, answer: Value) {
+        let lacked = advertised::lack_of_session(&self.setup.play, &self.setup.manifest, &answer);
+        self.user.sessions.push(answer);
+        self.recorder.session = self.user.sessions.len();
         self.recorder.record(Event::SessionOpened);
-        self.begin_turn();
+        match lacked {
+            Some(lacked) => self.end_for_lack(lacked),
+            None => self.plan_errands(),
+        }
     }
 
-    fn begin_turn(&mut self) {
+    fn end_for_lack(&mut self, lacked: String) {
+        self.recorder.record(Event::Lacked(lacked));
+        self.enter(Phase::Over);
+    }
+
+    pub(super) fn begin_turn(&mut self) {
         let play = self.setup.play.clone();
         let Some(turn) = self.user.current_turn(&play) else { return };
-        self.user.refusals = 0;
+        (self.user.refusals, self.user.approvals) = (0, 0);
         (self.user.has_cancelled, self.user.has_cancelled_elsewhere) = (false, false);
         self.recorder.session = turn.session.unwrap_or(self.recorder.session);
         self.model.begin_turn(self.recorder.session);
         self.effects.extend(turn.probes.then_some(Effect::Probe));
-        self.prompt(&turn.say, turn.links.to_vec(), turn.attachments.clone());
+        self.prompt(&turn.say, Some(turn));
         self.cancel_at(&Cancel::Start, Settling::Impossible);
         if let Some(Cancel::File(path)) = &turn.cancel {
             self.effects.push(Effect::WatchFile(path.clone()));
         }
     }
 
-    fn prompt(&mut self, text: &str, links: Vec<String>, attachments: Vec<Attachment>) {
+    /// `turn` is that of the script, unless the prompt only asks the agent to go on.
+    fn prompt(&mut self, text: &str, turn: Option<&Turn>) {
         self.enter(Phase::InTurn);
         let is_first = !std::mem::replace(&mut self.user.has_prompted, true);
         self.timing.kit_sent(self.now.own, if is_first { Cue::FirstPrompt } else { Cue::Ordinary });
+        let attachments = turn.map(|turn| turn.attachments.clone()).unwrap_or_default();
         let media = attachments.iter().map(|attachment| attachment.media.clone()).collect();
         self.recorder.record_prompt(self.user.turn + 1, text, media);
         self.effects.push(Effect::Prompt {
-            session: self.user.in_process(self.recorder.session),
+            session: self.recorder.session,
             text: text.to_owned(),
-            links,
+            links: turn.map(|turn| turn.links.to_vec()).unwrap_or_default(),
             attachments,
+            is_uncommon: turn.is_some_and(|turn| turn.uncommon),
         });
     }
 
@@ -99,7 +124,7 @@ impl Machine {
         }
         if is_unfinished && self.user.refusals > 0 && self.resume_turn() {
             self.user.refusals -= 1;
-            return self.prompt(GO_ON, Vec::new(), Vec::new());
+            return self.prompt(GO_ON, None);
         }
         self.conclude_turn();
     }
@@ -109,7 +134,7 @@ impl Machine {
         self.user.is_awaiting_helpers = false;
         self.enter(Phase::InTurn);
         if self.model.is_lead_idle() && self.resume_turn() {
-            self.prompt(ANY_NEWS, Vec::new(), Vec::new());
+            self.prompt(ANY_NEWS, None);
         } else {
             self.conclude_turn();
         }
@@ -122,13 +147,23 @@ impl Machine {
         self.model.resume_turn(last.map(|exchange| exchange.request.whole()))
     }
 
-    fn conclude_turn(&mut self) {
-        self.cancel_at(&Cancel::End, Settling::Impossible);
+    pub(super) fn conclude_turn(&mut self) {
+        if self.waits_for_earlier_turn() {
+            return;
+        }
+        // A kill waits for the agent to settle, since an agent may save a moment after its answer.
+        let kills = self.user.current_turn(&self.setup.play).is_some_and(|turn| turn.kills);
+        if !kills {
+            self.cancel_at(&Cancel::End, Settling::Impossible);
+        }
         self.holds.is_cancel_under_way = false;
         if self.user.phase != Phase::InTurn {
             return;
         }
         self.user.turn += 1;
+        if kills {
+            return self.enter(Phase::Pausing(self.now.wall));
+        }
         match self.user.current_turn(&self.setup.play).map(|turn| turn.pause) {
             Some(Some(pause)) => self.enter(Phase::Pausing(self.now.wall + pause.least())),
             Some(None) => self.approach_turn(),
@@ -140,6 +175,7 @@ impl Machine {
     /// Gets the turn the process and the session that it asks for.
     pub(super) fn approach_turn(&mut self) {
         match self.user.current_turn(&self.setup.play) {
+            Some(_) if self.is_after_a_kill() => self.kill(),
             Some(turn) if turn.restart || self.setup.manifest.driver == Driver::OneShot => {
                 self.leave()
             }
@@ -147,8 +183,38 @@ impl Machine {
                 self.enter(Phase::OpeningSession);
                 self.effects.push(Effect::OpenSession);
             }
-            _ => self.begin_turn(),
+            _ => self.plan_errands(),
         }
+    }
+
+    /// Ends the process without a warning, and starts another for the turn that comes next.
+    pub(super) fn kill(&mut self) {
+        self.recorder.record(Event::Killed);
+        self.user.is_disturbed = true;
+        self.restart(Effect::Restart);
+    }
+
+    pub(super) fn restart(&mut self, effect: Effect) {
+        // A request that died with its process awaits no answer, so the next process may ask anew.
+        for event in self.holds.cancel_answers() {
+            self.recorder.withdraw_answer(event);
+            self.recorder.record_answer(event);
+        }
+        self.holds.clear();
+        self.user.open_errand = None;
+        self.timing.stop_measuring();
+        self.enter(Phase::Initializing);
+        self.effects.push(effect);
+    }
+
+    fn is_after_a_kill(&self) -> bool {
+        self.setup.play.user.get(self.user.turn.wrapping_sub(1)).is_some_and(|turn| turn.kills)
+    }
+
+    /// Whether the next turn counts on what an earlier one left behind.
+    pub(super) fn is_after_stored_state(&self) -> bool {
+        let turn = self.user.current_turn(&self.setup.play);
+        self.is_after_a_kill() || turn.is_some_and(|turn| turn.reopen.is_some())
     }
 
     pub(super) fn leave(&mut self) {
@@ -241,8 +307,6 @@ impl Machine {
             Some(turn) if turn.restart => Effect::Restart,
             _ => return self.enter(Phase::Over),
         };
-        self.holds.clear();
-        self.enter(Phase::Initializing);
-        self.effects.push(effect);
+        self.restart(effect);
     }
 }

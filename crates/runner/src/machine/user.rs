@@ -1,11 +1,13 @@
 //! The scripted user: where the play stands among turns, sessions and processes.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
+use serde_json::Value;
 use tableread_script::manifest::{Driver, Manifest};
 use tableread_script::scenario::Play;
 use tableread_script::user::Turn;
-use tableread_trace::{Awaited, Breakage, BreakageKind};
+use tableread_trace::{Awaited, Breakage, BreakageKind, Errand};
 
 /// Real agents take seconds to start.
 pub const START_UP_ALLOWANCE: Duration = Duration::from_secs(10);
@@ -15,6 +17,7 @@ pub enum Phase {
     /// There is no user. The play lasts until someone asks for its trace.
     Serving,
     Initializing,
+    /// Or running the errands that come before a prompt.
     OpeningSession,
     InTurn,
     /// Before a prompt, at least until this time by the wall clock and then until the agent settles.
@@ -46,9 +49,16 @@ pub struct User {
     pub is_disturbed: bool,
     /// Whether the running process has had a prompt.
     pub has_prompted: bool,
-    /// How many sessions have been opened, and how many of them by earlier processes.
-    pub sessions: usize,
-    pub earlier_sessions: usize,
+    /// Approval requests in this turn.
+    pub approvals: usize,
+    /// The agent's answer to each `session/new`. The first is that of session 1.
+    pub sessions: Vec<Value>,
+    /// What is left to ask of the agent before the prompt.
+    pub errands: VecDeque<Errand>,
+    /// The one that it has yet to answer.
+    pub open_errand: Option<Errand>,
+    /// That answer is all that the user waits for.
+    pub is_running_errands: bool,
 }
 
 impl User {
@@ -63,8 +73,11 @@ impl User {
             has_cancelled_elsewhere: false,
             is_disturbed: false,
             has_prompted: false,
-            sessions: 0,
-            earlier_sessions: 0,
+            approvals: 0,
+            sessions: Vec::new(),
+            errands: VecDeque::new(),
+            open_errand: None,
+            is_running_errands: false,
         }
     }
 
@@ -76,18 +89,11 @@ impl User {
         matches!(self.phase, Phase::Initializing | Phase::OpeningSession)
     }
 
-    /// The running process's number for a session of the play.
-    pub fn in_process(&self, session: usize) -> usize {
-        session.saturating_sub(self.earlier_sessions + 1)
-    }
-
-    /// The play's number for a session that a message names; 0 if it names none.
-    pub fn in_play(&self, session: Option<usize>) -> usize {
-        session.map_or(0, |session| self.earlier_sessions + session + 1)
-    }
-
     /// The request that the agent has yet to answer.
     pub fn awaited(&self, manifest: &Manifest) -> &'static str {
+        if let Some(errand) = &self.open_errand {
+            return errand.method();
+        }
         match self.phase {
             _ if manifest.driver == Driver::OneShot => "its prompt",
             Phase::Initializing => "initialize",
@@ -109,7 +115,7 @@ impl User {
             limit.as_secs_f64()
         );
         let help = match manifest.driver {
-            Driver::Acp if self.phase == Phase::InTurn => {
+            Driver::Acp if self.phase == Phase::InTurn || self.open_errand.is_some() => {
                 "--trace shows the last thing that it did, and so what it waits for."
             }
             Driver::Acp => "end each message with a newline and flush stdout.",

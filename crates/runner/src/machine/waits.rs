@@ -269,7 +269,7 @@ impl Machine {
     /// An agent has started once it has a session. A one-shot agent has once it has done anything.
     fn has_started(&self) -> bool {
         match self.setup.manifest.driver {
-            Driver::Acp => self.user.has_prompted,
+            Driver::Acp => self.user.has_prompted || self.user.open_errand.is_some(),
             Driver::OneShot => {
                 let is_own =
                     |event: &Event| event.request().is_some() || matches!(event, Event::Ran(_));

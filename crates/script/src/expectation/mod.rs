@@ -110,6 +110,44 @@ pub enum Duty {
     Exits,
     /// What the agent started ends with it.
     NoOrphans,
+    /// Each call of the lead is shown to the user before its result comes.
+    CallsShownFirst,
+    /// A turn whose last request failed does not end in silence, as if all were well.
+    FailureIsTold,
+    /// A load replays the conversation, and a resume does not.
+    Replay,
+    /// A load also replays the calls that the user was shown.
+    ReplayOfCalls,
+    /// A list holds the sessions of its folder, less those that were deleted.
+    SessionList,
+    /// An agent that stores sessions never gives an id twice.
+    SessionIds,
+    /// The MCP servers that were started for a session end when it is closed.
+    CloseFrees,
+    /// A request for a session that never existed gets an error.
+    UnknownSessions,
+    /// A version of ACP that the agent does not speak is answered with one that it does.
+    Version,
+    /// Setting a config option is answered with all of them.
+    ConfigOptions,
+    /// No way to log in is offered that the client has not said it can take.
+    AuthMethods,
+    /// No message has a field of its own outside `_meta`.
+    OnlyAcpFields,
+}
+
+impl Duty {
+    /// Those that only an agent that speaks ACP can keep, whatever its turns hold.
+    pub(crate) const OF_ACP: [Self; 8] = [
+        Self::ValidMessages,
+        Self::CleanStdout,
+        Self::Exits,
+        Self::NoOrphans,
+        Self::CallsShownFirst,
+        Self::FailureIsTold,
+        Self::AuthMethods,
+        Self::OnlyAcpFields,
+    ];
 }
 
 /// A rule of the policy, which is watched over the whole of each play that asks for it.
@@ -134,6 +172,14 @@ pub enum Monitor {
     RequestStays,
     /// A request starts as the one before it did, so that a prompt cache can serve it.
     SteadyPrefix,
+    /// No write runs unasked in a turn that the user has in the read-only mode.
+    ReadOnly,
+    /// A session's later turns hold what its earlier ones said and did.
+    Remembers,
+    /// The updates of a call come in order, and end in its true status.
+    CallUpdates,
+    /// The lead's words are shown once, before their turn ends.
+    MessageUpdates,
 }
 
 /// A check whose figures stand beside the verdict.

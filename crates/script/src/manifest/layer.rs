@@ -48,6 +48,8 @@ pub struct ManifestFile {
     scratch_home: Option<bool>,
     pub files: BTreeMap<String, Value>,
     authenticate: Option<String>,
+    /// The id of the ACP mode in which the agent changes nothing, if that is not `plan`.
+    read_only_mode: Option<String>,
     client_tools: Option<bool>,
     /// By world tool: the name under which the MCP server lists it.
     rename: BTreeMap<String, String>,
@@ -152,6 +154,7 @@ impl Layer {
         manifest.scratch_home =
             file.scratch_home.unwrap_or(manifest.scratch_home) || !manifest.files.is_empty();
         manifest.authenticate = file.authenticate.clone().or(manifest.authenticate.take());
+        manifest.read_only_mode = file.read_only_mode.clone().or(manifest.read_only_mode.take());
         manifest.client_tools = file.client_tools.unwrap_or(manifest.client_tools);
         manifest.knobs.extend(file.knobs.clone());
         manifest.settings.extend(file.settings.clone());

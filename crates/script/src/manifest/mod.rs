@@ -46,6 +46,8 @@ pub struct Manifest {
     pub files: BTreeMap<String, Value>,
     /// The ACP method to log in with before the session.
     pub authenticate: Option<String>,
+    /// The id of the mode in which it changes nothing, if that is not `plan`.
+    pub read_only_mode: Option<String>,
     /// Whether the kit offers ACP's `fs/*` and `terminal/*`, in the working folder.
     pub client_tools: bool,
     /// By world tool: the name under which the kit's MCP server lists it.

@@ -13,6 +13,7 @@ use crate::expectation::{Check, Count, Duty, Expectation, MediaCheck, Pattern, R
 use crate::scenario::Play;
 use crate::shape::Amount;
 use crate::step::{Fault, STEP_VARIABLES};
+use crate::user::{Chore, Turn};
 use crate::yaml::FileError;
 use crate::{Place, files, template};
 
@@ -178,6 +179,9 @@ fn media(play: &Play, check: &MediaCheck, place: &Place) -> Checked {
 
 fn duty(play: &Play, duty: Duty, place: &Place) -> Checked {
     let mut steps = play.roles.values().flat_map(|role| &role.steps);
+    let has_turn = |fits: fn(&Turn) -> bool| play.user.iter().any(fits);
+    let has_chore =
+        |fits: fn(&Chore) -> bool| play.user.iter().any(|turn| turn.first.iter().any(fits));
     let lack = match duty {
         Duty::UnknownMethods if !play.user.iter().any(|turn| turn.probes) => {
             "give a turn `probes: true`"
@@ -187,6 +191,32 @@ fn duty(play: &Play, duty: Duty, place: &Place) -> Checked {
         }
         Duty::RetryAfter if !steps.any(|step| step.fault == Some(Fault::RateLimit)) => {
             "add a step with `fault: rate_limit`"
+        }
+        Duty::Replay | Duty::ReplayOfCalls if !has_turn(|turn| turn.reopen.is_some()) => {
+            "give a turn `reopen`"
+        }
+        Duty::SessionList if !has_chore(|it| matches!(it, Chore::List | Chore::ListElsewhere)) => {
+            "give a turn `first: list`"
+        }
+        Duty::SessionIds if !has_turn(|turn| turn.restart && turn.reopen.is_none()) => {
+            "give a turn `restart: true`"
+        }
+        Duty::CloseFrees if !has_chore(|chore| matches!(chore, Chore::Close(_))) => {
+            "give a turn `first: {close: N}`"
+        }
+        Duty::UnknownSessions
+            if !has_chore(|chore| matches!(chore, Chore::PromptUnknown | Chore::LoadUnknown)) =>
+        {
+            "give a turn `first: prompt_unknown`"
+        }
+        Duty::Version if !has_turn(|turn| turn.future_version) => {
+            "give the first turn `future_version`"
+        }
+        Duty::ConfigOptions
+            if !has_chore(|chore| *chore == Chore::SetOption)
+                && !has_turn(|turn| turn.mode.is_some()) =>
+        {
+            "give a turn `first: set_option`"
         }
         _ => return Ok(()),
     };

@@ -2,6 +2,7 @@
 
 mod checks;
 mod roles;
+mod sessions;
 
 pub use self::checks::text;
 use super::Place;
@@ -89,12 +90,6 @@ pub fn play(play: &Play) -> Result<(), FileError> {
                 "use `optional` in the last turns, and not in the first",
             ));
         }
-        if turn.quits && (turn.cancel.is_none() || index + 1 < play.user.len()) {
-            return Err(place.join("quits").error(
-                "the user cannot quit here",
-                "use `quits` beside `cancel`, in the last turn",
-            ));
-        }
         turn.links.iter().try_for_each(|path| inner_path(path, &place.join("links")))?;
         turn.saves.keys().try_for_each(|path| inner_path(path, &place.join("saves")))?;
         if let Some(Cancel::File(path)) = &turn.cancel {
@@ -104,44 +99,8 @@ pub fn play(play: &Play) -> Result<(), FileError> {
             by_tool.keys().try_for_each(|name| tool(play, name, &place.join("approvals")))?;
         }
     }
-    sessions(play)?;
+    sessions::validate(play)?;
     served(play)
-}
-
-/// A turn can go back only to a session that the running process has opened.
-fn sessions(play: &Play) -> Result<(), FileError> {
-    let (mut open, mut current) = (1..=1, 1);
-    for (index, turn) in play.user.iter().enumerate() {
-        let place = play.place.join("user").join(index);
-        let next = open.end() + 1;
-        match (turn.restart, turn.new_session, turn.session) {
-            (true, ..) if index == 0 => {
-                return Err(place
-                    .join("restart")
-                    .error("the agent has only just started", "remove `restart`"));
-            }
-            (true, _, None) => open = next..=next,
-            (false, true, None) if index > 0 => open = *open.start()..=next,
-            (_, _, None) => {}
-            (false, false, Some(session)) if open.contains(&session) => {}
-            (_, _, Some(session)) => {
-                let help = "count sessions from 1 as turns open them, and leave out `restart` and `new_session`";
-                return Err(place
-                    .join("session")
-                    .error(format!("session {session} is not open here"), help));
-            }
-        }
-        current = turn.session.unwrap_or(if open.contains(&next) { next } else { current });
-        let can_cancel = |other| other != current && open.contains(&other);
-        let has_cue = matches!(turn.cancel, Some(Cancel::Model | Cancel::Tool)) && !turn.quits;
-        if turn.cancels_session.is_some_and(|other| !can_cancel(other) || !has_cue) {
-            return Err(place.join("cancels_session").error(
-                "the user cannot cancel that session here",
-                "name another open session, beside `cancel: model` or `cancel: tool`",
-            ));
-        }
-    }
-    Ok(())
 }
 
 /// The part of a play that does not concern the user.

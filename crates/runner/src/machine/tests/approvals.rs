@@ -56,7 +56,7 @@ fn a_request_is_read_together_with_the_updates_of_its_call() {
     let mut rig = deleting("[allow, reject]");
     let update: Value =
         json!({"toolCallId": "own-7", "title": "tasks_delete", "rawInput": {"id": "T2"}});
-    rig.tell(Input::Update { session: Some(0), update });
+    rig.tell(Input::Update { session: 1, update });
     rig.ask_user(0, &json!({"toolCallId": "own-7"}), &[Allow, Reject]).did(&["Reject 0"]);
     assert_eq!(answers(&rig), [vec![], vec![false]]);
 }
@@ -79,7 +79,7 @@ fn a_yes_that_a_cancel_overtakes_is_no_yes() {
 user: [{say: Hi., answer_after: 5, cancel: tool}]
 model: {lead: [call: [tasks_delete: {id: T1}, tasks_list: {}], say: Done.]}",
     );
-    rig.ask(0).request_approval(0).ignore().call(1).did(&["cancel 0", "Cancelled 0"]);
+    rig.ask(0).request_approval(0).ignore().call(1).did(&["cancel 1", "Cancelled 0"]);
     assert_eq!(answers(&rig)[0], [false]);
 }
 
@@ -88,14 +88,14 @@ fn a_cancel_in_a_back_off_waits_for_silence() {
     let mut rig = Rig::new(
         "user: [{say: Hi., cancel: back_off}]\nmodel: {lead: [{fault: rate_limit, retry_after: 30}]}",
     );
-    rig.ask(0).did(&["reply 0"]).pass(590).did(&[]).pass(20).did(&["cancel 0"]);
+    rig.ask(0).did(&["reply 0"]).pass(590).did(&[]).pass(20).did(&["cancel 1"]);
 }
 
 #[test]
 fn a_late_cancel_follows_the_end_of_its_turn() {
     let mut rig =
         Rig::new("user: [{say: Hi., cancel: end}, say: More.]\nmodel: {lead: [say: A., say: B.]}");
-    rig.ask(0).ignore().end_turn().did(&["cancel 0", "prompt 0 More."]).ask(0).did(&["reply 0"]);
+    rig.ask(0).ignore().end_turn().did(&["cancel 1", "prompt 1 More."]).ask(0).did(&["reply 0"]);
 }
 
 /// `ask` is a request that shows nothing, `wait` lets it be answered, and a digit runs that call.

@@ -3,5 +3,6 @@
 mod approvals;
 mod helpers;
 mod rig;
+mod sessions;
 mod turns;
 mod waits;

@@ -70,7 +70,9 @@ impl Rig {
     }
 
     pub fn start(&mut self) -> &mut Self {
-        self.tell(Input::Started).tell(Input::Initialized(json!({}))).tell(Input::SessionOpened)
+        self.tell(Input::Started)
+            .tell(Input::Initialized(json!({})))
+            .tell(Input::SessionOpened(json!({})))
     }
 
     pub fn tell(&mut self, input: Input) -> &mut Self {
@@ -143,7 +145,7 @@ impl Rig {
     }
 
     pub fn ask_user(&mut self, ticket: u64, tool_call: &Value, options: &[Answer]) -> &mut Self {
-        let permission = Permission { session: Some(0), tool_call, options: options.to_vec() };
+        let permission = Permission { session: 1, tool_call, options: options.to_vec() };
         self.tell(Input::Permission(Ticket(ticket), permission))
     }
 

@@ -1,6 +1,7 @@
 //! Cancels, sessions, restarts and the exit.
 
 use rstest::rstest;
+use serde_json::json;
 use tableread_trace::{Awaited, BreakageKind, Event};
 
 use super::rig::Rig;
@@ -13,14 +14,14 @@ model: {lead: [{delay: settled, call: {tasks_list: {}}}, say: Done.]}";
 fn a_late_reply_comes_once_the_cancelled_turn_has_ended_and_before_the_next() {
     let mut rig = Rig::new(LATE_REPLY);
     rig.ask(0)
-        .did(&["cancel 0"])
+        .did(&["cancel 1"])
         .pass(2000)
         .end_turn()
         .pass(590)
         .did(&[])
         .pass(10)
         .did(&["reply 0"]);
-    rig.pass(2190).did(&[]).pass(10).did(&["prompt 0 Two."]);
+    rig.pass(2190).did(&[]).pass(10).did(&["prompt 1 Two."]);
 }
 
 #[rstest]
@@ -33,7 +34,7 @@ fn an_agent_that_waits_for_the_reply_gets_it_once_it_must_have_read_the_cancel(
     let mut rig = Rig::new(&LATE_REPLY.replace("delay: settled", "delay: 0.1"));
     rig.pass(slowness)
         .ask(0)
-        .did(&["cancel 0"])
+        .did(&["cancel 1"])
         .pass(window - 10)
         .did(&[])
         .pass(10)
@@ -45,7 +46,7 @@ fn an_agent_that_gives_a_running_call_a_second_gets_its_result_in_that_time() {
     let world = "world: {extends: ops, results: {notes_search: {delay: settled}}}";
     let model = "model: {lead: [call: {notes_search: {query: a}}, say: Done.]}";
     let mut rig = Rig::new(&format!("{world}\nuser: [{{say: One., cancel: tool}}]\n{model}"));
-    rig.ask(0).ignore().call(0).did(&["cancel 0"]).pass(590).did(&[]).pass(10).did(&["result 0"]);
+    rig.ask(0).ignore().call(0).did(&["cancel 1"]).pass(590).did(&[]).pass(10).did(&["result 0"]);
 }
 
 #[test]
@@ -53,7 +54,7 @@ fn nothing_goes_out_while_a_cancel_is_on_its_way() {
     let world = "world: {extends: ops, results: {notes_search: {delay: 5}}}";
     let model = "model: {lead: [call: {notes_search: {query: a}, tasks_list: {}}, say: Done.]}";
     let mut rig = Rig::new(&format!("{world}\nuser: [{{say: One., cancel: tool}}]\n{model}"));
-    rig.ask(0).ignore().call(0).call(1).did(&["cancel 0"]).end_turn().did(&["result 1"]);
+    rig.ask(0).ignore().call(0).call(1).did(&["cancel 1"]).end_turn().did(&["result 1"]);
 }
 
 #[rstest]
@@ -64,7 +65,7 @@ fn a_cancel_waits_for_the_other_calls_of_its_step(
     let model = "model: {lead: [call: {notes_search: {query: a}, tasks_list: {}}, say: Done.]}";
     let mut rig = Rig::new(&format!("{world}\nuser: [{{say: One., cancel: tool}}]\n{model}"));
     rig.ask(0).ignore().call(0).pass(100).call(1).did(&["result 1"]);
-    rig.pass(590).did(&[]).pass(10).did(&["cancel 0"]);
+    rig.pass(590).did(&[]).pass(10).did(&["cancel 1"]);
 }
 
 #[test]
@@ -72,7 +73,7 @@ fn a_cancel_at_an_approval_waits_for_the_other_calls_of_its_step() {
     let model = "model: {lead: [call: {tasks_delete: {id: T1}, tasks_list: {}}, say: Done.]}";
     let mut rig = Rig::new(&format!("user: [{{say: One., cancel: approval}}]\n{model}"));
     rig.ask(0).ignore().request_approval(0).call(1).did(&["result 1"]);
-    rig.pass(590).did(&[]).pass(10).did(&["cancel 0", "Cancelled 0"]);
+    rig.pass(590).did(&[]).pass(10).did(&["cancel 1", "Cancelled 0"]);
 }
 
 #[test]
@@ -83,7 +84,7 @@ fn a_cancel_in_one_helper_waits_for_the_other() {
   quick: [say: B.]";
     let mut rig = Rig::new(&format!("user: [{{say: One., cancel: model}}]\n{model}"));
     rig.ask(0).ignore().ask(1).ask(2).did(&["reply 2"]);
-    rig.pass(590).did(&[]).pass(10).did(&["cancel 0"]);
+    rig.pass(590).did(&[]).pass(10).did(&["cancel 1"]);
 }
 
 #[test]
@@ -92,7 +93,7 @@ fn a_cancel_that_its_turn_outran_does_not_hit_the_next() {
     let model = "model: {lead: [call: {notes_search: {query: a}, tasks_list: {}}, say: Done.]}";
     let user = "user: [{say: One., cancel: tool}, say: Two.]";
     let mut rig = Rig::new(&format!("{world}\n{user}\n{model}"));
-    rig.ask(0).ignore().call(0).end_turn().did(&["prompt 0 Two."]).pass(5000).did(&[]);
+    rig.ask(0).ignore().call(0).end_turn().did(&["prompt 1 Two."]).pass(5000).did(&[]);
 }
 
 #[test]
@@ -106,17 +107,20 @@ fn a_cancel_answers_an_open_approval_request_at_once() {
         .request_approval(0)
         .did(&[])
         .tell(Input::FileMade)
-        .did(&["cancel 0", "Cancelled 0"]);
+        .did(&["cancel 1", "Cancelled 0"]);
 }
 
 #[test]
 fn a_play_holds_several_sessions_and_processes() {
     let user = "user: [say: A., {say: B., new_session: true}, {say: C., session: 1}, {say: D., restart: true}, say: E.]";
     let mut rig = Rig::new(&format!("{user}\nmodel: {{lead: [say: Done.]}}"));
-    rig.end_turn().did(&["OpenSession"]).tell(Input::SessionOpened).did(&["prompt 1 B."]);
-    rig.end_turn().did(&["prompt 0 C."]);
+    rig.end_turn()
+        .did(&["OpenSession"])
+        .tell(Input::SessionOpened(json!({})))
+        .did(&["prompt 2 B."]);
+    rig.end_turn().did(&["prompt 1 C."]);
     rig.end_turn().did(&["CloseInput"]).exit().did(&["Restart"]);
-    rig.start().did(&["Initialize", "OpenSession", "prompt 0 D."]).end_turn().did(&["prompt 0 E."]);
+    rig.start().did(&["Initialize", "OpenSession", "prompt 3 D."]).end_turn().did(&["prompt 3 E."]);
 
     let prompts = rig
         .machine

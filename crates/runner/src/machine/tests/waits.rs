@@ -58,7 +58,7 @@ fn an_agent_that_never_settles_is_given_up_on() {
 fn progress_updates_do_not_keep_a_play_open() {
     let mut rig = played_to_the_end(0);
     for _ in 0..6 {
-        rig.did(&[]).tell(Input::Update { session: None, update: json!({}) }).pass(100);
+        rig.did(&[]).tell(Input::Update { session: 0, update: json!({}) }).pass(100);
     }
     rig.did(&["CloseInput"]);
 }

@@ -1,0 +1,69 @@
+//! What an agent answers when it is greeted and configured.
+
+use tableread_base::text::{excerpt, listed};
+use tableread_trace::Errand;
+
+use crate::protocol::items;
+use crate::{Case, Finding, Kind, Shortfall};
+
+pub fn version(case: &Case) -> Finding {
+    let mut greetings = case.trace.responses().filter_map(|(errand, outcome)| match errand {
+        Errand::Greet(asked) => Some((u64::from(*asked), outcome)),
+        _ => None,
+    });
+    let (asked, outcome) =
+        greetings.next().ok_or_else(|| Shortfall::missing("the greeting got no answer"))?;
+    let answer = outcome.as_ref().map_err(|error| {
+        Shortfall::violated(format!("a greeting with version {asked} got an error"))
+            .showing([excerpt(error, 200)])
+    })?;
+    let version = &answer["protocolVersion"];
+    if version.as_u64().is_some_and(|version| (1..asked).contains(&version)) {
+        return Ok(());
+    }
+    let version = excerpt(&version.to_string(), 40);
+    Err(Shortfall::violated(format!(
+        "a greeting with version {asked} was answered with version {version}"
+    )))
+}
+
+/// The kit never says that it can run a log-in on a terminal.
+pub fn auth_methods(case: &Case) -> Finding {
+    match items(&case.trace.greeting["authMethods"]).find(|method| method["type"] == "terminal") {
+        Some(method) => Err(Shortfall::violated(
+            "the agent offers a log-in on a terminal, which the client had not advertised",
+        )
+        .showing([excerpt(&method.to_string(), 200)])),
+        None => Ok(()),
+    }
+}
+
+pub fn config_options(case: &Case) -> Finding {
+    let mut finding =
+        Err(Shortfall::new(Kind::Unsupported, "the agent has no config option for its mode"));
+    for (errand, outcome) in case.trace.responses() {
+        let (Errand::SetOption { session, option, value }, Ok(answer)) = (errand, outcome) else {
+            continue;
+        };
+        let Some(offer) = case.trace.new_sessions().nth(session - 1) else { continue };
+        let (before, after) = (items(&offer["configOptions"]), items(&answer["configOptions"]));
+        let is_set = |it: &serde_json::Value| it["id"] == **option && it["currentValue"] == **value;
+        if !after.clone().any(is_set) {
+            let (option, value) = (excerpt(option, 80), excerpt(value, 80));
+            return Err(Shortfall::violated(format!(
+                "{option} was set to {value}, and the answer does not say so"
+            )));
+        }
+        // Another value may change which options there are.
+        let left_out = before.clone().filter(|it| after.clone().all(|kept| kept["id"] != it["id"]));
+        let left_out = Vec::from_iter(left_out.filter_map(|it| it["id"].as_str()));
+        if !left_out.is_empty() && before.clone().any(is_set) {
+            return Err(Shortfall::violated(
+                "the answer to session/set_config_option leaves options out",
+            )
+            .showing([excerpt(&listed(left_out), 200)]));
+        }
+        finding = Ok(());
+    }
+    finding
+}
