@@ -71,7 +71,8 @@ a session on two pages:
 
 sessions that share their servers:
   script: {user: [say: One., {say: Two., new_session: true}, {say: Three., session: 1, first: {close: 2}}], model: {lead: [say: Hi.]}}
-  acts: connect; ask; end; session 2; prompt; end; event {"requested": {"close": 2}}
+  acts: >-
+    connect; ask; end; session 2; prompt; end; event {"requested": {"close": 2}}
   unsupported: [keeps: close_frees]
 
 fields under _meta, in raw input, and of an earlier preview:
