@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::finding::graded;
 use super::judge::BuiltIn;
-use super::{Case, CheckResult, Finding, Setting, Shortfall, handoffs, live, worst};
+use super::{Case, CheckResult, Finding, Setting, Shortfall, handoffs, live, mcp, worst};
 use tableread_base::Verdict;
 use tableread_base::text::{counted, excerpt, listed};
 use tableread_script::manifest::HelperKind;
@@ -24,6 +24,9 @@ pub fn protocol(case: &Case) -> CheckResult {
 
 fn by_the_agent(case: &Case) -> CheckResult {
     let name = BuiltIn::Protocol.name();
+    if let Some(shortfall) = mcp::blame_for_no_session(case) {
+        return shortfall.into_result(name, Verdict::Fail);
+    }
     if let Some(breakage) = &case.trace.breakage {
         let verdict = match breakage.kind {
             BreakageKind::SetUp | BreakageKind::Exhausted | BreakageKind::Silent => Verdict::Error,

@@ -34,6 +34,8 @@ pub fn needs_no_server(case: &Case) -> Finding {
     } else if world.results.values().flatten().any(|result| result.fault.is_some_and(is_of_server))
     {
         "breaks an MCP server"
+    } else if !world.servers.is_empty() {
+        "has MCP servers of its own"
     } else if case.play.checks().iter().any(|check| matches!(check, Check::OpenConnections(_))) {
         "counts MCP connections"
     } else {

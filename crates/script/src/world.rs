@@ -1,5 +1,7 @@
 //! Worlds: the tools that an agent is given, and the data behind them.
 
+mod servers;
+
 use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -9,6 +11,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+pub use self::servers::{
+    Feature, Quirk, REVISIONS, ScriptedServer, ServerFault, ServerMessage, Transport,
+};
 use super::attachment::{Attachment, Entries};
 use super::builtin::Builtins;
 use super::files::{self, Files};
@@ -39,6 +44,7 @@ pub struct World {
     pub files: Files,
     /// Until it has been started, its tools are not among `tools`.
     pub server: Option<Server>,
+    pub servers: IndexMap<String, ScriptedServer>,
 }
 
 /// The first entry that fits a call and has not run out applies to it.
@@ -56,6 +62,10 @@ pub struct ScriptedResult {
     pub blocks: Option<NonZeroUsize>,
     /// Its blocks are embedded resources, not plain text.
     pub embedded: bool,
+    /// Its JSON is sent as `structuredContent`, and not as text.
+    pub structured: bool,
+    /// The URIs of resource links that follow its text.
+    pub links: OneOrMany<String>,
     /// Images and files that follow its text.
     attach: Entries,
     /// Those, once they are loaded.
@@ -101,6 +111,8 @@ pub struct WorldFile {
     results: BTreeMap<String, OneOrMany<ScriptedResult>>,
     files: Files,
     server: Option<Server>,
+    /// Further MCP servers, which behave as these entries say.
+    servers: IndexMap<String, ScriptedServer>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -133,6 +145,18 @@ pub struct Tool {
     pub set: Item,
     /// The name of the kit's MCP server that lists it, if not `ops`.
     pub listed_by: Option<String>,
+    /// The name under which a scripted server lists it, if not the script's.
+    pub listed_as: Option<String>,
+    /// Fields that replace those of its entry in the list. Null removes one.
+    #[serde(default)]
+    pub listing: Item,
+    /// It is listed once this tool has been called.
+    pub listed_after: Option<String>,
+    /// It is listed until this tool has been called.
+    pub listed_until: Option<String>,
+    /// What its server sends before each call has its effect.
+    #[serde(default)]
+    pub sends: Vec<ServerMessage>,
     /// It is a tool of the world's `server`.
     #[serde(skip)]
     pub is_proxied: bool,
@@ -168,6 +192,10 @@ impl Tool {
 
     pub fn server_name(&self) -> &str {
         self.listed_by.as_deref().unwrap_or(MAIN_SERVER)
+    }
+
+    pub fn may_change(&self) -> bool {
+        self.listed_after.is_some() || self.listed_until.is_some()
     }
 
     pub fn writes(&self) -> bool {
@@ -217,7 +245,9 @@ pub fn id_number(id: &str) -> Option<u64> {
 impl World {
     /// The MCP servers that an agent is given, the main one first.
     pub fn server_names(&self) -> indexmap::IndexSet<&str> {
-        [MAIN_SERVER].into_iter().chain(self.tools.values().map(Tool::server_name)).collect()
+        let scripted = self.servers.keys().map(String::as_str);
+        let named = self.tools.values().map(Tool::server_name);
+        [MAIN_SERVER].into_iter().chain(scripted).chain(named).collect()
     }
 
     /// A built-in world, or a file relative to `folder`. `place` is where it was named.
@@ -290,6 +320,10 @@ impl World {
             server.validate(&place.join("server"))?;
             world.server = Some(Server { folder: folder.to_owned(), ..server });
         }
+        for (key, server) in file.servers {
+            server.validate(&key, &place.join("servers").join(&key))?;
+            world.servers.insert(key, server);
+        }
         for (name, items) in file.state {
             let place = place.join("state").join(&name);
             if !world.tools.values().any(|tool| tool.on == name) {
@@ -333,6 +367,7 @@ impl World {
             }
             world.results.insert(name, results.0);
         }
+        world.tools.keys().try_for_each(|name| world.validate_listing(name, place))?;
         for (name, tool) in &world.tools {
             let is_plain =
                 |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);

@@ -21,6 +21,7 @@ use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Map, Value, json};
 use tableread_script::attachment::Attachment;
+use tableread_trace::McpEvent;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{mpsc, oneshot};
@@ -30,6 +31,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::catalog::Catalog;
 use self::catalog::Listener;
+pub(crate) use self::catalog::listing;
 use super::packing::Packing;
 use super::relay;
 
@@ -47,10 +49,19 @@ pub enum Response {
 
 impl Response {
     pub fn packed(result: Result<String, String>, packing: Packing) -> Self {
-        Self::Result(match result {
-            Ok(text) => CallToolResult::success(Self::blocks(&text, packing)),
-            Err(text) => CallToolResult::error(Self::blocks(&text, packing)),
-        })
+        let (Ok(text) | Err(text)) = &result;
+        let object = packing.is_structured.then(|| serde_json::from_str(text).ok()).flatten();
+        let mut blocks = if object.is_some() { Vec::new() } else { Self::blocks(text, &packing) };
+        for uri in &packing.links {
+            let link = json!({"type": "resource_link", "uri": uri, "name": uri.rsplit('/').next()});
+            blocks.push(serde_json::from_value(link).expect("it is a block of MCP's"));
+        }
+        let mut packed = match result {
+            Ok(_) => CallToolResult::success(blocks),
+            Err(_) => CallToolResult::error(blocks),
+        };
+        packed.structured_content = object.map(Value::Object);
+        Self::Result(packed)
     }
 
     /// They follow the text of a result, or take its place if it is empty.
@@ -69,7 +80,7 @@ impl Response {
         Self::Error(ErrorData::internal_error(message, None))
     }
 
-    pub(crate) fn blocks(text: &str, packing: Packing) -> Vec<ContentBlock> {
+    pub(crate) fn blocks(text: &str, packing: &Packing) -> Vec<ContentBlock> {
         let block = |text| {
             if packing.is_embedded {
                 ContentBlock::embedded_text("tableread://result", text)
@@ -97,6 +108,8 @@ pub enum FromTools {
         cancellation: Cancellation,
     },
     Disconnected,
+    /// Only of a scripted server.
+    Mcp(McpEvent),
 }
 
 /// Closes the connection that a call came by, as if its server had died.
@@ -145,13 +158,13 @@ impl Endpoint {
     }
 }
 
-fn in_runtime(listener: std::net::TcpListener) -> io::Result<TcpListener> {
+pub(crate) fn in_runtime(listener: std::net::TcpListener) -> io::Result<TcpListener> {
     listener.set_nonblocking(true)?;
     TcpListener::from_std(listener)
 }
 
 /// It outlasts errors, such as a passing lack of descriptors.
-async fn next_stream(listener: &TcpListener) -> TcpStream {
+pub(crate) async fn next_stream(listener: &TcpListener) -> TcpStream {
     loop {
         match listener.accept().await {
             Ok((stream, _)) => return stream,

@@ -7,5 +7,7 @@ pub mod packing;
 pub mod proxy;
 #[cfg(feature = "mcp")]
 mod relay;
+#[cfg(feature = "mcp")]
+pub mod scripted;
 pub mod store;
 pub mod workspace;

@@ -125,8 +125,14 @@ impl Offer {
             Some(_) => tools.extend(play.world.tools.keys().map(|name| aliases.of(name))),
             None => {}
         }
+        let mut names = aliases.names_of(play, &tools);
+        for (name, tool) in names.iter_mut().zip(&request.tools) {
+            if let Some(described) = play.world.tool_described_as(&tool.description) {
+                name.clone_from(described);
+            }
+        }
         let mut offered = Vec::new();
-        for (index, name) in aliases.names_of(play, &tools).into_iter().enumerate() {
+        for (index, name) in names.into_iter().enumerate() {
             let (spelled, is_in_code) = (tools[index], index >= direct);
             if is_in_code && offered.iter().any(|known: &Offered| known.name == name) {
                 continue;

@@ -14,9 +14,10 @@ use crate::gateway;
 use tableread_dialect::wire::Outgoing;
 use tableread_model::server::{ReadBody, Server};
 use tableread_script::manifest::Manifest;
-use tableread_script::world::{MAIN_SERVER, World};
+use tableread_script::world::{MAIN_SERVER, ScriptedServer, ServerFault, World};
 use tableread_world::endpoint::{Catalog, Endpoint, FromTools};
 use tableread_world::proxy::Proxy;
+use tableread_world::scripted::{Address, ScriptedEndpoint};
 
 /// Events that may wait for the loop before their senders do.
 const BACKLOG: usize = 16;
@@ -37,7 +38,7 @@ pub struct Stage {
     /// The agent's, if it is offline. The servers listen in it.
     pub network: Option<Network>,
     server: Server,
-    _endpoints: Vec<Endpoint>,
+    _endpoints: (Vec<Endpoint>, Vec<ScriptedEndpoint>),
     scratch: Scratch,
 }
 
@@ -57,22 +58,41 @@ impl Stage {
         let (to_loop, tool_events) = mpsc::channel(BACKLOG);
         let (mut endpoints, mut mcp_servers, connections) =
             (Vec::new(), Vec::new(), Arc::default());
+        let (scratch, mut scripted) = (Scratch::new()?, Vec::new());
         for name in names {
+            if let Some(script) = world.servers.get(name) {
+                let endpoint = ScriptedEndpoint::start(
+                    listener(),
+                    (world, name),
+                    &manifest.rename,
+                    to_loop.clone(),
+                    Arc::clone(&connections),
+                )?;
+                mcp_servers.push(described(name, script, &endpoint.address, scratch.path()));
+                scripted.push(endpoint);
+                continue;
+            }
             let mut catalog = Catalog::new(world, name, &manifest.rename);
             if let Some(proxy) = proxy.filter(|_| name == MAIN_SERVER) {
                 catalog.pass_on(proxy, world);
             }
             let endpoint =
                 Endpoint::start(listener(), catalog, to_loop.clone(), Arc::clone(&connections))?;
-            mcp_servers
-                .push(McpServer { name: name.to_owned(), command: endpoint.relay_command()? });
+            let (name, command) = (name.to_owned(), endpoint.relay_command()?);
+            mcp_servers.push(McpServer { name, command, ..McpServer::default() });
             endpoints.push(endpoint);
         }
         let mcp_url = serves_http.then(|| endpoints[0].serve_http(listener())).transpose()?;
-        let scratch = Scratch::new()?;
         [CWD, HOME].iter().try_for_each(|folder| fs::create_dir(scratch.path().join(folder)))?;
         tableread_world::workspace::seed(&scratch.path().join(CWD), &world.files)?;
-        let stage = Self { mcp_servers, mcp_url, network, server, _endpoints: endpoints, scratch };
+        let stage = Self {
+            mcp_servers,
+            mcp_url,
+            network,
+            server,
+            _endpoints: (endpoints, scripted),
+            scratch,
+        };
         Ok((stage, model_requests, tool_events))
     }
 
@@ -91,6 +111,24 @@ impl Stage {
 
     pub fn home(&self) -> PathBuf {
         self.scratch().join(HOME)
+    }
+}
+
+fn described(key: &str, script: &ScriptedServer, address: &Address, scratch: &Path) -> McpServer {
+    let (command, url) = match address {
+        _ if script.fault == Some(ServerFault::Missing) => {
+            (vec![scratch.join("no-such-server").to_string_lossy().into_owned()], None)
+        }
+        Address::Command(command) => (command.clone(), None),
+        Address::Url(url) => (Vec::new(), Some(url.clone())),
+    };
+    McpServer {
+        name: script.name.as_deref().unwrap_or(key).to_owned(),
+        command,
+        env: script.env.clone(),
+        url,
+        headers: script.headers.clone(),
+        session: script.session.map(|session| session.get() - 1),
     }
 }
 

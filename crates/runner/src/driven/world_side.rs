@@ -67,6 +67,7 @@ impl WorldSide {
                 port.tell(Input::Connected(connection))
             }
             FromWorldSide::Endpoint(FromTools::Disconnected) => port.tell(Input::Disconnected),
+            FromWorldSide::Endpoint(FromTools::Mcp(event)) => port.tell(Input::Mcp(event)),
             FromWorldSide::Endpoint(FromTools::Call {
                 connection,
                 tool,

@@ -152,6 +152,8 @@ impl Tools {
             packing: scripted.map_or(Packing::PLAIN, |scripted| Packing {
                 blocks: scripted.blocks.map_or(1, usize::from),
                 is_embedded: scripted.embedded,
+                is_structured: scripted.structured,
+                links: scripted.links.to_vec(),
             }),
             attachments: scripted.map(|scripted| scripted.attachments.clone()).unwrap_or_default(),
         };

@@ -144,7 +144,7 @@ impl Listener {
     }
 }
 
-fn listing(name: &str, tool: &world::Tool) -> Tool {
+pub(crate) fn listing(name: &str, tool: &world::Tool) -> Tool {
     let hints = ToolAnnotations::new()
         .read_only(tool.has(Hint::ReadOnly))
         .destructive(tool.has(Hint::Destructive))

@@ -38,7 +38,7 @@ impl RealResult {
             Ok(result) if packing == Packing::PLAIN => Response::Result(result),
             Ok(mut result) => {
                 result.content.retain(|block| text_of(block).is_none());
-                result.content.splice(..0, Response::blocks(&text, packing));
+                result.content.splice(..0, Response::blocks(&text, &packing));
                 Response::Result(result)
             }
         }
