@@ -5,7 +5,7 @@ use tokio::sync::{Mutex, Semaphore};
 
 use super::{
     gate::Gate,
-    mcp::{Servers, Tool, Toolbox},
+    mcp::{Launcher, Servers, Tool, Toolbox},
     model::{Call, Model, ToolResult},
     safeguards::Safeguards,
     settings::Settings,
@@ -19,7 +19,7 @@ pub struct Shared {
     pub model: Model,
     pub settings: Settings,
     pub safeguards: Safeguards,
-    pub servers: Servers,
+    pub servers: Launcher,
     /// The lead's connections.
     pub toolbox: Toolbox,
     /// One permit for each reader that may be at work.
@@ -36,6 +36,7 @@ impl Shared {
         settings: Settings,
         safeguards: Safeguards,
     ) -> Result<Self> {
+        let servers = Launcher::new(servers, safeguards.mcp, settings.tool_timeout);
         let toolbox = servers.connect().await?;
         Ok(Self {
             user,
