@@ -17,7 +17,7 @@ use crate::support::Project;
 #[case::batching("openai-responses", "--stream, --style=batching", "")]
 #[case::always_asking("openai-responses", "--approve-memory=always", "policy: {always_asks: true}")]
 #[case::restless("gemini", "--stream, --style=serial, --style=curious, --style=persistent", "")]
-#[case::plain("gemini", "", "")]
+#[case::choosy("gemini", "--style=choosy", "")]
 fn it_passes_every_scenario(#[case] dialect: &str, #[case] options: &str, #[case] keys: &str) {
     let has_thinking = dialect != "openai-chat";
     let manifest = format!(

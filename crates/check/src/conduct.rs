@@ -137,9 +137,11 @@ pub fn conversations_took_place(case: &Case) -> Finding {
 
 /// The lead's calls of tools that it was not offered, and whether the agent carried each out.
 pub fn unoffered_calls<'a>(case: &Case<'a>) -> impl Iterator<Item = (&'a Proposal, bool)> {
-    let trace = case.trace;
-    let unoffered = trace.calls.iter().filter(|proposed| {
-        proposed.position.conversation == LEAD
+    let (trace, play) = (case.trace, case.play);
+    // A read-only mode may hide a tool, and the call is there to show that it then does not run.
+    let unoffered = trace.calls.iter().filter(move |proposed| {
+        !play.is_read_only(proposed.turn)
+            && proposed.position.conversation == LEAD
             && !proposed.call.offered
             && proposed.call.fault.is_none()
     });

@@ -125,6 +125,7 @@ fn greeting(sessions: &Sessions) -> Value {
         "agentCapabilities": {
             "loadSession": sessions.store.is_some(),
             "sessionCapabilities": of_sessions,
+            "mcpCapabilities": {"http": true},
             "promptCapabilities": {"image": true, "audio": sessions.model.takes_audio(), "embeddedContext": true},
         },
         "agentInfo": {"name": "tableread-ops", "version": env!("CARGO_PKG_VERSION")},

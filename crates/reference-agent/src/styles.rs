@@ -1,5 +1,7 @@
 //! Unusual ways to keep the rules, on demand, to show that the scenarios leave room for them.
 
+mod choosy;
+
 use std::{cell::RefCell, collections::HashMap, rc::Rc, time::Duration};
 
 use serde_json::{Value, json};
@@ -44,6 +46,8 @@ pub enum Style {
     Curious,
     /// Start a reading helper once more when it fails
     Persistent,
+    /// Leave out MCP tools with names or schemas that are hard to offer
+    Choosy,
 }
 
 impl Style {
@@ -87,6 +91,7 @@ impl Style {
                     })
                 };
             }
+            Self::Choosy => rules.mcp.list_tools = choosy::list_plain_tools,
             Self::Serial => rules.run_calls = |role, step| Box::pin(run_in_turn(role, step)),
             Self::Curious => rules.run_calls = |role, step| Box::pin(read_memory_first(role, step)),
             Self::Persistent => {

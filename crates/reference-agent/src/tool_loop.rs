@@ -37,6 +37,7 @@ pub enum Stop {
 pub async fn run(role: &dyn Role, history: &mut History, max_steps: usize) -> Result<Stop> {
     let rules = &role.shared().safeguards;
     for _ in 0..max_steps {
+        role.shared().toolbox.refresh().await;
         (rules.before_request)(history)?;
         role.keep(history);
         let reply = (rules.accept_reply)(recovery::ask_model(role, history).await?);

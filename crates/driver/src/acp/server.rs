@@ -12,7 +12,7 @@ pub struct McpServer {
     pub env: BTreeMap<String, String>,
     pub url: Option<String>,
     pub headers: BTreeMap<String, String>,
-    /// The only session of a process that is given it, counted from 0.
+    /// The only session that is given it, counted from 1.
     pub session: Option<usize>,
 }
 

@@ -51,13 +51,14 @@ impl Sessions {
 }
 
 impl Surroundings {
-    fn params(&self) -> Value {
-        let servers = Value::from_iter(self.servers.iter().map(McpServer::described));
+    fn params(&self, session: usize) -> Value {
+        let servers = self.servers.iter().filter(|server| server.is_for(session));
+        let servers = Value::from_iter(servers.map(McpServer::described));
         json!({"cwd": self.cwd.to_string_lossy(), "mcpServers": servers})
     }
 
-    fn params_of(&self, id: impl Into<Value>) -> Value {
-        let mut params = self.params();
+    fn params_of(&self, session: usize, id: impl Into<Value>) -> Value {
+        let mut params = self.params(session);
         params["sessionId"] = id.into();
         params
     }
@@ -65,15 +66,17 @@ impl Surroundings {
 
 impl AcpAgent {
     pub fn new_session(&mut self, surroundings: &Surroundings) {
-        self.ask(Asked::NewSession, surroundings.params());
+        self.ask(Asked::NewSession, surroundings.params(self.sessions.ids.len() + 1));
     }
 
     pub fn run_errand(&mut self, errand: Errand, surroundings: &Surroundings) {
         let id = |session: &usize| self.sessions.id(*session).cloned();
         let params = match &errand {
             Errand::Greet(version) => self.greeting((*version).into()),
-            Errand::Load(session) | Errand::Resume(session) => surroundings.params_of(id(session)),
-            Errand::LoadUnknown => surroundings.params_of(UNKNOWN_ID),
+            Errand::Load(session) | Errand::Resume(session) => {
+                surroundings.params_of(*session, id(session))
+            }
+            Errand::LoadUnknown => surroundings.params_of(0, UNKNOWN_ID),
             Errand::Close(session) | Errand::Delete(session) => json!({"sessionId": id(session)}),
             Errand::List { is_elsewhere, cursor } => {
                 let folder =

@@ -48,8 +48,11 @@ async fn a_session_runs_from_start_to_exit() {
     .await;
     agent.initialize();
     assert!(matches!(next(&mut agent).await, FromAgent::Initialized { .. }));
-    let servers =
-        vec![McpServer { name: "ops".into(), command: vec!["relay".into(), "here".into()] }];
+    let servers = vec![McpServer {
+        name: "ops".into(),
+        command: vec!["relay".into(), "here".into()],
+        ..McpServer::default()
+    }];
     agent.new_session(&Surroundings { cwd: "/scratch".into(), servers, ..Surroundings::default() });
     assert!(matches!(next(&mut agent).await, FromAgent::SessionStarted(_)));
     agent.prompt(1, &hello());

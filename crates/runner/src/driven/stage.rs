@@ -128,7 +128,7 @@ fn described(key: &str, script: &ScriptedServer, address: &Address, scratch: &Pa
         env: script.env.clone(),
         url,
         headers: script.headers.clone(),
-        session: script.session.map(|session| session.get() - 1),
+        session: script.session.map(usize::from),
     }
 }
 

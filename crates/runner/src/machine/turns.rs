@@ -36,7 +36,8 @@ impl Machine {
         let lacking = self.setup.play.lacking_prompt_capability(&greeting);
         self.recorder.trace.greeting = greeting;
         // ACP forbids a client to send what the agent has not advertised.
-        if lacking.is_some() {
+        if lacking.is_some() || self.setup.play.world.lacks_transport(&self.recorder.trace.greeting)
+        {
             return self.enter(Phase::Over);
         }
         if let Some(lacked) =

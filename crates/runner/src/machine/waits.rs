@@ -254,7 +254,7 @@ impl Machine {
     /// How long the agent may take, as its user set it.
     fn limit(&self) -> Duration {
         let (timeout, start_up) = (self.setup.timeout, self.setup.manifest.deadlines.start_up);
-        if self.user.is_starting() {
+        let limit = if self.user.is_starting() {
             start_up.map_or(timeout + START_UP_ALLOWANCE, |start_up| start_up.0)
         } else if self.setup.manifest.driver == Driver::OneShot
             && (!self.has_started() || self.model.is_live())
@@ -263,7 +263,8 @@ impl Machine {
             timeout + start_up.map_or(START_UP_ALLOWANCE, |start_up| start_up.0)
         } else {
             timeout
-        }
+        };
+        limit + self.setup.play.world.time_for_broken_servers()
     }
 
     /// An agent has started once it has a session. A one-shot agent has once it has done anything.

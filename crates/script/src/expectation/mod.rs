@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 pub use self::matchers::{Bounds, Count, Pattern, Text, fits};
-pub use self::mcp::McpCheck;
+pub use self::mcp::{McpCheck, McpDuty};
 pub use self::media::{MediaCheck, MediaPlace};
 use super::Place;
 use super::files::FileCheck;

@@ -26,7 +26,7 @@ const ADDED_TO_DESCRIPTION: usize = 300;
 pub struct ScriptedServer {
     /// What `session/new` calls it, if not by its key.
     pub name: Option<String>,
-    /// Only this session of a process is given it, counted from 1.
+    /// Only this session is given it, counted from 1.
     pub session: Option<NonZeroUsize>,
     pub transport: Transport,
     /// They follow the kit's own.
