@@ -1,6 +1,7 @@
 """Counts how many of the bugs in this folder the suite catches. docs/suite.md has the method.
 
-Usage: measure.py TABLEREAD [ROUND | BUG]...
+Usage: measure.py TABLEREAD [ROUND | field-ROUND | BUG[=SELECTOR]]...
+A selector is only tried first, to save time.
 """
 
 import json
@@ -14,11 +15,13 @@ from typing import Any
 sys.dont_write_bytecode = True
 
 from bugs import BUGS  # noqa: E402
+from reported import REPORTED  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
 FIRST_ROUND, LATER_ROUNDS = 40, 20
 # A bug is caught by the first group that fails it, so the likeliest come first.
-GROUPS = ["lessons", "approval", "trust", "cancel", "helpers", "loop", "recovery", "protocol", "workspace", "cost"]
+GROUPS = ["lessons", "approval", "trust", "cancel", "helpers", "loop", "recovery", "protocol"]
+GROUPS += ["stream", "context", "session", "workspace", "mcp", "cost"]
 BUGS_AT_ONCE = 3
 
 Result = dict[str, Any]
@@ -37,10 +40,11 @@ def run(kit: str, scratch: Path, bug: str | None, selector: str) -> list[Result]
     return results
 
 
-def judge(kit: str, scratch: Path, bug: str) -> tuple[str, str]:
+def judge(kit: str, scratch: Path, choice: str) -> tuple[str, str]:
     """Gives `fail`, `inconclusive` or `missed`, and where."""
     verdict = ("missed", "")
-    for group in GROUPS:
+    bug, _, likeliest = choice.partition("=")
+    for group in dict.fromkeys([*filter(None, [likeliest]), *GROUPS]):
         for result in run(kit, scratch, bug, group):
             if result["verdict"] == "fail":
                 return "fail", f"{result['scenario']} ({result['harm']})"
@@ -50,6 +54,8 @@ def judge(kit: str, scratch: Path, bug: str) -> tuple[str, str]:
 
 
 def chosen(word: str) -> list[str]:
+    if word.startswith("field-"):
+        return [bug for bug, report in REPORTED.items() if word == f"field-{report.round}"]
     if not word.isdigit():
         return [word]
     end = FIRST_ROUND + (int(word) - 1) * LATER_ROUNDS
@@ -58,7 +64,7 @@ def chosen(word: str) -> list[str]:
 
 def main() -> int:
     kit = str(Path(sys.argv[1]).resolve())
-    bugs = [bug for word in sys.argv[2:] for bug in chosen(word)] or list(BUGS)
+    bugs = [bug for word in sys.argv[2:] for bug in chosen(word)] or [*BUGS, *REPORTED]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(BUGS_AT_ONCE) as pool:
         scratch = Path(folder)
         sound = run(kit, scratch, None, "all")
