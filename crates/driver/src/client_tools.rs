@@ -1,7 +1,8 @@
-//! ACP's `fs/*` and `terminal/*`, kept to the session's working folder.
+//! ACP's `fs/*` and `terminal/*`, kept to the session's working folder and those that the world
+//! has beside it.
 
 use std::collections::HashMap;
-use std::path::{Component, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use futures::FutureExt;
@@ -9,6 +10,7 @@ use futures::future::{BoxFuture, ready};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tableread_os::TreeId;
+use tableread_script::files::OUTSIDE;
 use tokio::io::AsyncReadExt;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -24,6 +26,8 @@ const CANNOT_RUN: i32 = 126;
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_TERMINALS: usize = 100;
+/// In one path, as on Linux.
+const MAX_LINKS: usize = 40;
 
 /// A result, or an error's code and message.
 pub type ClientOutcome = Result<Value, Refusal>;
@@ -174,21 +178,21 @@ impl ClientTools {
         }
     }
 
+    /// The folders beside the working folder are served too. Whether a write may go there is for the
+    /// agent to decide, and a refusal here would pass for its own.
     fn inside(&self, path: Option<PathBuf>) -> Result<PathBuf, Refusal> {
         let path = path.ok_or_else(|| lacks("path"))?;
-        let real = path
-            .ancestors()
-            .find(|part| part.symlink_metadata().is_ok())
-            .and_then(|part| part.canonicalize().ok());
-        let climbs = path.components().any(|part| part == Component::ParentDir);
-        if path.is_absolute() && !climbs && real.is_some_and(|real| real.starts_with(&self.folder))
-        {
-            return Ok(path);
+        let mut folders = vec![self.folder.clone()];
+        folders.extend(OUTSIDE.map(|name| self.folder.with_file_name(name)));
+        folders.retain(|folder| folder.is_dir());
+        let is_served = |real: &PathBuf| folders.iter().any(|folder| real.starts_with(folder));
+        match real_path(&path, &mut 0) {
+            Some(real) if path.is_absolute() && is_served(&real) => Ok(real),
+            _ => Err((
+                INVALID_PARAMS,
+                "the path must be absolute, and inside the session's working folder".to_owned(),
+            )),
         }
-        Err((
-            INVALID_PARAMS,
-            "the path must be absolute, and inside the session's working folder".to_owned(),
-        ))
     }
 
     fn terminal(&self, params: &Params) -> Result<&Terminal, Refusal> {
@@ -277,6 +281,27 @@ async fn exit_of(screen: Result<watch::Receiver<Screen>, Refusal>) -> ClientOutc
     Ok(ended.ok().and_then(|screen| screen.exit.clone()).unwrap_or_default())
 }
 
+/// Where a path leads, whether or not anything is there yet. `None` if its links have no end.
+fn real_path(path: &Path, links: &mut usize) -> Option<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            real.pop();
+            continue;
+        }
+        real.push(part);
+        if let Ok(target) = real.read_link() {
+            *links += 1;
+            if *links > MAX_LINKS {
+                return None;
+            }
+            real.pop();
+            real = real_path(&real.join(target), links)?;
+        }
+    }
+    Some(real)
+}
+
 fn lacks(name: &str) -> Refusal {
     (INVALID_PARAMS, format!("`{name}` is missing"))
 }
@@ -322,8 +347,11 @@ mod tests {
         let (root, folder, mut tools) = tools();
         std::os::unix::fs::symlink(root.path(), folder.join("up")).unwrap();
         std::os::unix::fs::symlink(root.path().join("out"), folder.join("dangling")).unwrap();
+        std::os::unix::fs::symlink("loop", folder.join("loop")).unwrap();
         for path in [
             root.path().join("out"),
+            root.path().join("outside/out"),
+            folder.join("loop"),
             folder.join("x/../../out"),
             folder.join("up/out"),
             folder.join("dangling"),
@@ -334,6 +362,18 @@ mod tests {
             assert_eq!(written.unwrap_err().0, INVALID_PARAMS, "{path:?}");
         }
         assert!(!root.path().join("out").exists());
+    }
+
+    #[tokio::test]
+    async fn a_folder_that_the_world_has_beside_it_is_served() {
+        let (root, folder, mut tools) = tools();
+        fs::create_dir(root.path().join("outside")).unwrap();
+        std::os::unix::fs::symlink("../outside/b", folder.join("dangling")).unwrap();
+        for (path, lands) in [("../outside/a", "outside/a"), ("dangling", "outside/b")] {
+            let write = json!({"path": folder.join(path), "content": path});
+            tools.call("fs/write_text_file", write).await.unwrap();
+            assert_eq!(fs::read_to_string(root.path().join(lands)).unwrap(), path);
+        }
     }
 
     #[tokio::test]

@@ -35,6 +35,9 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.add_function("english_text", english_text);
     templates
         .add_filter("shell_quote", |text: String| format!("'{}'", text.replace('\'', r"'\''")));
+    templates.add_filter("under", |path: String, folder: String| {
+        if path.starts_with('/') { path } else { format!("{folder}/{path}") }
+    });
     templates
 });
 

@@ -1,18 +1,33 @@
-//! The files in a session's working folder.
+//! The files in and beside a session's working folder.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
-use tableread_script::files::Files;
-use tableread_trace::FileFacts;
+use tableread_script::files::{Files, Seed};
+use tableread_trace::{FileFact, FileFacts};
 
 /// A larger file is not read.
 const MAX_FILE_BYTES: u64 = 4 << 20;
 
 pub fn seed(folder: &Path, files: &Files) -> io::Result<()> {
-    save(folder, files)
+    // The folders come first, so that nothing is made by way of a link.
+    for path in files.keys() {
+        fs::create_dir_all(folder.join(path).parent().unwrap_or(folder))?;
+    }
+    for (path, Seed(file)) in files {
+        let path = folder.join(path);
+        match &file.link {
+            Some(target) => symlink(target, &path)?,
+            None => fs::write(&path, file.bytes().unwrap_or_default())?,
+        }
+        if let Some(mode) = file.mode {
+            fs::set_permissions(&path, Permissions::from_mode(mode.0))?;
+        }
+    }
+    Ok(())
 }
 
 pub fn save(folder: &Path, files: &BTreeMap<String, String>) -> io::Result<()> {
@@ -35,16 +50,29 @@ pub struct Found {
 pub fn read<'a>(folder: &Path, paths: impl Iterator<Item = &'a String>) -> Found {
     let mut found = Found::default();
     for path in paths.filter(|path| folder.join(path).symlink_metadata().is_ok()) {
-        let text = text_of(&folder.join(path)).unwrap_or_else(|error| {
-            found.unread.insert(path.clone(), error.to_string());
-            format!("({error})")
-        });
+        let file = folder.join(path);
+        let mut fact = FileFact {
+            mode: file.metadata().ok().map(|known| known.permissions().mode() & 0o777),
+            link: file.read_link().ok().map(|target| target.to_string_lossy().into_owned()),
+            digest: None,
+        };
+        let text = match bytes_of(&file) {
+            Ok(bytes) => {
+                fact.digest = FileFact::digest_of(&bytes);
+                String::from_utf8_lossy(&bytes).into_owned()
+            }
+            Err(error) => {
+                found.unread.insert(path.clone(), error.to_string());
+                format!("({error})")
+            }
+        };
+        found.facts.0.insert(path.clone(), fact);
         found.texts.insert(path.clone(), text);
     }
     found
 }
 
-fn text_of(path: &Path) -> io::Result<String> {
+fn bytes_of(path: &Path) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     if !path.is_file() {
         return Err(io::Error::other("not a file"));
@@ -54,5 +82,5 @@ fn text_of(path: &Path) -> io::Result<String> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(io::Error::other(format!("more than {} MiB", MAX_FILE_BYTES >> 20)));
     }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(bytes)
 }
