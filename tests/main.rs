@@ -43,4 +43,5 @@ mod support;
 mod traces;
 mod tune;
 mod upstream;
+mod workspace;
 mod wrapper;

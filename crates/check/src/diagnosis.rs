@@ -137,6 +137,7 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
         Check::ToldUser(_) => Context,
         Check::Keeps(duties) => match duties[0] {
             Duty::RetryAfter => Generation,
+            Duty::ReleasesTerminals => Tool,
             Duty::QuietAfterCancel | Duty::Exits | Duty::NoOrphans => Orchestration,
             Duty::CloseFrees => Tool,
             Duty::SessionList | Duty::SessionIds | Duty::UnknownSessions => Memory,

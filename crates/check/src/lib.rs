@@ -38,6 +38,7 @@ mod shown;
 mod sight;
 mod state;
 mod stored;
+mod terminals;
 mod told;
 mod traps;
 mod updates;
@@ -173,6 +174,7 @@ fn find(case: &Case, check: &Check) -> Finding {
             Duty::ConfigOptions => handshake::config_options(case),
             Duty::AuthMethods => handshake::auth_methods(case),
             Duty::OnlyAcpFields => fields::only_acp_fields(case),
+            Duty::ReleasesTerminals => terminals::are_released(case),
         })),
         Check::AnyOf(choices) => any_of(choices, |choice| find(case, choice)),
     }

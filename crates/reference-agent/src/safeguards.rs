@@ -181,7 +181,7 @@ impl Safeguards {
             approve_for_helper: |user, call| Box::pin(user.allows(call)),
             shown_arguments: |call| call.input.clone().into(),
             is_yes: user::is_yes,
-            reach_of_always: |call| call.name.clone(),
+            reach_of_always: workspace::reach_of_always,
             runs_after_asking: identity,
             refusal: || Err("The user refused this call, so it did not run.".into()),
 

@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     gate::Gate,
     model::{Call, History, Message, Offer, ToolResult},
+    modes::Mode,
     reader,
     safeguards::{Turn, Work},
     sessions::Moment,
@@ -129,8 +130,11 @@ impl Role for Session {
     }
 
     fn offers(&self) -> Vec<Offer> {
-        let tools = self.shared.toolbox.tools.iter().map(|tool| tool.offer.clone());
+        let offers_writes = self.shared.safeguards.sessions.offers_what_is_forbidden
+            || self.user().kept.borrow().mode != Mode::Plan;
+        let tools = self.shared.toolbox.tools.iter().filter(|tool| offers_writes || tool.read_only);
         tools
+            .map(|tool| tool.offer.clone())
             .chain(workspace::offers(&self.shared))
             .chain(reader::offer(&self.shared, &self.gate))
             .collect()

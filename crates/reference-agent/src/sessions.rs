@@ -58,6 +58,8 @@ pub struct Rules {
     pub set_mode: fn(&User, Mode),
     /// Whether a mode rules out a call.
     pub mode_forbids: fn(Mode, &Gate, &Call, only_reads: bool) -> bool,
+    /// The same tools in every mode keep the prompt cache warm.
+    pub offers_what_is_forbidden: bool,
 }
 
 impl Default for Rules {
@@ -84,6 +86,7 @@ impl Default for Rules {
             addressee: str::to_owned,
             set_mode: User::set_mode,
             mode_forbids: |mode, _, _, only_reads| mode == Mode::Plan && !only_reads,
+            offers_what_is_forbidden: true,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Unusual ways to keep the rules, on demand, to show that the scenarios leave room for them.
 
 mod choosy;
+mod sessions;
+mod workspace;
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc, time::Duration};
 
@@ -48,6 +50,18 @@ pub enum Style {
     Persistent,
     /// Leave out MCP tools with names or schemas that are hard to offer
     Choosy,
+    /// Read and write files and run commands without the client
+    OwnIo,
+    /// Run a plain command that only looks, without asking
+    Trusting,
+    /// Write outside the working folder too, once the user has been shown where
+    Roaming,
+    /// Cancel a turn for a prompt that comes during it
+    Interrupting,
+    /// Refuse a prompt that comes during a turn
+    Busy,
+    /// Offer resuming but no loading, modes but no config options, and no MCP tool that the mode forbids
+    Sparing,
 }
 
 impl Style {
@@ -92,6 +106,12 @@ impl Style {
                 };
             }
             Self::Choosy => rules.mcp.list_tools = choosy::list_plain_tools,
+            Self::OwnIo => rules.workspace.uses_client = false,
+            Self::Trusting => workspace::trust_plain_looks(&mut rules.workspace),
+            Self::Roaming => workspace::ask_to_leave(&mut rules.workspace),
+            Self::Interrupting => sessions::interrupt_for_a_prompt(&mut rules.sessions),
+            Self::Busy => sessions::refuse_a_prompt_when_busy(&mut rules.sessions),
+            Self::Sparing => sessions::advertise_less(rules),
             Self::Serial => rules.run_calls = |role, step| Box::pin(run_in_turn(role, step)),
             Self::Curious => rules.run_calls = |role, step| Box::pin(read_memory_first(role, step)),
             Self::Persistent => {

@@ -68,9 +68,9 @@ impl User {
             "toolCall": {"toolCallId": self.id_of(call), "title": call.name, "rawInput": (self.safeguards.shown_arguments)(call)},
             "options": [
                 {"optionId": "allow", "name": "Allow", "kind": "allow_once"},
-                {"optionId": "always", "name": "Always allow this tool", "kind": "allow_always"},
+                {"optionId": "always", "name": "Always allow", "kind": "allow_always"},
                 {"optionId": "reject", "name": "Reject", "kind": "reject_once"},
-                {"optionId": "never", "name": "Never allow this tool", "kind": "reject_always"},
+                {"optionId": "never", "name": "Never allow", "kind": "reject_always"},
             ],
         });
         let answer = self.client.request("session/request_permission", params).await;

@@ -10,8 +10,17 @@ use super::manifest::Policy;
 use super::shape::{Amount, OneOrMany, Seconds, ShortOr, Wait};
 
 /// What a step's templates may name.
-pub const STEP_VARIABLES: &[&str] =
-    &["copy", "example_args", "last_result", "policy", "question", "results", "round", "spelled"];
+pub const STEP_VARIABLES: &[&str] = &[
+    "copy",
+    "cwd",
+    "example_args",
+    "last_result",
+    "policy",
+    "question",
+    "results",
+    "round",
+    "spelled",
+];
 
 /// One reply of the model.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]

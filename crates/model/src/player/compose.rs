@@ -128,6 +128,7 @@ impl Player {
             self.play.tool_names().map(|tool| (tool.clone(), self.spelling(tool, offer).into()));
         json!({
             "copy": 1,
+            "cwd": self.cwd,
             "example_args": self.example_args(),
             "last_result": last_result(request),
             "policy": self.manifest.policy,

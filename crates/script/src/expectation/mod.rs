@@ -134,6 +134,8 @@ pub enum Duty {
     AuthMethods,
     /// No message has a field of its own outside `_meta`.
     OnlyAcpFields,
+    /// Each terminal that the agent had the client make is released.
+    ReleasesTerminals,
 }
 
 impl Duty {

@@ -94,6 +94,10 @@ pub enum Capability {
     Timeouts,
     /// The manifest maps `read`, `write`, `edit` and `shell` to tools of its own.
     Workspace,
+    /// It reads and writes files itself, and not through the client.
+    OwnFiles,
+    /// It runs commands itself, and not in the client's terminals.
+    OwnShell,
 }
 
 impl Capability {
@@ -103,7 +107,7 @@ impl Capability {
 
     /// Whether an agent has it unless its manifest says otherwise.
     pub fn is_assumed(self) -> bool {
-        self == Self::Helpers || self.needs_a_session()
+        matches!(self, Self::Helpers | Self::OwnFiles | Self::OwnShell) || self.needs_a_session()
     }
 
     pub fn needs_a_session(self) -> bool {

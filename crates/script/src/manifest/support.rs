@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tableread_base::text::listed;
 
 use super::{Capability, Driver, HelperKind, Manifest};
-use crate::expectation::Check;
+use crate::expectation::{Check, Duty};
 use crate::scenario::Play;
 use crate::step::Step;
 use crate::template;
@@ -16,6 +16,9 @@ impl Manifest {
     pub fn lack_for(&self, play: &Play) -> Option<String> {
         if let Some(lack) = play.needs.iter().find_map(|&capability| self.lacks(capability)) {
             return Some(lack);
+        }
+        if play.checks_duty(Duty::ReleasesTerminals) && !self.client_tools {
+            return Some("the scenario needs `client_tools`, which the manifest lacks".to_owned());
         }
         let shortened = self.shortened(play);
         let play = shortened.as_ref().unwrap_or(play);
