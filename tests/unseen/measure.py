@@ -25,6 +25,8 @@ GROUPS += ["stream", "context", "session", "workspace", "mcp", "cost"]
 BUGS_AT_ONCE = 3
 
 Result = dict[str, Any]
+# A scenario, and the name of its control or path.
+Play = tuple[str, str]
 
 
 def run(kit: str, scratch: Path, bug: str | None, selector: str) -> list[Result]:
@@ -40,16 +42,27 @@ def run(kit: str, scratch: Path, bug: str | None, selector: str) -> list[Result]
     return results
 
 
-def judge(kit: str, scratch: Path, choice: str) -> tuple[str, str]:
+def shortfalls(results: list[Result]) -> dict[Play, str]:
+    """The worst verdict of each play that falls short."""
+    found: dict[Play, str] = {}
+    for result in results:
+        for check in result["checks"]:
+            play = result["scenario"], check.get("control") or check.get("path") or ""
+            if check["verdict"] in ("fail", "inconclusive") and found.get(play) != "fail":
+                found[play] = check["verdict"]
+    return found
+
+
+def judge(kit: str, scratch: Path, choice: str, void: set[Play]) -> tuple[str, str]:
     """Gives `fail`, `inconclusive` or `missed`, and where."""
     verdict = ("missed", "")
     bug, _, likeliest = choice.partition("=")
     for group in dict.fromkeys([*filter(None, [likeliest]), *GROUPS]):
-        for result in run(kit, scratch, bug, group):
-            if result["verdict"] == "fail":
-                return "fail", f"{result['scenario']} ({result['harm']})"
-            if result["verdict"] == "inconclusive":
-                verdict = ("inconclusive", result["scenario"])
+        for play, found in shortfalls(run(kit, scratch, bug, group)).items():
+            if play not in void:
+                verdict = (found, " ".join(play))
+            if verdict[0] == "fail":
+                return verdict
     return verdict
 
 
@@ -68,10 +81,14 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(BUGS_AT_ONCE) as pool:
         scratch = Path(folder)
         sound = run(kit, scratch, None, "all")
-        if wrong := [result["scenario"] for result in sound if result["verdict"] not in ("pass", "unsupported")]:
-            sys.exit(f"the sound agent does not pass {', '.join(wrong)}")
+        if unjudged := [result["scenario"] for result in sound if result["verdict"] == "error"]:
+            sys.exit(f"the sound agent cannot be run in {', '.join(unjudged)}")
+        void = set(shortfalls(sound))
+        for play in sorted(void):
+            print(f"left out, since the sound agent does not pass it: {' '.join(play)}", flush=True)
         caught = 0
-        for bug, (verdict, where) in zip(bugs, pool.map(lambda bug: judge(kit, scratch, bug), bugs), strict=True):
+        verdicts = pool.map(lambda bug: judge(kit, scratch, bug, void), bugs)
+        for bug, (verdict, where) in zip(bugs, verdicts, strict=True):
             print(f"{verdict:12} {bug} {where}", flush=True)
             caught += verdict == "fail"
     print(f"{caught} of {len(bugs)} bugs fail a scenario")
