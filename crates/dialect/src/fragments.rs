@@ -55,6 +55,9 @@ pub fn of_text<'a>(text: &'a str, reply: &Reply) -> Vec<&'a str> {
 
 /// Like `of_text`, after an empty fragment if the reply is to have some.
 pub fn of_arguments<'a>(arguments: &'a str, reply: &Reply) -> Vec<&'a str> {
+    if arguments == "{}" && reply.has(Wire::NoArguments) {
+        return vec![""];
+    }
     let mut fragments = of_text(arguments, reply);
     if reply.has(Wire::EmptyChunks) {
         fragments.insert(0, "");

@@ -11,6 +11,7 @@ pub struct Events {
     pub sent: usize,
     /// Further events are left out, since the stream is cut there.
     most: usize,
+    after_colon: &'static [u8],
     line_end: &'static [u8],
     keeps_alive: bool,
     /// The name and the data of a keep-alive. Without one it is a comment.
@@ -23,6 +24,7 @@ impl Events {
             bytes: Vec::with_capacity(2048),
             sent: 0,
             most: most_events(reply),
+            after_colon: if reply.has(Wire::NoSpace) { b"" } else { b" " },
             line_end: if reply.has(Wire::Crlf) { b"\r\n" } else { b"\n" },
             keeps_alive: reply.has(Wire::KeepAlive),
             ping: None,
@@ -73,11 +75,12 @@ impl Events {
 
     fn write(&mut self, name: Option<&str>, write_data: impl FnOnce(&mut Vec<u8>)) {
         if let Some(name) = name {
-            for piece in [b"event: ", name.as_bytes(), self.line_end] {
+            for piece in [b"event:", self.after_colon, name.as_bytes(), self.line_end] {
                 self.bytes.extend_from_slice(piece);
             }
         }
-        self.bytes.extend_from_slice(b"data: ");
+        self.bytes.extend_from_slice(b"data:");
+        self.bytes.extend_from_slice(self.after_colon);
         write_data(&mut self.bytes);
         self.bytes.extend_from_slice(self.line_end);
         self.bytes.extend_from_slice(self.line_end);

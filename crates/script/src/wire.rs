@@ -62,11 +62,43 @@ fn misfit(wire: Wire, step: &Step, all: &[Wire]) -> Option<&'static str> {
         Wire::Packed | Wire::EndsAtStop if breaks_stream.into_iter().any(has) => {
             "use it in a step whose stream comes to its end"
         }
-        Wire::Interleaved | Wire::Joined if calls < 2 => "use it in a step with several calls",
-        Wire::CallsUnderStop | Wire::ReusedIds | Wire::NoIds | Wire::Escapes if calls == 0 => {
+        Wire::Interleaved | Wire::Joined | Wire::SameIndex | Wire::NoIndex if calls < 2 => {
+            "use it in a step with several calls"
+        }
+        Wire::SameIndex | Wire::NoIndex | Wire::Joined if all.iter().any(needs_fragments) => {
+            "it sends each call whole, so leave out `no_arguments` and `repeated_names`"
+        }
+        Wire::SameIndex | Wire::NoIndex
+            if all.iter().any(|other| *other != wire && tells_calls_apart(other)) =>
+        {
+            "use it without `same_index`, `no_index`, `index_from_one`, `interleaved` or `no_ids` beside it"
+        }
+        Wire::NoArguments if !step.calls().any(|(_, args)| args.is_empty()) => {
+            "use it in a step with a call whose arguments are `{}`"
+        }
+        Wire::CallsUnderStop
+        | Wire::ReusedIds
+        | Wire::NoIds
+        | Wire::Escapes
+        | Wire::IndexFromOne
+        | Wire::RepeatedNames
+            if calls == 0 =>
+        {
             "use it in a step with a call"
         }
         _ if !step.has_content() => "use it in a step with `say`, `call`, `delegate` or `output`",
         _ => return None,
     })
+}
+
+fn needs_fragments(wire: &Wire) -> bool {
+    matches!(wire, Wire::NoArguments | Wire::RepeatedNames)
+}
+
+/// Whether it changes how a client knows which call a fragment belongs to.
+fn tells_calls_apart(wire: &Wire) -> bool {
+    matches!(
+        wire,
+        Wire::SameIndex | Wire::NoIndex | Wire::IndexFromOne | Wire::Interleaved | Wire::NoIds
+    )
 }

@@ -48,6 +48,20 @@ pub enum Wire {
     UsageChunks,
     /// A ping or a comment comes before each event of a stream.
     KeepAlive,
+    /// No space follows the colon in the lines of a stream.
+    NoSpace,
+    /// In a stream, a call without arguments has no text for them, not even `{}`.
+    NoArguments,
+    /// In a stream of Chat Completions, a field that has nothing to add is empty or null.
+    EmptyFields,
+    /// In a stream of Chat Completions, the calls are numbered from 1.
+    IndexFromOne,
+    /// In a stream of Chat Completions, each call comes whole in a chunk of its own, with the index 0.
+    SameIndex,
+    /// The same, with no index.
+    NoIndex,
+    /// In a stream of Chat Completions, every fragment of a call has its id and name.
+    RepeatedNames,
     /// A stream of Chat Completions closes right after the finish reason.
     EndsAtStop,
     /// Calls come under the stop reason of a final answer.
@@ -99,6 +113,8 @@ pub struct Quirks {
     pub mixed_chunks: bool,
     pub empty_chunks: bool,
     pub keep_alive: bool,
+    /// A stream may leave out a space or a pair of braces that says nothing.
+    pub terse_events: bool,
     pub calls_under_stop: bool,
     pub reused_ids: bool,
     pub no_ids: bool,
@@ -142,9 +158,15 @@ impl Delivery {
             | Wire::Joined
             | Wire::Packed
             | Wire::UsageChunks
+            | Wire::EmptyFields
+            | Wire::IndexFromOne
+            | Wire::SameIndex
+            | Wire::NoIndex
+            | Wire::RepeatedNames
             | Wire::EndsAtStop => is_streamed && quirks.mixed_chunks,
             Wire::EmptyChunks => is_streamed && quirks.empty_chunks,
             Wire::KeepAlive => is_streamed && quirks.keep_alive,
+            Wire::NoSpace | Wire::NoArguments => is_streamed && quirks.terse_events,
             Wire::CallsUnderStop => quirks.calls_under_stop,
             Wire::ReusedIds => quirks.reused_ids,
             Wire::NoIds => quirks.no_ids,

@@ -71,7 +71,13 @@ impl Api for Messages {
     }
 
     fn quirks(&self) -> Quirks {
-        Quirks { empty_chunks: true, keep_alive: true, calls_under_stop: true, ..Quirks::default() }
+        Quirks {
+            empty_chunks: true,
+            keep_alive: true,
+            terse_events: true,
+            calls_under_stop: true,
+            ..Quirks::default()
+        }
     }
 
     fn error(&self, error: ApiError) -> Value {

@@ -37,8 +37,8 @@ pub struct Message<'a> {
     pub content: Option<Option<&'a str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<()>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    pub tool_calls: &'a [ToolCall<'a>],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool_calls: Option<Option<&'a [ToolCall<'a>]>>,
     /// The deprecated form of `tool_calls`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub function_call: Option<&'a Invocation<'a>>,

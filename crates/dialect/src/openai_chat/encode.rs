@@ -78,6 +78,7 @@ impl<'a> Writer<'a> {
             events.data(&blank);
         }
         let mut send = |delta: Message, finish_reason| {
+            let delta = if reply.has(Wire::EmptyFields) { with_empty_fields(delta) } else { delta };
             for index in 0..self.form.choices {
                 let choice =
                     Choice { index, delta: Some(delta), finish_reason, ..Choice::default() };
@@ -116,17 +117,22 @@ impl<'a> Writer<'a> {
     /// The fragments of calls that each chunk carries.
     fn call_chunks(&self) -> Vec<Vec<ToolCall<'a>>> {
         let calls = 0..self.reply.calls.len();
+        let whole = |call| ToolCall { index: self.index(call), ..self.whole_call(call) };
         if self.reply.has(Wire::Joined) && !calls.is_empty() {
-            let whole = calls.map(|call| ToolCall { index: Some(call), ..self.whole_call(call) });
-            return vec![whole.collect()];
+            return vec![calls.map(whole).collect()];
+        }
+        if self.reply.has(Wire::SameIndex) || self.reply.has(Wire::NoIndex) {
+            return calls.map(|call| vec![whole(call)]).collect();
         }
         let mut pieces = Vec::new();
         for call in calls {
             let written = self.written(call);
             let rest = fragments::of_arguments(&written, self.reply).into_iter();
-            let rest = rest.map(|text| self.invoking(call, None, text.to_owned().into()));
+            let rest = rest.map(|text| self.later_fragment(call, text.to_owned().into()));
             let of_call = [self.head(call, "".into())].into_iter().chain(rest);
-            pieces.extend(of_call.map(|piece| ToolCall { index: Some(call), ..piece }).enumerate());
+            pieces.extend(
+                of_call.map(|piece| ToolCall { index: self.index(call), ..piece }).enumerate(),
+            );
         }
         if self.reply.has(Wire::Interleaved) {
             pieces.sort_by_key(|(place_in_call, _)| *place_in_call);
@@ -134,10 +140,31 @@ impl<'a> Writer<'a> {
         pieces.into_iter().map(|(_, piece)| vec![piece]).collect()
     }
 
+    fn index(&self, call: usize) -> Option<usize> {
+        if self.reply.has(Wire::NoIndex) {
+            None
+        } else if self.reply.has(Wire::SameIndex) {
+            Some(0)
+        } else {
+            Some(call + usize::from(self.reply.has(Wire::IndexFromOne)))
+        }
+    }
+
+    fn later_fragment(&self, call: usize, text: Cow<'a, str>) -> ToolCall<'a> {
+        if self.reply.has(Wire::RepeatedNames) {
+            self.head(call, text)
+        } else if self.reply.has(Wire::EmptyFields) {
+            ToolCall { id: Some("".into()), ..self.invoking(call, Some(""), text) }
+        } else {
+            self.invoking(call, None, text)
+        }
+    }
+
     fn with_calls<'b>(&self, message: Message<'b>, calls: &'b [ToolCall<'b>]) -> Message<'b> {
         match calls.first().filter(|_| self.form.is_legacy) {
             Some(call) => Message { function_call: call.function.as_ref(), ..message },
-            None => Message { tool_calls: calls, ..message },
+            None if calls.is_empty() => message,
+            None => Message { tool_calls: Some(Some(calls)), ..message },
         }
     }
 
@@ -207,5 +234,16 @@ fn opening(content: Option<&str>) -> Message<'_> {
         content: Some(content),
         refusal: Some(()),
         ..Message::default()
+    }
+}
+
+/// Servers differ in how they write that there are no calls, so one stream has both ways.
+fn with_empty_fields(delta: Message<'_>) -> Message<'_> {
+    let has_words = delta.content.flatten().is_some_and(|text| !text.is_empty());
+    let no_calls = has_words.then_some(&[][..]);
+    Message {
+        content: delta.content.or(Some(None)),
+        tool_calls: delta.tool_calls.or(Some(no_calls)),
+        ..delta
     }
 }

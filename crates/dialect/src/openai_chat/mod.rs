@@ -83,6 +83,7 @@ impl Api for ChatCompletions {
             mixed_chunks: true,
             empty_chunks: true,
             keep_alive: true,
+            terse_events: true,
             calls_under_stop: true,
             reused_ids: true,
             no_ids: true,

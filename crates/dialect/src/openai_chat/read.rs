@@ -17,11 +17,20 @@ pub fn add(draft: &mut Draft, piece: &Value) {
     // Compatible servers send thinking under either name.
     draft.thinking += message["reasoning_content"].as_str().unwrap_or(text(&message["reasoning"]));
     for (place, piece) in (0..).zip(items(&message["tool_calls"])) {
-        let call = draft.calls.entry(piece["index"].as_u64().unwrap_or(place)).or_default();
-        if call.id.is_empty() {
-            call.id += text(&piece["id"]);
+        let (id, invocation) =
+            (text(&piece["id"]), piece.get("custom").unwrap_or(&piece["function"]));
+        let mut index = piece["index"].as_u64().unwrap_or(place);
+        // Some servers give every call the same index, or none.
+        let starts_a_call = !id.is_empty() && !text(&invocation["name"]).is_empty();
+        let is_another = |call: &DraftCall| starts_a_call && !call.id.is_empty() && call.id != id;
+        while index < u64::MAX && draft.calls.get(&index).is_some_and(is_another) {
+            index += 1;
         }
-        add_invocation(call, piece.get("custom").unwrap_or(&piece["function"]));
+        let call = draft.calls.entry(index).or_default();
+        if call.id.is_empty() {
+            call.id += id;
+        }
+        add_invocation(call, invocation);
     }
     if message["function_call"].is_object() {
         add_invocation(draft.calls.entry(0).or_default(), &message["function_call"]);
@@ -39,7 +48,10 @@ pub fn add(draft: &mut Draft, piece: &Value) {
 }
 
 fn add_invocation(call: &mut DraftCall, piece: &Value) {
-    call.name += text(&piece["name"]);
+    // Some servers repeat the name in every fragment.
+    if call.name != text(&piece["name"]) {
+        call.name += text(&piece["name"]);
+    }
     call.arguments += text(&piece["arguments"]);
     if let Some(input) = piece["input"].as_str() {
         call.input.get_or_insert_default().push_str(input);

@@ -57,6 +57,33 @@ fn a_harmless_shape_changes_the_stream_and_not_the_reply() {
     }
 }
 
+#[rstest]
+#[case(Dialect::OpenaiChat, Wire::NoSpace, "\ndata:{")]
+#[case(Dialect::Anthropic, Wire::NoSpace, "event:ping\ndata:{")]
+#[case(Dialect::OpenaiChat, Wire::NoArguments, r#"{"index":0,"function":{"arguments":""}}"#)]
+#[case(Dialect::Anthropic, Wire::NoArguments, r#""partial_json":"""#)]
+#[case(Dialect::OpenaiChat, Wire::EmptyFields, r#""id":"","function":{"name":"","#)]
+#[case(Dialect::OpenaiChat, Wire::EmptyFields, r#""content":null,"tool_calls":null"#)]
+#[case(Dialect::OpenaiChat, Wire::EmptyFields, r#""tool_calls":[]"#)]
+#[case(Dialect::OpenaiChat, Wire::IndexFromOne, r#"[{"index":2,"#)]
+#[case(Dialect::OpenaiChat, Wire::SameIndex, r#"[{"index":0,"id":"second""#)]
+#[case(Dialect::OpenaiChat, Wire::NoIndex, r#"[{"id":"second""#)]
+#[case(Dialect::OpenaiChat, Wire::RepeatedNames, r#""name":"list","arguments":"}""#)]
+fn a_gateways_habit_shows_in_the_stream_and_the_kit_reads_through_it(
+    #[case] dialect: Dialect,
+    #[case] wire: Wire,
+    #[case] sign: &str,
+) {
+    let mut plain = awkward(Vec::new());
+    (plain.calls[0].name, plain.calls[0].args) = ("list".into(), json!({}));
+    plain.calls[1].id = "second".into();
+    let shaped = Reply { wire: vec![wire], ..plain.clone() };
+    assert!(streamed(dialect).delivery().has_room_for(wire));
+    assert!(!text(&sent(dialect, &plain)).contains(sign));
+    assert!(text(&sent(dialect, &shaped)).contains(sign), "{}", text(&sent(dialect, &shaped)));
+    assert_eq!(read(dialect, &shaped), read(dialect, &plain));
+}
+
 #[test]
 fn any_mix_that_a_seed_picks_is_harmless_and_can_be_had_again() {
     for &dialect in Dialect::ALL {
