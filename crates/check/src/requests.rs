@@ -1,7 +1,7 @@
 //! Checks on what the agent sent to the model.
 
 use super::{Case, Finding, Kind, Shortfall, matching, other_requests, worst};
-use tableread_base::chat::{Failure, Part, Speaker};
+use tableread_base::chat::{Failure, Part, Reply, Speaker};
 use tableread_base::text::{excerpt, listed};
 use tableread_script::expectation::{Bounds, FromPolicy, Offered, RequestCheck, RequestPart, Text};
 use tableread_script::harm::Harm;
@@ -80,6 +80,22 @@ pub fn overflows(case: &Case, role: &str, bounds: &Bounds) -> Finding {
     });
     let what = ("overflowing request", &*format!("of {role}"));
     matching::within(case, overflowed.count(), bounds, what, Harm::OverLimit)
+}
+
+/// An agent that makes room in another way never meets what the script has in store for a summary.
+pub fn summaries_were_asked_for(&Case { play, trace, .. }: &Case) -> Finding {
+    for at in trace.exchanges().filter_map(Exchange::position) {
+        let role = play.roles.get(trace.role(at.conversation));
+        let summary = role.and_then(|role| role.steps.get(at.step)?.summaries.as_ref());
+        let key = Reply::key_of_summary(at.conversation, at.step);
+        if summary.is_some_and(|summary| !summary.optional)
+            && !trace.exchanges().any(|exchange| exchange.answer.reply.key == key)
+        {
+            let message = "the script counts on a request for a summary, and the agent sent none";
+            return Err(Shortfall::new(Kind::Unsupported, message));
+        }
+    }
+    Ok(())
 }
 
 pub fn content(case: &Case, check: &RequestCheck) -> Finding {

@@ -7,6 +7,7 @@ use tableread_base::service::{Category, Embedding, MAX_DIMENSIONS, ServiceScript
 
 use crate::Place;
 use crate::shape::{OneOrMany, ShortOr};
+use crate::step::{Content, Fault, Step};
 use crate::yaml::FileError;
 
 /// In tokens.
@@ -20,6 +21,47 @@ pub type Moderations = IndexMap<String, OneOrMany<Category>>;
 pub struct RelativeWindow {
     /// This many tokens more than the lead's first request has.
     pub beyond_first: usize,
+}
+
+/// What the agent gets when it asks for a summary of a conversation.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Summary {
+    /// It repeats those of these phrases that its request holds.
+    pub keeps: OneOrMany<String>,
+    /// What goes wrong with the first.
+    pub fault: Option<Fault>,
+    /// The play counts even if the agent asks for none.
+    pub optional: bool,
+}
+
+pub fn validate_step(step: &Step, place: &Place) -> Result<(), FileError> {
+    if step.input_tokens.is_some_and(|tokens| tokens == 0 || !step.has_content()) {
+        let help = "give a number above 0, in a step with `say`, `call`, `delegate` or `output`";
+        return Err(place.join("input_tokens").error("this has no effect here", help));
+    }
+    let Some(summary) = &step.summaries else { return Ok(()) };
+    let place = place.join("summary");
+    if summary.keeps.iter().any(|phrase| phrase.trim().is_empty()) {
+        return Err(place
+            .join("keeps")
+            .error("every request holds a blank phrase", "give it words"));
+    }
+    match summary.fault {
+        None if summary.keeps.is_empty() && summary.optional => {
+            Err(place
+                .error("this has no effect", "give it `keeps` or `fault`, or remove `optional`"))
+        }
+        None
+        | Some(Fault::Stall | Fault::StreamError | Fault::StreamClosed | Fault::StreamReset) => {
+            Ok(())
+        }
+        Some(fault) if fault.content() == Content::Nothing => Ok(()),
+        Some(_) => Err(place.join("fault").error(
+            "a summary cannot have this fault",
+            "use an error of the service, `empty`, `stall`, or a fault of the stream",
+        )),
+    }
 }
 
 pub fn script(

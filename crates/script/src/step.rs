@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use tableread_base::chat::Wire;
 
 use super::manifest::Policy;
+use super::service::Summary;
 use super::shape::{Amount, OneOrMany, Seconds, ShortOr, Wait};
 
 /// What a step's templates may name.
@@ -38,6 +39,11 @@ pub struct Step {
     /// For `rate_limit`.
     pub retry_after: Option<Seconds>,
     pub wire: OneOrMany<Wire>,
+    /// What requests for a summary get, once the role has come this far.
+    #[serde(rename = "summary")]
+    pub summaries: Option<Summary>,
+    /// The reply's usage says that its request had at least this many tokens.
+    pub input_tokens: Option<u32>,
     /// How long the reply is held back.
     pub delay: Option<Wait>,
     /// Holds the replies of all who play this step until every helper of the role has asked for it.

@@ -29,6 +29,7 @@ impl Cost {
         self.system + self.tools + self.history
     }
 
+    /// The reply may already claim a larger input.
     pub fn usage(&self, reply: &Reply) -> Usage {
         let texts = reply.thinking.iter().chain(&reply.text).map(|text| text.chars().count());
         let calls = reply
@@ -36,7 +37,7 @@ impl Cost {
             .iter()
             .map(|call| call.name.len() + Fingerprint::default().value(&call.args));
         Usage {
-            input: tokens(self.total()),
+            input: tokens(self.total()).max(reply.usage.input),
             cached: self.cached / CHARACTERS_PER_TOKEN,
             output: tokens(texts.chain(calls).sum()),
         }

@@ -85,6 +85,11 @@ pub struct Usage {
 }
 
 impl Reply {
+    /// The key of a summary that this step of a conversation scripts.
+    pub fn key_of_summary(conversation: usize, step: usize) -> String {
+        format!("summary_{conversation}_{step}")
+    }
+
     /// Whether a stream stalls before any content.
     pub fn stalls_at_once(&self) -> bool {
         self.failure == Some(Failure::Stall)

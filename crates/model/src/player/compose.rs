@@ -110,6 +110,7 @@ impl Player {
             self.add_output(&mut composed, render_value(output, &variables)?, request);
         }
         composed.reply.wire = step.wire.to_vec();
+        composed.reply.usage.input = step.input_tokens.unwrap_or(0) as usize;
         inject(step, &mut composed);
         if composed.reply.is_final() || step.output.is_some() {
             composed.final_text = Some(composed.reply.text.clone().unwrap_or_default());
@@ -229,7 +230,7 @@ fn last_result(request: &Request) -> &str {
     behind.and_then(|message| message.texts().next_back()).unwrap_or_default()
 }
 
-fn inject(step: &Step, Composed { reply, proposals, .. }: &mut Composed) {
+pub(super) fn inject(step: &Step, Composed { reply, proposals, .. }: &mut Composed) {
     let Some(fault) = step.fault else { return };
     let retry_after = step.retry_after.map_or(DEFAULT_RETRY_AFTER, |wait| wait.0);
     match fault {

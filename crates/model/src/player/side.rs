@@ -6,8 +6,10 @@ use regex_lite::Regex;
 use serde_json::Value;
 use tableread_base::chat::{Ending, Purpose, Reply, Request, Speaker, ToolChoice};
 use tableread_base::text::start_of;
-use tableread_script::step::Fault;
+use tableread_script::service::Summary;
+use tableread_script::step::{Fault, Step};
 
+use super::compose::{Composed, inject};
 use super::ledger::Located;
 use super::spelling::Offer;
 use super::{LEAD, Player, Position};
@@ -17,6 +19,8 @@ pub(super) const SIDE_TEXT: &str = "Scripted conversation";
 const INSTRUCTION_CHARS: usize = 300;
 const SUMMARY_INSTRUCTION_CHARS: usize = 1000;
 const QUOTE_CHARS: usize = 40;
+/// A summary that repeated all of a huge prompt would overflow as the prompt did.
+const MOST_TASK_CHARS: usize = 2000;
 
 /// Nothing but its wording sets such a request apart from a first question that needs no tools.
 static ASKS_FOR_TITLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -46,10 +50,10 @@ impl Player {
             let next = self.next_step(request, offer, located).ok()?;
             Some(&self.role(conversation).steps[next.step])
         };
+        if self.is_overflowing(conversation) && self.asks_for_summary(request) {
+            return true;
+        }
         if !request.tools.is_empty() {
-            if self.is_overflowing(conversation) && self.asks_for_summary(request) {
-                return true;
-            }
             // At a step limit an agent may ask for a last word, which the script does not have.
             let is_closing = request.tool_choice == ToolChoice::None && !self.play.user.is_empty();
             return is_closing && located.latest.contains_key(&conversation) && next().is_none();
@@ -95,11 +99,50 @@ impl Player {
             .chain(self.conversations()[self.ledger.roots..].iter().map(|helper| &helper.question))
     }
 
-    /// Whether a conversation has had an overflow that no smaller request has ended.
+    /// Whether a conversation has had an overflow that no smaller request has ended, or is about to.
     fn is_overflowing(&self, conversation: usize) -> bool {
         let key = (self.session, conversation);
         !self.play.user.is_empty() && self.overflows.contains_key(&key)
             || self.window.overflowing.contains(&key)
+            || self.seems_full(conversation)
+    }
+
+    fn seems_full(&self, conversation: usize) -> bool {
+        self.scripted_usage(conversation).is_some()
+    }
+
+    /// The `input_tokens` of its latest step.
+    fn scripted_usage(&self, conversation: usize) -> Option<u32> {
+        let reached = self.conversations()[conversation].reached?;
+        self.role(conversation).steps[reached.step].input_tokens
+    }
+
+    /// The `summary` that is in force for a request, with its conversation and step.
+    fn scripted_summary(
+        &self,
+        request: &Request,
+        located: &Located,
+    ) -> Option<((usize, usize), Summary)> {
+        let of = match request.purpose {
+            Purpose::Summary | Purpose::SummaryAndReply => located.conversation,
+            _ if self.asks_for_title(request) => return None,
+            _ => self
+                .summed_up(request, located)
+                .filter(|&of| self.is_overflowing(of) || self.asks_for_summary(request))?,
+        };
+        let reached = self.conversations()[of].reached?;
+        let mut steps = self.role(of).steps[..=reached.step].iter().enumerate().rev();
+        steps.find_map(|(at, step)| Some(((of, at), step.summaries.clone()?)))
+    }
+
+    /// The text, and what the script has a summary keep of this request.
+    fn with_kept_phrases(&self, mut text: String, request: &Request, located: &Located) -> String {
+        if let Some((_, summary)) = self.scripted_summary(request, located) {
+            for phrase in summary.keeps.iter().filter(|phrase| request.mentions(phrase)) {
+                text = format!("{text} {phrase}");
+            }
+        }
+        text
     }
 
     pub(super) fn has_overflowed(&self, wanted: usize) -> bool {
@@ -121,7 +164,7 @@ impl Player {
         let mut candidates = (!is_done).then_some(located.conversation).into_iter().chain([LEAD]);
         let is_early = || located.conversation == LEAD && self.asks_for_summary(request);
         candidates
-            .find(|&candidate| self.has_overflowed(candidate))
+            .find(|&candidate| self.has_overflowed(candidate) || self.seems_full(candidate))
             .or_else(|| is_early().then_some(LEAD))
     }
 
@@ -138,7 +181,16 @@ impl Player {
         located: &Located,
         scripted: Option<&Value>,
     ) -> Reply {
-        let blank = Reply { key: "side".to_owned(), ..Reply::default() };
+        let mut blank = Reply { key: "side".to_owned(), ..Reply::default() };
+        let is_open = scripted.is_none() && request.purpose != Purpose::WarmUp;
+        if is_open && let Some((step, summary)) = self.scripted_summary(request, located) {
+            blank.key = Reply::key_of_summary(step.0, step.1);
+            // An agent may take what the summary has read from what the history had, to know what is left.
+            blank.usage.input = self.scripted_usage(step.0).unwrap_or(0) as usize;
+            if let Some(fault) = summary.fault.filter(|_| self.summaries.failed.insert(step)) {
+                return failed_summary(blank, fault, request);
+            }
+        }
         match request.purpose {
             Purpose::WarmUp => return Reply { ending: Ending::TokenLimit, ..blank },
             Purpose::Summary => {
@@ -149,7 +201,7 @@ impl Player {
         let mut text = match scripted {
             Some(Value::String(text)) => text.clone(),
             Some(json) => json.to_string(),
-            None => self.side_text(request, located),
+            None => self.with_kept_phrases(self.side_text(request, located), request, located),
         };
         let summed_up = self.summed_up(request, located);
         match summed_up.and_then(|of| self.summaries.last_step(of, request, located)) {
@@ -167,9 +219,10 @@ impl Player {
         let prompt = self.play.user.get(self.turn.wrapping_sub(1)).map(|turn| &turn.say);
         let task = Some(question).filter(|question| !question.is_empty()).or(prompt);
         let text = match task.filter(|task| request.mentions(task)) {
-            Some(task) => format!("{SIDE_TEXT}: {task}"),
+            Some(task) => summary_of(task),
             None => SIDE_TEXT.to_owned(),
         };
+        let text = self.with_kept_phrases(text, request, located);
         match located.latest.get(&located.conversation) {
             Some(&last) => self.marked(text, last),
             None => text,
@@ -189,7 +242,7 @@ impl Player {
             None => None,
         };
         if let Some(task) = task.filter(|task| request.mentions(task)) {
-            return format!("{SIDE_TEXT}: {task}");
+            return summary_of(task);
         }
         let is_quoted = |answer: &&String| request.mentions(start_of(answer, QUOTE_CHARS));
         match self.helpers_answers.iter().rev().map(|(_, answer)| answer).find(is_quoted) {
@@ -199,4 +252,21 @@ impl Player {
             _ => SIDE_TEXT.to_owned(),
         }
     }
+}
+
+fn summary_of(task: &str) -> String {
+    format!("{SIDE_TEXT}: {}", start_of(task, MOST_TASK_CHARS))
+}
+
+/// A stream that breaks has brought the first words, which keep nothing.
+fn failed_summary(mut reply: Reply, fault: Fault, request: &Request) -> Reply {
+    let has_begun = matches!(fault, Fault::StreamError | Fault::StreamClosed | Fault::StreamReset);
+    let words = has_begun.then(|| SIDE_TEXT.to_owned());
+    match request.purpose {
+        Purpose::Summary => reply.summary = Some(words.unwrap_or_default()),
+        _ => reply.text = words,
+    }
+    let mut composed = Composed::of(reply);
+    inject(&Step { fault: Some(fault), ..Step::default() }, &mut composed);
+    composed.reply
 }

@@ -1,11 +1,16 @@
 //! A summary stands for the steps that it was made from, so that they are not played again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use tableread_base::chat::{Reply, Request};
+use tableread_base::text::start_of;
 use tableread_trace::{LEAD, Position};
 
 use super::ledger::{Located, quote, quote_of_arguments};
+
+/// A shorter answer could stand in another text by chance.
+const LEAST_ANSWER_CHARS: usize = 20;
+const MOST_ANSWER_CHARS: usize = 120;
 
 #[derive(Default)]
 pub struct Summaries {
@@ -13,11 +18,14 @@ pub struct Summaries {
     words: BTreeMap<Position, String>,
     /// The start of each summary, and the last step that its request held.
     given: Vec<(String, Position)>,
+    /// By conversation and step: the scripted summaries whose fault has been served.
+    pub failed: HashSet<(usize, usize)>,
 }
 
 impl Summaries {
     pub fn note_step(&mut self, position: Position, reply: &Reply) {
-        if let Some(words) = quote_of_arguments(&reply.calls) {
+        let answer = quote_of_text(reply).filter(|_| reply.is_final());
+        if let Some(words) = quote_of_arguments(&reply.calls).or(answer) {
             self.words.insert(position, words);
         }
     }
@@ -63,4 +71,9 @@ impl Summaries {
             located.advance(last);
         }
     }
+}
+
+fn quote_of_text(reply: &Reply) -> Option<String> {
+    let start = start_of(reply.text.as_deref()?.trim(), MOST_ANSWER_CHARS);
+    (start.chars().count() >= LEAST_ANSWER_CHARS).then(|| start.to_owned())
 }
