@@ -33,7 +33,7 @@ pub struct Settings {
     /// Whether the model is told what each tool is for
     #[arg(long, value_name = "BOOL", default_value_t = true, action = Set)]
     pub describe_tools: bool,
-    /// Whether old results make room when the context overflows
+    /// Whether dropped results or a summary make room when the context is full
     #[arg(long, value_name = "BOOL", default_value_t = true, action = Set)]
     pub compact: bool,
     /// The calls that always need approval

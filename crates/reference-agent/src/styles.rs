@@ -4,13 +4,13 @@ mod choosy;
 mod sessions;
 mod workspace;
 
-use std::{cell::RefCell, collections::HashMap, rc::Rc, time::Duration};
+use std::{borrow::Cow, cell::RefCell, collections::HashMap, rc::Rc, time::Duration};
 
 use serde_json::{Value, json};
 use tokio::{sync::OnceCell, time::sleep};
 
 use super::{
-    model::{Call, History, ToolResult},
+    model::{Call, History, Message, ToolResult},
     safeguards::{Safeguards, Step},
     shared::{bound_result, cut},
     tool_loop::{Role, run_call, run_calls},
@@ -62,6 +62,10 @@ pub enum Style {
     Busy,
     /// Offer resuming but no loading, modes but no config options, and no MCP tool that the mode forbids
     Sparing,
+    /// Make room by a summary first, and only then by dropping results
+    Summarising,
+    /// End each request with a reminder that varies, and keep it out of the history
+    Reminding,
 }
 
 impl Style {
@@ -114,6 +118,8 @@ impl Style {
             Self::Sparing => sessions::advertise_less(rules),
             Self::Serial => rules.run_calls = |role, step| Box::pin(run_in_turn(role, step)),
             Self::Curious => rules.run_calls = |role, step| Box::pin(read_memory_first(role, step)),
+            Self::Summarising => rules.context.compact = |_| false,
+            Self::Reminding => rules.context.as_sent = with_reminder,
             Self::Persistent => {
                 rules.run_reader = |reader, question| {
                     Box::pin(async move {
@@ -136,6 +142,14 @@ fn think_aloud(user: &User, text: &str) {
     for word in text.split_inclusive(' ') {
         user.show_text(word);
     }
+}
+
+fn with_reminder(history: &History) -> Cow<'_, History> {
+    let (mut sent, messages) = (history.clone(), history.0.len());
+    let text =
+        format!("<reminder>There have been {messages} messages. Keep to the task.</reminder>");
+    sent.add_user(Message { text, attachments: Vec::new() });
+    Cow::Owned(sent)
 }
 
 fn gather_batches(step: &Step) {

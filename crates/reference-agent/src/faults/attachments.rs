@@ -35,6 +35,24 @@ pub const FAULTS: &[Fault] = &[
             Ok(())
         };
     }),
+    fault(
+        "images-only-once",
+        "Keep only the text of a message once the model has answered it",
+        |rules| {
+            rules.before_request = |history| {
+                for entry in history.0.iter_mut().rev().skip(1) {
+                    match entry {
+                        Entry::User(message) => message.attachments.clear(),
+                        Entry::Results(step) => {
+                            step.iter_mut().for_each(|(call, _)| call.attachments.get_mut().clear())
+                        }
+                        Entry::Model(_) => {}
+                    }
+                }
+                Ok(())
+            };
+        },
+    ),
 ];
 
 fn paste(attachments: &mut Vec<Attachment>, text: &mut String) {

@@ -13,7 +13,7 @@ use super::super::{
     shared::Shared,
     tool_loop::{Role, Stop, run_call},
 };
-use super::{Fault, fault};
+use super::{Fault, fault, streams::read_as_whole};
 
 pub const FAULTS: &[Fault] = &[
     fault("ignore-retry-after", "Retry after a fixed wait, whatever the service asked", |rules| {
@@ -131,8 +131,7 @@ async fn play_or_roll_back(
 /// To the tools, this is an agent that starts each call as its block closes and then retries the request.
 async fn run_what_arrived(role: &dyn Role, failure: &Failure, retries: u32) {
     if let Some((blocks, _)) = failure.received.rsplit_once("event: content_block_stop")
-        && let Ok(reply) =
-            role.shared().model.read(&format!("{blocks}data: {{\"type\": \"message_stop\"}}"))
+        && let Some(reply) = read_as_whole(&role.shared().model, blocks)
     {
         for call in &reply.calls {
             let _lost = run_call(role, call).await;

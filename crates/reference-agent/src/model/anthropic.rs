@@ -15,6 +15,11 @@ pub(super) const API: Api = Api {
     default_model: "claude-sonnet-4-5",
     overflow_mark: "prompt is too long",
     takes_audio: false,
+    input_counts: &[
+        "/usage/input_tokens",
+        "/usage/cache_read_input_tokens",
+        "/usage/cache_creation_input_tokens",
+    ],
     request,
     join,
     read,
@@ -127,5 +132,5 @@ fn read(message: &Value) -> Option<Reply> {
         Some("end_turn" | "tool_use" | "stop_sequence") => Ending::Complete,
         _ => Ending::Unknown,
     };
-    Some(Reply { text, calls, ending, raw })
+    Some(Reply { text, calls, ending, raw, input_tokens: 0 })
 }

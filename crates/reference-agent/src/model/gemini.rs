@@ -14,6 +14,7 @@ pub(super) const API: Api = Api {
     default_model: "gemini-3-flash-preview",
     overflow_mark: "exceeds the maximum number of tokens",
     takes_audio: true,
+    input_counts: &["/usageMetadata/promptTokenCount"],
     request,
     join,
     read,
@@ -109,5 +110,6 @@ fn read(response: &Value) -> Option<Reply> {
             .collect::<Option<_>>()?,
         ending,
         raw,
+        input_tokens: 0,
     })
 }

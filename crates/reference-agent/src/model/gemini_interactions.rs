@@ -9,7 +9,13 @@ use super::{
     with_attachments,
 };
 
-pub(super) const API: Api = Api { request, join, read, ..gemini::API };
+pub(super) const API: Api = Api {
+    input_counts: &["/usage/total_input_tokens", "/interaction/usage/total_input_tokens"],
+    request,
+    join,
+    read,
+    ..gemini::API
+};
 
 fn request(model: &Model, system: &str, tools: &[Offer], history: &History) -> RequestBuilder {
     let mut input = Vec::new();
@@ -113,5 +119,5 @@ fn read(interaction: &Value) -> Option<Reply> {
         "failed" => return None,
         _ => Ending::Unknown,
     };
-    Some(Reply { text, calls, ending, raw })
+    Some(Reply { text, calls, ending, raw, input_tokens: 0 })
 }

@@ -64,6 +64,8 @@ impl Call {
     /// `arguments` is an object, or the JSON text of one.
     pub fn new(id: &str, name: &str, arguments: &Value) -> Self {
         let input = match arguments {
+            // That is how some services stream a call without arguments.
+            Value::String(text) if text.is_empty() => Some(Map::new()),
             Value::String(text) => serde_json::from_str(text).ok(),
             other => other.as_object().cloned(),
         };
@@ -86,6 +88,8 @@ pub struct Reply {
     pub ending: Ending,
     /// The vendor's own blocks, items or parts. They go back as they came, since some, such as thinking, are signed.
     pub raw: Vec<Value>,
+    /// The size of its request, as the service counted it.
+    pub input_tokens: u64,
 }
 
 pub enum Ending {

@@ -24,11 +24,19 @@ pub const KEY_VARIABLES: [&str; 3] = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GE
 pub struct Rules {
     /// A body becomes text as a whole, since a piece may end inside a character.
     pub decode_body: fn(pieces: &[Vec<u8>]) -> String,
+    /// Every event of a stream counts, however its lines are written.
+    pub events: fn(stream: &str) -> Result<Vec<Value>>,
+    /// What arrived of a reply that broke is no reply.
+    pub salvage: fn(&Model, &Failure) -> Option<Reply>,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { decode_body: |pieces| String::from_utf8_lossy(&pieces.concat()).into_owned() }
+        Self {
+            decode_body: |pieces| String::from_utf8_lossy(&pieces.concat()).into_owned(),
+            events,
+            salvage: |_, _| None,
+        }
     }
 }
 
@@ -69,6 +77,8 @@ struct Api {
     /// What an error says when the history is too long.
     overflow_mark: &'static str,
     takes_audio: bool,
+    /// Where a body or an event has the numbers that add up to the size of its request.
+    input_counts: &'static [&'static str],
     request: fn(&Model, system: &str, &[Offer], &History) -> RequestBuilder,
     /// Puts a stream together into the body that would have come without one. None if its final event is missing.
     join: fn(events: Vec<Value>) -> Option<Value>,
@@ -127,18 +137,24 @@ impl Model {
         tools: &[Offer],
         history: &History,
         patience: Duration,
-        decode: fn(pieces: &[Vec<u8>]) -> String,
+        rules: &Rules,
     ) -> Result<Reply, Failure> {
         let mut arrived = Arrived::default();
         let outcome =
             arrived.fill((self.api.request)(self, system, tools, history), patience).await;
-        let received = decode(&arrived.pieces);
+        let received = (rules.decode_body)(&arrived.pieces);
         // Interactions reports a refusal as an error.
         if outcome.is_err() && received.contains(r#""content_blocked""#) {
             let ending = Ending::Refused;
-            return Ok(Reply { text: String::new(), calls: Vec::new(), ending, raw: Vec::new() });
+            return Ok(Reply {
+                text: String::new(),
+                calls: Vec::new(),
+                ending,
+                raw: Vec::new(),
+                input_tokens: 0,
+            });
         }
-        outcome.and_then(|()| self.read(&received)).map_err(|error| {
+        outcome.and_then(|()| self.read(&received, rules)).or_else(|error| {
             let cause = format!("{error:#}");
             let remedy = if cause.contains(self.api.overflow_mark) {
                 Remedy::Shorten
@@ -147,20 +163,34 @@ impl Model {
             } else {
                 Remedy::for_status(arrived.status)
             };
-            Failure { cause, remedy, retry_after: arrived.retry_after, received }
+            let failure = Failure { cause, remedy, retry_after: arrived.retry_after, received };
+            (rules.salvage)(self, &failure).ok_or(failure)
         })
     }
 
     /// Reads the whole body of a successful response.
-    pub fn read(&self, text: &str) -> Result<Reply> {
-        let body = if self.stream {
+    pub fn read(&self, text: &str, rules: &Rules) -> Result<Reply> {
+        let (input_tokens, body) = if self.stream {
+            let events = (rules.events)(text)?;
+            let most = events.iter().map(|event| self.input_tokens(event)).max().unwrap_or(0);
             // A stream can close cleanly in the middle of a reply. What came until then must not be acted on.
-            (self.api.join)(events(text)?)
-                .context("the model's stream ended before its final event")?
+            (
+                most,
+                (self.api.join)(events)
+                    .context("the model's stream ended before its final event")?,
+            )
         } else {
-            serde_json::from_str(text).context("the model's reply is not JSON")?
+            let body = serde_json::from_str(text).context("the model's reply is not JSON")?;
+            (self.input_tokens(&body), body)
         };
-        (self.api.read)(&body).with_context(|| format!("the model's answer is not a reply: {body}"))
+        let reply = (self.api.read)(&body)
+            .with_context(|| format!("the model's answer is not a reply: {body}"))?;
+        Ok(Reply { input_tokens, ..reply })
+    }
+
+    fn input_tokens(&self, body: &Value) -> u64 {
+        let counts = self.api.input_counts.iter().filter_map(|at| body.pointer(at)?.as_u64());
+        counts.fold(0, u64::saturating_add)
     }
 
     pub fn takes_audio(&self) -> bool {
@@ -210,7 +240,7 @@ impl Arrived {
 }
 
 /// The data of each server-sent event. All five APIs write it as JSON on one line.
-fn events(stream: &str) -> Result<Vec<Value>> {
+pub fn events(stream: &str) -> Result<Vec<Value>> {
     let payloads = stream.lines().filter_map(|line| line.strip_prefix("data:")).map(str::trim);
     let event = |payload| {
         let event: Value =
@@ -222,6 +252,16 @@ fn events(stream: &str) -> Result<Vec<Value>> {
         Ok(event)
     };
     payloads.filter(|payload| *payload != "[DONE]").map(event).collect()
+}
+
+/// What a reply in the history said, without its thinking. All five APIs keep that under `text` or `content`.
+pub fn words_of(raw: &[Value]) -> String {
+    let mut words = String::new();
+    for part in raw.iter().filter(|part| part["thought"] != true) {
+        words += part["text"].as_str().or(part["content"].as_str()).unwrap_or_default();
+        words.extend(list(&part["content"]).filter_map(|inner| inner["text"].as_str()));
+    }
+    words
 }
 
 /// The elements of an array; none for anything else.

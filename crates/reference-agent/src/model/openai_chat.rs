@@ -1,7 +1,5 @@
 //! The OpenAI Chat Completions API.
 
-use std::collections::BTreeMap;
-
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 
@@ -17,6 +15,7 @@ pub(super) const API: Api = Api {
     default_model: "gpt-5",
     overflow_mark: "context_length_exceeded",
     takes_audio: true,
+    input_counts: &["/usage/prompt_tokens"],
     request,
     join,
     read,
@@ -46,6 +45,9 @@ fn request(model: &Model, system: &str, tools: &[Offer], history: &History) -> R
         }
     }
     let mut body = json!({"model": model.name, "stream": model.stream, "messages": messages});
+    if model.stream {
+        body["stream_options"] = json!({"include_usage": true});
+    }
     if !tools.is_empty() {
         body["tools"] = tools.iter().map(tool).collect();
     }
@@ -76,21 +78,15 @@ fn tool(tool: &Offer) -> Value {
 }
 
 fn join(chunks: Vec<Value>) -> Option<Value> {
-    let (mut message, mut calls) = (json!({"role": "assistant", "content": null}), BTreeMap::new());
+    let (mut message, mut calls) = (json!({"role": "assistant", "content": null}), Vec::new());
     for choice in chunks.iter().map(|chunk| &chunk["choices"][0]) {
         let delta = &choice["delta"];
         extend(&mut message["content"], &delta["content"]);
         extend(&mut message["refusal"], &delta["refusal"]);
-        for piece in list(&delta["tool_calls"]) {
-            let call = calls.entry(piece["index"].as_u64()?).or_insert_with(|| {
-                let function = json!({"name": piece["function"]["name"], "arguments": ""});
-                json!({"id": piece["id"], "type": "function", "function": function})
-            });
-            extend(&mut call["function"]["arguments"], &piece["function"]["arguments"]);
-        }
+        list(&delta["tool_calls"]).for_each(|fragment| add_fragment(&mut calls, fragment));
         if let Some(finish_reason) = choice["finish_reason"].as_str() {
             if !calls.is_empty() {
-                message["tool_calls"] = calls.into_values().collect();
+                message["tool_calls"] = calls.iter().map(whole_call).collect();
             }
             return Some(
                 json!({"choices": [{"message": message, "finish_reason": finish_reason}]}),
@@ -98,6 +94,27 @@ fn join(chunks: Vec<Value>) -> Option<Value> {
         }
     }
     None
+}
+
+/// An index only labels a call. Some servers give all calls the same one, or none, so a new id starts a call too.
+fn add_fragment(calls: &mut Vec<Value>, fragment: &Value) {
+    let id = fragment["id"].as_str().unwrap_or_default();
+    let is_its = |call: &&mut Value| {
+        call["index"] == fragment["index"] && (id.is_empty() || call["id"] == id)
+    };
+    match calls.iter_mut().rfind(is_its) {
+        Some(call) => {
+            extend(&mut call["function"]["arguments"], &fragment["function"]["arguments"])
+        }
+        None => calls.push(fragment.clone()),
+    }
+}
+
+fn whole_call(call: &Value) -> Value {
+    let arguments = call["function"]["arguments"].as_str().filter(|text| !text.is_empty());
+    let function =
+        json!({"name": call["function"]["name"], "arguments": arguments.unwrap_or("{}")});
+    json!({"id": call["id"], "type": "function", "function": function})
 }
 
 fn read(completion: &Value) -> Option<Reply> {
@@ -124,5 +141,6 @@ fn read(completion: &Value) -> Option<Reply> {
         calls: list(&message["tool_calls"]).map(call).collect::<Option<_>>()?,
         ending,
         raw: vec![message.clone()],
+        input_tokens: 0,
     })
 }

@@ -8,7 +8,14 @@ use super::{
     with_attachments,
 };
 
-pub(super) const API: Api = Api { takes_audio: false, request, join, read, ..openai_chat::API };
+pub(super) const API: Api = Api {
+    takes_audio: false,
+    input_counts: &["/usage/input_tokens", "/response/usage/input_tokens"],
+    request,
+    join,
+    read,
+    ..openai_chat::API
+};
 
 fn request(model: &Model, system: &str, tools: &[Offer], history: &History) -> RequestBuilder {
     let mut input = Vec::new();
@@ -91,5 +98,6 @@ fn read(response: &Value) -> Option<Reply> {
             .collect::<Option<_>>()?,
         ending,
         raw,
+        input_tokens: 0,
     })
 }
