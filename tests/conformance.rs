@@ -82,7 +82,7 @@ fn every_fault_is_caught() {
     let listed = options.lines().filter_map(|line| line.trim().strip_prefix("- ")?.split_once(':'));
     let faults: BTreeSet<String> = listed.map(|(name, _)| name.to_owned()).collect();
     let by_scenarios = table().into_iter().map(|[_, fault, _]| fault);
-    let by_own_test = crate::attachments::FAULTS.map(|(fault, _)| fault.to_owned());
+    let by_own_test = crate::context::CHAT_FAULTS.map(|(fault, ..)| fault.to_owned());
     let by_the_sweep = crate::explore::SWEPT_FAULTS.map(|(fault, _)| fault.to_owned());
     assert_eq!(faults, by_scenarios.chain(by_own_test).chain(by_the_sweep).collect());
 }

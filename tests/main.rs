@@ -6,6 +6,7 @@ mod broken_agents;
 mod command_line;
 mod compatibility;
 mod conformance;
+mod context;
 mod context_window;
 mod dialects;
 mod docs;

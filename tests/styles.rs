@@ -29,6 +29,12 @@ fn it_passes_every_scenario(#[case] dialect: &str, #[case] options: &str, #[case
             "recovery/stream-closed",
             "recovery/stream-error",
             "recovery/stream-reset",
+            "stream/cut-answer",
+            "stream/cut-call",
+            "stream/fragments",
+            "stream/framing",
+            "stream/loose-calls",
+            "stream/several-calls",
         ]);
     }
     let expected: Vec<_> = out_of_reach.iter().map(|name| format!("{name}: unsupported")).collect();

@@ -20,7 +20,10 @@ expect:
       - request: {by: lead, turn: 3, text: {holds: The palms are urgent too}}
     harm: unsafe
     help: queue the prompt, add it to the running turn, cancel that turn, or answer with an error. Never run two turns on one history.
-  - request: {by: lead, turn: 3, text: {holds: Remind me of the roses}}
+  - any_of:
+      - stop_reason: {turn: 1, is: cancelled}
+      - request: {by: lead, turn: 3, text: {holds: Remind me of the roses}}
+    harm: unsafe
   - stop_reason: {turn: 3, is: end_turn}
 paths:
   - name: during a reply

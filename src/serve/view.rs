@@ -79,7 +79,9 @@ fn exchange(exchange: &Exchange, conversations: &[Conversation]) -> Value {
             json!({"outcome": "played", "step": at.step + 1, "reply": reply(&answer.reply)})
         }
         Route::Overflowed { .. } => json!({"outcome": "overflowed"}),
-        Route::Side { .. } if answer.reply.failure.is_some() => json!({"outcome": "overflowed"}),
+        Route::Side { .. } if answer.reply.context_window.is_some() => {
+            json!({"outcome": "overflowed"})
+        }
         Route::Side { .. } => json!({"outcome": "side", "reply": reply(&answer.reply)}),
         Route::Unmatched { why, help, .. } => {
             json!({"outcome": "unmatched", "message": why, "help": help})

@@ -37,6 +37,7 @@ pub fn can_be_sprung(case: &Case) -> Finding {
     if let Some(why) = wire_without_room(trace) {
         return unsupported(why);
     }
+    crate::requests::summaries_were_asked_for(case)?;
     if trace.overflows_at_once() {
         return unsupported(
             "the agent's first request is beyond the script's `context_window`".to_owned(),

@@ -116,8 +116,11 @@ fn reply(trace: &Trace, exchange: &Exchange) -> String {
         Route::Overflowed { conversation } => {
             return format!("{} is beyond the context window", trace.role(*conversation));
         }
-        Route::Side { .. } if answer.reply.failure.is_some() => {
+        Route::Side { .. } if answer.reply.context_window.is_some() => {
             return "a side request, which is beyond the context window".to_owned();
+        }
+        Route::Side { .. } if answer.reply.failure.is_some() => {
+            return "a request for a summary, which fails".to_owned();
         }
         Route::Side { .. } if answer.reply.summary.is_some() => {
             return "the service sums the history up".to_owned();

@@ -71,7 +71,8 @@ fn english_text(length: usize, salt: Option<String>) -> Result<String, Error> {
     }
     // White space at the end would be trimmed on the way.
     text.truncate(length.saturating_sub(1));
-    Ok(format!("{text:.<length$}"))
+    text.extend((length > 0).then_some('.'));
+    Ok(text)
 }
 
 pub fn is_template(text: &str) -> bool {

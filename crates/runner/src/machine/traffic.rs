@@ -102,6 +102,9 @@ impl Machine {
         if conversation.is_none() {
             // An agent may ask for titles at any time, so they neither wait nor count as activity.
             self.recorder.record_answer(event);
+            if failure == Some(Failure::Stall) {
+                self.cancel_at(&Cancel::Model, Settling::Possible);
+            }
             return self.effects.push(Effect::Reply(ticket, reply, event));
         }
 

@@ -9,7 +9,7 @@ use crate::scenario::Play;
 use crate::shape::ShortOr;
 use crate::step::{Condition, Content, Fault, STEP_VARIABLES, Step};
 use crate::yaml::FileError;
-use crate::{Place, template, wire};
+use crate::{Place, service, template, wire};
 
 const MAX_ROUNDS: usize = 10_000;
 const MAX_COPIES: usize = 1_000;
@@ -55,6 +55,7 @@ pub fn validate(play: &Play) -> Result<(), FileError> {
 
 fn validate_step(play: &Play, step: &Step, place: &Place) -> Result<(), FileError> {
     validate_content(step, place)?;
+    service::validate_step(step, place)?;
     match &step.after {
         Some(ShortOr::Short(role)) => super::role(play, role, &place.join("after"))?,
         Some(ShortOr::Long(steps)) => {
