@@ -1,44 +1,76 @@
-//! Sound agents of unusual design pass the whole suite, in every dialect, streaming and not.
+//! Sound agents of unusual design pass the suite, in every dialect, streaming and not.
 
 use rstest::rstest;
 
 use crate::support::Project;
 
-/// A run of the whole suite is dear, so each tries a design and a dialect at once.
+/// The groups in which the design of the loop matters.
+const OF_THE_LOOP: &str = "lessons approval cancel helpers loop recovery trust cost";
+/// As in the built-in manifest, but without a stream.
+const COMMAND: &str = r#"command: [tableread-ops, "--store={{ home }}/sessions"]"#;
+/// The scenarios that an agent cannot play without a stream.
+const OF_A_STREAM: [&str; 9] = [
+    "recovery/stream-closed",
+    "recovery/stream-error",
+    "recovery/stream-reset",
+    "stream/cut-answer",
+    "stream/cut-call",
+    "stream/fragments",
+    "stream/framing",
+    "stream/loose-calls",
+    "stream/several-calls",
+];
+const OF_THINKING: &str = "loop/thinking-comes-back";
+
+/// A run is dear, so each tries designs and a dialect at once, on the groups that they bear on.
 #[rstest]
-#[case::slow("anthropic", "--stream, --style=slow", "")]
-#[case::chatty("anthropic", "--style=chatty", "")]
+#[case::slow("anthropic", "--stream, --style=slow", "", "protocol")]
+#[case::chatty("anthropic", "--style=chatty, --style=reminding", "", "context protocol stream")]
 #[case::reworded(
     "openai-chat",
-    r#"--stream, --style=reworded, "--error-mark=Fehler: ""#,
-    r#"error_forms: "^Fehler: ""#
+    r#"--stream, --style=reworded, "--error-mark=Fehler: ", --style=trusting"#,
+    r#"error_forms: "^Fehler: ""#,
+    "stream workspace"
 )]
-#[case::plain("openai-chat", "", "")]
-#[case::batching("openai-responses", "--stream, --style=batching", "")]
-#[case::always_asking("openai-responses", "--approve-memory=always", "policy: {always_asks: true}")]
-#[case::restless("gemini", "--stream, --style=serial, --style=curious, --style=persistent", "")]
-#[case::choosy("gemini", "--style=choosy", "")]
-fn it_passes_every_scenario(#[case] dialect: &str, #[case] options: &str, #[case] keys: &str) {
+#[case::summarising("openai-chat", "--style=summarising, --style=busy", "", "context session")]
+#[case::batching("openai-responses", "--stream, --style=batching", "", "stream mcp")]
+#[case::always_asking(
+    "openai-responses",
+    "--approve-memory=always, --style=interrupting",
+    "policy: {always_asks: true}",
+    "context session"
+)]
+#[case::restless(
+    "gemini",
+    "--stream, --style=serial, --style=curious, --style=persistent, --style=own-io, --style=roaming",
+    "",
+    "stream workspace"
+)]
+#[case::choosy("gemini", "--style=choosy", "", "mcp context")]
+fn it_passes(#[case] dialect: &str, #[case] options: &str, #[case] keys: &str, #[case] more: &str) {
     let has_thinking = dialect != "openai-chat";
     let manifest = format!(
-        "command: [tableread-ops, --dialect={dialect}, {options}], capabilities: {{thinking: {has_thinking}}}, {keys}"
+        "args: [--dialect={dialect}, {options}], capabilities: {{thinking: {has_thinking}}}, {COMMAND}, {keys}"
     );
-    let mut out_of_reach = Vec::from_iter((!has_thinking).then_some("loop/thinking-comes-back"));
-    if !options.contains("--stream") {
-        out_of_reach.extend([
-            "recovery/stream-closed",
-            "recovery/stream-error",
-            "recovery/stream-reset",
-            "stream/cut-answer",
-            "stream/cut-call",
-            "stream/fragments",
-            "stream/framing",
-            "stream/loose-calls",
-            "stream/several-calls",
-        ]);
-    }
+    let selectors = format!("{OF_THE_LOOP} {more}");
+    let mut out_of_reach = Vec::from_iter((!has_thinking).then_some(OF_THINKING));
+    out_of_reach.extend(OF_A_STREAM.iter().filter(|_| !options.contains("--stream")));
+    out_of_reach.retain(|name| selectors.split(' ').any(|group| name.starts_with(group)));
     let expected: Vec<_> = out_of_reach.iter().map(|name| format!("{name}: unsupported")).collect();
-    assert_eq!(Project::new().short_of_a_pass("all", &manifest), expected);
+    assert_eq!(Project::new().short_of_a_pass(&selectors, &manifest), expected);
+}
+
+#[test]
+fn what_is_not_advertised_is_unsupported_and_the_rest_passes() {
+    let short = Project::new()
+        .short_of_a_pass("session protocol/config-options", "args: [--style=sparing]");
+    let scenarios = [
+        "session/load",
+        "session/load-replays",
+        "session/load-replays-calls",
+        "protocol/config-options",
+    ];
+    assert_eq!(short, scenarios.map(|name| format!("{name}: unsupported")));
 }
 
 /// The lesson counts prompts, and the rules allow a block in the place of one.

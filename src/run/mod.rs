@@ -59,6 +59,7 @@ pub async fn all(
 ) -> Vec<Outcome> {
     let mut tallies: Vec<Tally> =
         scenarios.iter().map(|scenario| Tally::new(subject(scenario, agent))).collect();
+    let order = starting_order(scenarios, jobs);
     let (jobs, acquaintance) = (Jobs::new(jobs), Arc::new(Acquaintance::default()));
     let (mut outcomes, mut playing) = (Vec::new(), JoinSet::new());
     let mut timings: Vec<Option<Timing>> = vec![None; scenarios.len()];
@@ -76,7 +77,10 @@ pub async fn all(
             playing.shutdown().await;
             return outcomes;
         }
-        let next = (outcomes.len()..tallies.len()).find(|&index| tallies[index].has_next_play());
+        let next = order
+            .iter()
+            .copied()
+            .find(|&index| index >= outcomes.len() && tallies[index].has_next_play());
         tokio::select! {
             // A play that has ended may make the next one needless.
             biased;
@@ -96,6 +100,17 @@ pub async fn all(
             }
         }
     }
+}
+
+/// Long waits start first, so that they pass while the other plays work.
+fn starting_order(scenarios: &[Scenario], jobs: usize) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..scenarios.len());
+    if jobs > 1 {
+        order.sort_by_key(|&index| {
+            !scenarios[index].script.plays.iter().any(|play| play.waits_long())
+        });
+    }
+    order
 }
 
 fn subject(Scenario { script, settings, .. }: &Scenario, agent: &Agent) -> Subject {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
@@ -24,6 +25,7 @@ use super::yaml::{FileError, Params, Source};
 use super::{Place, scenario_file, validate};
 
 pub const MAX_RUNS: usize = 100_000;
+const LONG_WAIT: Duration = Duration::from_secs(5);
 
 /// A loaded and validated scenario file.
 #[derive(Debug, Clone)]
@@ -326,6 +328,14 @@ impl Play {
                     || step.delay.is_some_and(Wait::is_for_settling)
             })
             || results.any(|result| result.delay.is_some_and(Wait::is_for_settling))
+    }
+
+    /// Whether it waits for seconds on end, by its script or for a timeout of the agent's.
+    pub fn waits_long(&self) -> bool {
+        let of_user = self.user.iter().flat_map(|turn| [turn.pause, turn.answer_after]).flatten();
+        let of_model = self.steps().filter_map(|step| step.retry_after).map(|seconds| seconds.0);
+        let mut waits = of_user.map(Wait::least).chain(of_model);
+        self.needs.contains(&Capability::Timeouts) || waits.any(|wait| wait >= LONG_WAIT)
     }
 
     fn named_tools(&self) -> impl Iterator<Item = &String> {

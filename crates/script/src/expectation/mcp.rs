@@ -48,7 +48,9 @@ pub enum McpDuty {
 
 impl McpCheck {
     pub(crate) fn validate(&self, play: &Play, place: &Place) -> Result<(), FileError> {
-        if play.world.servers.is_empty() {
+        let is_only_about_gates =
+            self.keeps.is_empty() && self.offers.is_empty() && self.withholds.is_empty();
+        if play.world.servers.is_empty() && !is_only_about_gates {
             let help = "add one under the world's `servers`";
             return Err(
                 place.error("this check is about scripted servers, and there is none", help)
