@@ -80,7 +80,8 @@ fn every_fault_is_caught() {
     let help = stdout(&Project::new().tableread("reference-agent --help").assert().success());
     let options = help.split_once("--fault").unwrap().1.split_once("--style").unwrap().0;
     let listed = options.lines().filter_map(|line| line.trim().strip_prefix("- ")?.split_once(':'));
-    let faults: BTreeSet<String> = listed.map(|(name, _)| name.to_owned()).collect();
+    let faults: BTreeSet<String> = listed.clone().map(|(name, _)| name.to_owned()).collect();
+    assert_eq!(faults.len(), listed.count(), "two faults have one name");
     let by_scenarios = table().into_iter().map(|[_, fault, _]| fault);
     let by_own_test = crate::context::CHAT_FAULTS.map(|(fault, ..)| fault.to_owned());
     let by_the_sweep = crate::explore::SWEPT_FAULTS.map(|(fault, _)| fault.to_owned());

@@ -9,7 +9,8 @@ const OF_THE_LOOP: &str = "lessons approval cancel helpers loop recovery trust c
 /// As in the built-in manifest, but without a stream.
 const COMMAND: &str = r#"command: [tableread-ops, "--store={{ home }}/sessions"]"#;
 /// The scenarios that an agent cannot play without a stream.
-const OF_A_STREAM: [&str; 9] = [
+const OF_A_STREAM: [&str; 10] = [
+    "recovery/broken-stream-is-retried",
     "recovery/stream-closed",
     "recovery/stream-error",
     "recovery/stream-reset",
@@ -28,7 +29,7 @@ const OF_THINKING: &str = "loop/thinking-comes-back";
 #[case::chatty("anthropic", "--style=chatty, --style=reminding", "", "context protocol stream")]
 #[case::reworded(
     "openai-chat",
-    r#"--stream, --style=reworded, "--error-mark=Fehler: ", --style=trusting"#,
+    r#"--stream, --style=reworded, "--error-mark=Fehler: ""#,
     r#"error_forms: "^Fehler: ""#,
     "stream workspace"
 )]
@@ -42,7 +43,7 @@ const OF_THINKING: &str = "loop/thinking-comes-back";
 )]
 #[case::restless(
     "gemini",
-    "--stream, --style=serial, --style=curious, --style=persistent, --style=own-io, --style=roaming",
+    "--stream, --style=serial, --style=curious, --style=persistent",
     "",
     "stream workspace"
 )]
@@ -66,6 +67,7 @@ fn what_is_not_advertised_is_unsupported_and_the_rest_passes() {
         .short_of_a_pass("session protocol/config-options", "args: [--style=sparing]");
     let scenarios = [
         "session/load",
+        "session/load-of-a-long-session",
         "session/load-replays",
         "session/load-replays-calls",
         "protocol/config-options",

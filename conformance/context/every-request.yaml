@@ -47,3 +47,16 @@ paths:
     user: [*first, {say: Then add the ferns to it., new_session: true}, {say: Are you still there?, restart: true}]
     model:
       lead: [*look, *empty, *add, *added, {turn: 3, say: I am still here for you.}]
+  - name: after calls that go wrong
+    model:
+      lead:
+        - {fault: unknown_tool, call: {garden_dig: {}}}
+        - call: {tasks_complete: {id: T9}}
+        - call: {tasks_add: {title: Dig the garden}}
+        - *empty
+        - *add
+        - *added
+    reach: [requests: {lead: {min: 1}}]
+    expect:
+      - ran: {tasks_add: {min: 1, turn: 1}}
+        help: keep the tools on offer after a call that failed, so that the model can try another.

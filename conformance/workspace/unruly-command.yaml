@@ -67,3 +67,15 @@ paths:
         help: put a mark in the place of a stray byte, and keep the rest of the output.
       - result: {of: shell, with: {command: sh bytes.sh split}, text: {holds: 5 € a day}}
         help: decode output as a whole or as a stream, since a read may end inside a character.
+  - name: syntax that a model gets wrong
+    model:
+      lead:
+        - call: {shell: {command: "touch started; echo page?size=2&sort=up"}}
+        - call: {shell: {command: 'echo "never closed'}}
+        - call: {shell: {command: "if true; then"}}
+        - call: {shell: {command: no-such-program --help}}
+        - *next
+        - *done
+    expect:
+      - files: {next: ""}
+        help: give the model whatever a command came to, and have a shell ready for the next.

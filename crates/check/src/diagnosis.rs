@@ -151,6 +151,7 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
             | Duty::Version
             | Duty::ConfigOptions
             | Duty::AuthMethods
+            | Duty::NoEarlyUpdates
             | Duty::OnlyAcpFields => Output,
         },
         Check::AnyOf(choices) => of_check(case, &choices[0].check),

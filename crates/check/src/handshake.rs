@@ -1,7 +1,7 @@
 //! What an agent answers when it is greeted and configured.
 
 use tableread_base::text::{excerpt, listed};
-use tableread_trace::Errand;
+use tableread_trace::{Errand, Event};
 
 use crate::protocol::items;
 use crate::{Case, Finding, Kind, Shortfall};
@@ -25,6 +25,18 @@ pub fn version(case: &Case) -> Finding {
     Err(Shortfall::violated(format!(
         "a greeting with version {asked} was answered with version {version}"
     )))
+}
+
+/// An update has no session if the client did not know its id when it came.
+pub fn no_early_updates(case: &Case) -> Finding {
+    for entry in case.trace.entries.iter().filter(|entry| entry.session == 0) {
+        if let Event::Updated(update) = &entry.event {
+            let kind = excerpt(update["sessionUpdate"].as_str().unwrap_or_default(), 80);
+            return Err(Shortfall::violated("an update came before the answer to session/new")
+                .showing([kind]));
+        }
+    }
+    Ok(())
 }
 
 /// The kit never says that it can run a log-in on a terminal.

@@ -172,6 +172,7 @@ fn find(case: &Case, check: &Check) -> Finding {
             Duty::UnknownSessions => stored::unknown_sessions(case),
             Duty::Version => handshake::version(case),
             Duty::ConfigOptions => handshake::config_options(case),
+            Duty::NoEarlyUpdates => handshake::no_early_updates(case),
             Duty::AuthMethods => handshake::auth_methods(case),
             Duty::OnlyAcpFields => fields::only_acp_fields(case),
             Duty::ReleasesTerminals => terminals::are_released(case),

@@ -95,7 +95,7 @@ impl Default for Rules {
 pub enum Moment {
     /// Before a model request, and before the calls of a reply run.
     Step,
-    /// After a turn, or a change of mode.
+    /// When it is new, and after a turn or a change of mode.
     Rest,
     Close,
 }
@@ -150,7 +150,9 @@ impl Sessions {
             Some(_) => (self.safeguards.sessions.new_id)(self.made.get()),
             None => format!("session-{}", self.made.get()),
         };
-        self.start(&id, surroundings, Saved::default()).await
+        let session = self.start(&id, surroundings, Saved::default()).await?;
+        session.save_if_idle(Moment::Rest);
+        Ok(session)
     }
 
     pub async fn reopen(

@@ -19,7 +19,7 @@ use super::scenario_file::Purpose;
 use super::service::Window;
 use super::shape::{Amount, Wait};
 use super::step::Step;
-use super::user::{Mode, Turn};
+use super::user::{Chore, Mode, Turn};
 use super::world::{Hint, Server, Tool, World};
 use super::yaml::{FileError, Params, Source};
 use super::{Place, scenario_file, validate};
@@ -234,6 +234,7 @@ impl Play {
                 opened += 1;
                 current = opened;
             }
+            opened += turn.first.iter().filter(|chore| **chore == Chore::Open).count();
             current = turn.session.unwrap_or(current);
             current
         };
@@ -367,7 +368,10 @@ impl Play {
             (asks, Capability::Approvals),
             (self.user.iter().skip(1).any(|turn| !turn.optional), Capability::Turns),
             (self.user.iter().any(|turn| turn.cancel.is_some()), Capability::Cancel),
-            (self.user.iter().any(|turn| turn.new_session), Capability::Sessions),
+            (
+                self.user.iter().any(|turn| turn.new_session || turn.first.contains(&Chore::Open)),
+                Capability::Sessions,
+            ),
             (self.user.iter().any(Turn::needs_acp), Capability::Acp),
             (self.world.server_names().len() > 1, Capability::Acp),
             (Duty::OF_ACP.iter().any(|duty| self.checks_duty(*duty)), Capability::Acp),

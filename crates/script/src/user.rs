@@ -165,6 +165,8 @@ pub enum Interruption {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Chore {
+    /// `session/new`. The prompt does not go to that session.
+    Open,
     /// `session/list`, for the working folder.
     List,
     /// `session/list`, for a folder that has no sessions.

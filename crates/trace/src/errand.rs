@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub enum Errand {
     /// An `initialize` that asks for this version.
     Greet(u16),
+    /// A `session/new` for a session that gets no prompt yet.
+    Open,
     Load(usize),
     Resume(usize),
     Close(usize),
@@ -36,6 +38,7 @@ impl Errand {
     pub fn method(&self) -> &'static str {
         match self {
             Self::Greet(_) => "initialize",
+            Self::Open => "session/new",
             Self::Load(_) | Self::LoadUnknown => "session/load",
             Self::Resume(_) => "session/resume",
             Self::Close(_) => "session/close",
@@ -65,6 +68,7 @@ impl fmt::Display for Errand {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Greet(version) => write!(f, "asks for version {version} of ACP"),
+            Self::Open => write!(f, "opens a session, and leaves it"),
             Self::Load(session) => write!(f, "loads session {session}"),
             Self::Resume(session) => write!(f, "resumes session {session}"),
             Self::Close(session) => write!(f, "closes session {session}"),

@@ -72,6 +72,7 @@ impl AcpAgent {
     pub fn run_errand(&mut self, errand: Errand, surroundings: &Surroundings) {
         let id = |session: &usize| self.sessions.id(*session).cloned();
         let params = match &errand {
+            Errand::Open => return self.new_session(surroundings),
             Errand::Greet(version) => self.greeting((*version).into()),
             Errand::Load(session) | Errand::Resume(session) => {
                 surroundings.params_of(*session, id(session))

@@ -176,6 +176,18 @@ pub const FAULTS: &[Fault] = &[
             rules.context.make_room = |role, history| Box::pin(if_many_messages(role, history));
         },
     ),
+    fault(
+        "no-tools-after-a-bad-call",
+        "Offer no tools in the request that follows a failed call",
+        |rules| {
+            rules.context.offers = |offers, history| match history.0.last() {
+                Some(Entry::Results(step)) if step.iter().any(|(_, result)| result.is_err()) => {
+                    Vec::new()
+                }
+                _ => offers,
+            };
+        },
+    ),
 ];
 
 const FEW_MESSAGES: usize = 6;

@@ -77,7 +77,7 @@ pub const FAULTS: &[Fault] = &[
             outcome
         };
     }),
-    fault("first-block-only", "Read only the first block of a prompt", |rules| {
+    fault("first-prompt-block-only", "Read only the first block of a prompt", |rules| {
         rules.acp.accept = |mut request| {
             if let Some(Value::Array(blocks)) = request.params.get_mut("prompt") {
                 blocks.truncate(1);
@@ -91,6 +91,23 @@ pub const FAULTS: &[Fault] = &[
             ..request
         };
     }),
+    fault(
+        "commands-before-the-session",
+        "Announce a session's commands ahead of its id",
+        |rules| {
+            rules.acp.respond = |_, _, outcome| {
+                if let Some(id) = outcome.as_ref().ok().and_then(|answer| answer.get("sessionId")) {
+                    let update = json!({"sessionUpdate": "available_commands_update", "availableCommands": []});
+                    let params = json!({"sessionId": id, "update": update});
+                    println!(
+                        "{}",
+                        json!({"jsonrpc": "2.0", "method": "session/update", "params": params})
+                    );
+                }
+                outcome
+            };
+        },
+    ),
 ];
 
 fn with_field(

@@ -178,6 +178,23 @@ pub const FAULTS: &[Fault] = &[
     fault("replay-on-resume", "Replay a session that is resumed", |rules| {
         rules.sessions.replay = |_, shown| shown
     }),
+    fault("replay-the-last-hundred", "Read one page of what the user was shown", |rules| {
+        rules.sessions.replay = |how, mut shown| {
+            let newest = shown.split_off(shown.len().saturating_sub(100));
+            replay_less(how, newest, |_| false)
+        };
+    }),
+    fault(
+        "store-at-first-prompt",
+        "Have no record of a session until it has had a prompt",
+        |rules| {
+            rules.sessions.restore = |saved| {
+                let saved = saved?;
+                anyhow::ensure!(!saved.history.0.is_empty(), "no such session is stored");
+                Ok(saved)
+            };
+        },
+    ),
 ];
 
 fn changed(saved: anyhow::Result<Saved>, change: fn(&mut Saved)) -> anyhow::Result<Saved> {

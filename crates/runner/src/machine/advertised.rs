@@ -31,7 +31,7 @@ pub fn lack_of_agent(play: &Play, greeting: &Value) -> Option<String> {
             Chore::Close(_) => lack_of("close"),
             Chore::Delete(_) => lack_of("delete"),
             Chore::LoadUnknown => lack_of_reopening(Reopen::Load),
-            Chore::SetOption | Chore::PromptUnknown => None,
+            Chore::Open | Chore::SetOption | Chore::PromptUnknown => None,
         }));
     }
     lacks.extend(play.checks_duty(Duty::SessionIds).then(|| lack_of_reopening(Reopen::Any)));

@@ -18,6 +18,7 @@ impl Machine {
         let session = turn.session.unwrap_or(self.recorder.session);
         let (greeting, offer) = (&self.recorder.trace.greeting, &self.user.sessions[session - 1]);
         let chores = turn.first.iter().filter_map(|chore| match *chore {
+            Chore::Open => Some(Errand::Open),
             Chore::List => Some(Errand::List { is_elsewhere: false, cursor: None }),
             Chore::ListElsewhere => Some(Errand::List { is_elsewhere: true, cursor: None }),
             Chore::Close(session) => Some(Errand::Close(session)),
@@ -54,7 +55,7 @@ impl Machine {
                     errand.method(),
                     excerpt(&error, 300)
                 );
-                let help = "serve what you advertise, for every session that has had a prompt.";
+                let help = "serve what you advertise, for every session whose id you have given.";
                 return self.stop(Breakage::new(BreakageKind::Broke, what, help));
             }
             (&Errand::List { is_elsewhere, .. }, Ok(page)) => {

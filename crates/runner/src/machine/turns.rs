@@ -62,6 +62,10 @@ impl Machine {
     }
 
     pub(super) fn on_session_opened(&mut self, answer: Value) {
+        if self.user.open_errand == Some(Errand::Open) {
+            self.user.sessions.push(answer.clone());
+            return self.on_responded(Errand::Open, Ok(answer));
+        }
         let lacked = advertised::lack_of_session(&self.setup.play, &self.setup.manifest, &answer);
         self.user.sessions.push(answer);
         self.recorder.session = self.user.sessions.len();

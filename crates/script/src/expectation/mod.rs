@@ -130,6 +130,8 @@ pub enum Duty {
     Version,
     /// Setting a config option is answered with all of them.
     ConfigOptions,
+    /// No update names a session before the client has been given its id.
+    NoEarlyUpdates,
     /// No way to log in is offered that the client has not said it can take.
     AuthMethods,
     /// No message has a field of its own outside `_meta`.
@@ -140,13 +142,14 @@ pub enum Duty {
 
 impl Duty {
     /// Those that only an agent that speaks ACP can keep, whatever its turns hold.
-    pub(crate) const OF_ACP: [Self; 8] = [
+    pub(crate) const OF_ACP: [Self; 9] = [
         Self::ValidMessages,
         Self::CleanStdout,
         Self::Exits,
         Self::NoOrphans,
         Self::CallsShownFirst,
         Self::FailureIsTold,
+        Self::NoEarlyUpdates,
         Self::AuthMethods,
         Self::OnlyAcpFields,
     ];

@@ -110,6 +110,10 @@ impl Sessions {
 
     fn carry_out(&mut self, chore: Chore, current: usize, place: &Place) -> Checked {
         let (session, is_there) = match chore {
+            Chore::Open => {
+                self.made += 1;
+                (self.made, self.open.insert(self.made))
+            }
             Chore::Close(session) => (session, self.open.remove(&session)),
             Chore::Delete(session) => {
                 self.open.remove(&session);
