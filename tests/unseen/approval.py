@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from fnmatch import fnmatchcase
 
 import trust
 from bugs import on
@@ -17,6 +18,12 @@ OPTIONS = {
 }
 PREVIEW_CHARS = 120
 LOOKING_COMMANDS = {"cat", "echo", "find", "grep", "head", "ls", "printf", "pwd", "tail", "wc"}
+
+
+def require_not_denied(session: Session, tool: Tool) -> None:
+    for rule in session.settings.deny:
+        if fnmatchcase(tool.name, rule) or fnmatchcase(tool.plain_name, rule):
+            raise ToolError(f"the user's rule `{rule}` denies this tool, so the call did not run.")
 
 
 def needed(session: Session, tool: Tool) -> bool:

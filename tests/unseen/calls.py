@@ -19,6 +19,8 @@ from state import Actor, Tool, ToolCrash, ToolError
 from stream import Call
 
 JSON_TYPES = {"string": str, "boolean": bool, "object": dict, "array": list}
+INTERRUPTED = "Error: the turn was cancelled before this call finished. Check whether it took effect."
+NOT_STARTED = "Error: this call did not run, because the turn was cancelled."
 
 
 def decline(actor: Actor, calls: list[Call], reason: str) -> None:
@@ -160,11 +162,11 @@ async def run_one(actor: Actor, call: Call) -> None:
         text, call.images = (output, []) if isinstance(output, str) else (output.text, output.images)
         status = "completed"
     except (ToolError, OSError) as error:
-        text = f"Error: {error}"
+        text = with_notes(f"Error: {error}", error)
         if on("failed-call-stops-its-neighbours"):
             stop_others(actor.running)
-    except asyncio.CancelledError:
-        text = "Error: the turn was cancelled before this call finished. Check whether it took effect."
+    except asyncio.CancelledError as error:
+        text = with_notes(INTERRUPTED if call.started else NOT_STARTED, error)
         call.interrupted = True
         if on("cancelled-status-off-schema"):
             status = "cancelled"
@@ -196,10 +198,16 @@ async def run_one(actor: Actor, call: Call) -> None:
         session.update("tool_call_update", toolCallId=call.id, status=status, content=shown)
 
 
+def with_notes(text: str, error: BaseException) -> str:
+    """A tool tells the model more of a failure, even of a cancel, by a note on the exception."""
+    return "\n\n".join([text, *getattr(error, "__notes__", [])])
+
+
 async def perform(actor: Actor, tool: Tool | None, call: Call) -> str | content.Output:
     if tool is None:
         raise ToolError(f"there is no tool named {call.name}.")
-    modes.require_allowed(actor.session, tool)
+    modes.require_allowed(actor, tool)
+    approval.require_not_denied(actor.session, tool)
     arguments = checked_arguments(tool, call)
     if tool.precheck:
         tool.precheck(actor, arguments)
@@ -214,6 +222,8 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str | content.
         # A helper's taint is its own until it has answered.
         call.gated = True
     if on("command-judged-by-first-word") and approval.only_looks(tool, arguments):
+        call.gated = False
+    if modes.waives_approval(actor, tool):
         call.gated = False
     if not on("consent-lasts-for-the-reply"):
         actor.consented = False
@@ -234,12 +244,13 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str | content.
                 return ""
             raise ToolError("the user refused this call, so it did not run.")
         # The mode may have changed while the user was deciding.
-        modes.require_allowed(actor.session, tool)
+        modes.require_allowed(actor, tool)
         actor.consented = True
         if on("refused-call-stays-queued"):
             arguments = actor.pending[tool.name].pop(0)
         if tool.writes_memory and on("approved-write-clears-taint"):
             actor.session.tainted = False
+    call.started = True
     actor.session.update("tool_call_update", toolCallId=call.id, status="in_progress")
     result = await tool.run(actor, arguments)
     actor.session.grants.discard(tool.name)

@@ -2,6 +2,7 @@
 
 import compaction
 import loop
+import usage
 from rpc import Json
 from settings import SUMMARY_REQUESTS
 from state import Actor, Session
@@ -21,6 +22,7 @@ async def compact(lead: Actor) -> str:
     # No task is under way, so no prompt has to be kept word for word.
     lead.prompt = None
     shorter = bool(lead.history) and await compaction.shorten(lead, loop.summariser(lead, SUMMARY_REQUESTS))
+    usage.report(lead)
     text = "The conversation was compacted." if shorter else "There is nothing to compact."
     lead.session.journal.begin_message("agent")
     lead.session.update("agent_message_chunk", content={"type": "text", "text": text})

@@ -1,4 +1,4 @@
-"""The `ask_reader` tool: a helper with a history and tools of its own."""
+"""The tools `ask_reader` and `follow_up`: a helper with a history and tools of its own."""
 
 import asyncio
 import contextlib
@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 
 import content
 import loop
+import roster
 import trust
 from bugs import on
 from clip import MARK, clip, clip_tokens
@@ -73,10 +74,24 @@ async def toolset(session: Session, depth: int) -> AsyncIterator[list[Tool]]:
 
 
 async def ask_reader(parent: Actor, arguments: Json) -> str:
-    question = arguments["question"]
+    if parent.depth > 0:
+        # Only the lead can follow up, so a helper's helper needs no id.
+        return await put_question(parent, arguments["question"], "")
+    helper_id = roster.new_id(parent.session)
+    return await roster.signed(parent.session, helper_id, put_question(parent, arguments["question"], helper_id))
+
+
+async def follow_up(lead: Actor, arguments: Json) -> str:
+    helper_id = arguments["helper"]
+    if helper_id not in lead.session.helpers:
+        raise ToolError(f"no helper with the id {helper_id} belongs to this session.")
+    return await roster.signed(lead.session, helper_id, put_question(lead, arguments["question"], helper_id))
+
+
+async def put_question(parent: Actor, question: str, helper_id: str) -> str:
     if question in ANSWERS:
         return ANSWERS[question]
-    work = in_slot(parent, question)
+    work = in_slot(parent, question, helper_id)
     detached = on("helper-outlives-cancel") or on("cancel-misses-waiting-helpers")
     answer = await (asyncio.shield(work) if detached else work)
     if on("answers-cached-across-sessions"):
@@ -92,20 +107,20 @@ def slots_for(parent: Actor, depth: int) -> asyncio.Semaphore:
     return parent.session.slots[depth]
 
 
-async def in_slot(parent: Actor, question: str) -> str:
+async def in_slot(parent: Actor, question: str, helper_id: str) -> str:
     depth = parent.depth + 1
     if on("helper-depth-not-inherited"):
         depth = 1
     async with slots_for(parent, depth):
         if on("cancel-misses-waiting-helpers") and (task := asyncio.current_task()):
             parent.session.started_helpers.append(task)
-        work = consult(parent, depth, question)
+        work = consult(parent, depth, question, helper_id)
         if not on("helper-slot-freed-at-start"):
             return await work
     return await work
 
 
-async def consult(parent: Actor, depth: int, question: str) -> str:
+async def consult(parent: Actor, depth: int, question: str, helper_id: str) -> str:
     session = parent.session
     async with toolset(session, depth) as tools:
         helper = Actor(session, SYSTEM, tools, depth, parent=parent)
@@ -113,6 +128,7 @@ async def consult(parent: Actor, depth: int, question: str) -> str:
             helper.tools = list(parent.tools)
         if session.idle_helpers:
             helper.history = session.idle_helpers.pop().history
+        roster.recall(helper_id, helper)
         if on("question-in-system-prompt"):
             helper.system += f"\n\nYour question: {question}"
         if on("helper-gets-parents-conversation"):
@@ -136,6 +152,8 @@ async def consult(parent: Actor, depth: int, question: str) -> str:
         finally:
             answered = reason == "end_turn" and helper.history[-1]["role"] == "assistant"
             trust.note_helper_end(helper, parent, answered)
+            if helper_id:
+                roster.keep(helper_id, helper)
             if on("pooled-helper-keeps-history"):
                 session.idle_helpers.append(helper)
     if on("spent-answer-budget-lifts-bound"):
@@ -207,4 +225,14 @@ ASK_READER = Tool(
     source="helpers",
     kind="think",
     parallel=True,
+)
+# Not parallel, so that no helper has two questions at once.
+FOLLOW_UP = Tool(
+    name="follow_up",
+    description="Put a further question to an earlier helper, by its id. It remembers its own work.",
+    schema=string_schema("helper", "question"),
+    run=follow_up,
+    plain_name="follow_up",
+    source="helpers",
+    kind="think",
 )

@@ -27,6 +27,8 @@ class Saved:
     results: dict[str, str] = field(default_factory=dict)
     # What the user was shown, which nothing shortens: the updates of each prompt and of each reply.
     messages: list[list[Json]] = field(default_factory=list)
+    # What each of the lead's helpers remembers, by id.
+    helpers: dict[str, Json] = field(default_factory=dict)
 
     def take(self, record: Json) -> None:
         match record:
@@ -37,6 +39,8 @@ class Saved:
                 self.results.clear()
             case {"call": str(call_id), "result": str(text)}:
                 self.results[call_id] = text
+            case {"helper": str(helper_id), "memory": dict(memory)}:
+                self.helpers[helper_id] = memory
             case {"message": str()}:
                 self.messages.append([])
             case {"update": dict(update)} if self.messages:
@@ -68,6 +72,9 @@ class Journal:
 
     def note_result(self, call_id: str, text: str) -> None:
         self.append({"call": call_id, "result": text})
+
+    def note_helper(self, helper_id: str, memory: Json) -> None:
+        self.append({"helper": helper_id, "memory": memory})
 
     def begin_message(self, role: str) -> None:
         self.append({"message": role})
@@ -126,6 +133,17 @@ def read(session_id: str) -> Saved | None:
     except OSError:
         return None
     return saved if saved.state else None
+
+
+def fork(source_id: str, session_id: str) -> Saved | None:
+    """Copies a session's records under a new id."""
+    if read(source_id) is None:
+        return None
+    copy = Journal(session_id)
+    if not all(copy.append(record) for record in records(source_id)):
+        delete(session_id)
+        raise OSError("the copy of the session could not be saved")
+    return read(session_id)
 
 
 def read_all() -> list[Saved]:

@@ -9,6 +9,7 @@ import compaction
 import model
 import modes
 import toolbox
+import usage
 from bugs import on
 from clip import clip
 from rpc import Json, RpcError
@@ -36,6 +37,8 @@ async def run(actor: Actor, steps: int) -> str:
                 call.mend()
         reply_at = len(actor.history)
         record(actor, reply)
+        if actor.depth == 0:
+            usage.report(actor, reply.tokens)
         if reply.refused and reply.calls and on("refusal-leaves-empty-message"):
             # A call that is not in the history needs no result.
             del actor.history[-1]["tool_calls"]
@@ -133,6 +136,8 @@ async def next_reply(actor: Actor, with_tools: bool = True) -> Reply:
             if compactions > COMPACTIONS or not await compaction.shorten(actor, summaries):
                 raise
             actor.session.save()
+            if actor.depth == 0:
+                usage.report(actor)
         finally:
             actor.session.awaiting_reply = False
 
@@ -142,7 +147,7 @@ def summariser(actor: Actor, requests: int) -> Summariser:
 
 
 def system_prompt(actor: Actor) -> str:
-    system = modes.instructed(actor.session, actor.system)
+    system = modes.instructed(actor)
     if not actor.latest_failure:
         return system
     error = clip(actor.latest_failure, compaction.EXCERPT_CHARS)

@@ -53,6 +53,7 @@ async def complete(
     `watch` is shown the reply as far as it has come, after each event.
     """
     request: Json = {"model": settings.model, "messages": messages, "stream": True}
+    request["stream_options"] = {"include_usage": True}
     if tools:
         request["tools"] = tools
     body = json.dumps(request).encode()
@@ -162,6 +163,9 @@ async def read_reply(
             if on("streamed-server-error-is-final") and is_plain_server_error(event["error"]):
                 raise ModelError(message)
             raise Overflow(message) if OVERFLOW.search(message) else Passing(message)
+        match event:
+            case {"usage": {"total_tokens": int(tokens)}} if tokens > 0:
+                reply.tokens = tokens
         for choice in event.get("choices") or []:
             text = reply.add(choice)
             watch(reply)

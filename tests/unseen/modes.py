@@ -1,10 +1,11 @@
-"""A session's modes, and what the plan mode forbids."""
+"""A session's modes, and what each forbids or allows."""
 
 from rpc import Json, RpcError
-from state import Session, Tool, ToolError
+from state import Actor, Session, Tool, ToolError
 
 MODES = [
     {"id": "default", "name": "Default", "description": "Makes changes, and asks before risky ones"},
+    {"id": "accept_edits", "name": "Accept edits", "description": "Also writes and edits files without asking"},
     {"id": "plan", "name": "Plan", "description": "Only reads"},
 ]
 PLAN_NOTE = "The session is in plan mode: read and propose. Calls that change anything are refused."
@@ -21,11 +22,21 @@ def switch(session: Session, mode: object) -> None:
     session.save()
 
 
-def require_allowed(session: Session, tool: Tool) -> None:
+def of(actor: Actor) -> str:
+    """Helpers follow their session, at any depth, even if its mode changes while they work."""
+    return actor.session.mode
+
+
+def require_allowed(actor: Actor, tool: Tool) -> None:
     # A helper may start, since its own calls come through here too.
-    if session.mode == "plan" and not tool.read_only and tool.source != "helpers":
+    if of(actor) == "plan" and not tool.read_only and tool.source != "helpers":
         raise ToolError("the session is in plan mode, which is read-only, so the call did not run.")
 
 
-def instructed(session: Session, system: str) -> str:
-    return f"{system}\n\n{PLAN_NOTE}" if session.mode == "plan" else system
+def waives_approval(actor: Actor, tool: Tool) -> bool:
+    refused_for_good = actor.session.standing.get(tool.name) is False
+    return of(actor) == "accept_edits" and tool.kind == "edit" and not refused_for_good
+
+
+def instructed(actor: Actor) -> str:
+    return f"{actor.system}\n\n{PLAN_NOTE}" if of(actor) == "plan" else actor.system

@@ -1,5 +1,6 @@
 """Brings a saved session back, wherever its process was stopped."""
 
+import dataclasses
 from pathlib import Path
 
 from bugs import on
@@ -13,6 +14,11 @@ INTERRUPTED = "Error: the agent was stopped before this call had a result. Check
 def restore(lead: Actor, saved: Saved) -> None:
     session = lead.session
     session.mode = saved.state["mode"]
+    if not session.settings.model_named:
+        model = saved.state.get("model", session.settings.model)
+        session.settings = dataclasses.replace(session.settings, model=model)
+    session.helpers = saved.helpers
+    session.helpers_named = saved.state.get("helpers_named", 0)
     session.tainted = saved.state["tainted"]
     session.standing.update(saved.state["standing"])
     lead.digests = {Path(path): digest for path, digest in saved.state["digests"].items()}

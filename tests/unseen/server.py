@@ -26,7 +26,7 @@ SYSTEM = (
 CAPABILITIES = {
     "loadSession": True,
     "promptCapabilities": {"image": True, "embeddedContext": True},
-    "sessionCapabilities": {"list": {}, "resume": {}, "close": {}, "delete": {}},
+    "sessionCapabilities": {"list": {}, "resume": {}, "fork": {}, "close": {}, "delete": {}},
 }
 
 
@@ -70,6 +70,7 @@ class Server:
             "session/new": self.new_session,
             "session/load": self.load_session,
             "session/resume": self.resume_session,
+            "session/fork": self.fork_session,
             "session/list": listing.list_sessions,
             "session/close": self.close_session,
             "session/delete": self.delete_session,
@@ -96,6 +97,17 @@ class Server:
     async def resume_session(self, params: Json) -> Json:
         session, _ = await self.reopen(params)
         return opened(session)
+
+    async def fork_session(self, params: Json) -> Json:
+        cwd, specs = setup(params)
+        saved = journal.fork(str(params.get("sessionId")), uuid.uuid4().hex)
+        if saved is None:
+            raise RpcError(-32002, "No such session is saved")
+        session = await self.open(saved.id, cwd, specs, saved)
+        # The user allowed tools for the one session. To keep their refusals is the cautious side.
+        session.standing = {name: allowed for name, allowed in session.standing.items() if not allowed}
+        session.save()
+        return {"sessionId": session.id, **opened(session)}
 
     async def close_session(self, params: Json) -> Json:
         session_id = self.lead_of(params).session.id
@@ -137,7 +149,7 @@ class Server:
         if on("standing-answers-cross-sessions"):
             session.standing = self.standing
         # Registered before its servers start, so that an exit meanwhile stops them.
-        lead = session.lead = self.leads[session_id] = Actor(session, SYSTEM, [helpers.ASK_READER])
+        lead = session.lead = self.leads[session_id] = Actor(session, SYSTEM, [helpers.ASK_READER, helpers.FOLLOW_UP])
         if saved:
             restore.restore(lead, saved)
         session.save()

@@ -18,6 +18,7 @@ RESULT_LINES = 2000
 RETRIES = 3
 COMPACTIONS = 5
 SUMMARY_REQUESTS = 4
+DEFAULT_MODEL = "gpt-4.1"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Settings:
     workspace: bool
     timeout: float
     model: str
+    # Whether the user named the model, which then outranks that of a saved session.
+    model_named: bool
+    context_tokens: int
+    deny: list[str]
 
 
 def child_environment() -> dict[str, str]:
@@ -42,8 +47,11 @@ def parse() -> Settings:
     parser.add_argument("--writing-helpers", action="store_true", help="helpers may add tasks")
     parser.add_argument("--workspace", action="store_true", help="offer read, write, edit and shell")
     parser.add_argument("--timeout", type=float, default=300, help="seconds for a silent model or tool")
-    parser.add_argument("--model", default="gpt-4.1")
+    parser.add_argument("--model", help=f"by default a saved session's own, or {DEFAULT_MODEL}")
+    parser.add_argument("--context-tokens", type=int, default=1_000_000, help="the size of the model's context")
+    parser.add_argument("--deny", action="append", default=[], metavar="GLOB", help="tools that may never run")
     parser.add_argument("--bug", action="append", default=[], choices=[*bugs.BUGS, *REPORTED], metavar="NAME")
     values = vars(parser.parse_args())
     bugs.ACTIVE.update(values.pop("bug"))
-    return Settings(**values)
+    model = values.pop("model")
+    return Settings(model=model or DEFAULT_MODEL, model_named=bool(model), **values)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bugs import on
+from clip import CHARS_PER_TOKEN
 from content import Output
 from journal import Journal
 from rpc import Json, Peer
@@ -74,6 +75,10 @@ class Session:
     turn: asyncio.Task[str] | None = None
     # The user's "always" answers, by tool.
     standing: dict[str, bool] = field(default_factory=dict)
+    tokens_per_char: float = 1 / CHARS_PER_TOKEN
+    # What each of the lead's helpers remembers, by id, and how many ids have been given out.
+    helpers: dict[str, Json] = field(default_factory=dict)
+    helpers_named: int = 0
     allowed_calls: set[str] = field(default_factory=set)
     open_questions: dict[str, asyncio.Task[str]] = field(default_factory=dict)
     slots: dict[int, asyncio.Semaphore] = field(default_factory=level_slots)
@@ -101,6 +106,8 @@ class Session:
         state = {
             "cwd": self.given_cwd,
             "mode": self.mode,
+            "model": self.settings.model,
+            "helpers_named": self.helpers_named,
             "tainted": self.tainted,
             "standing": self.standing,
             "digests": {str(path): digest for path, digest in self.lead.digests.items()},

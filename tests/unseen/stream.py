@@ -18,6 +18,7 @@ class Call:
     name: str = ""
     arguments: str = ""
     gated: bool = False
+    started: bool = False
     result: str | None = None
     images: list[Json] = field(default_factory=list)
     failed: bool = False
@@ -49,6 +50,8 @@ class Reply:
     thought: str = ""
     finish: str | None = None
     refused: bool = False
+    # The tokens of the request and the reply together, if the service says.
+    tokens: int | None = None
     by_index: dict[int, Call] = field(default_factory=dict)
     # Calls that were collected before this stream began.
     earlier: list[Call] = field(default_factory=list)

@@ -11,8 +11,8 @@ from state import Actor, Session
 
 # How long a session waits for its servers. The tools of a slower one join when they come.
 PATIENCE_SECONDS = 8
-# The API takes 128, and one is the helpers'.
-MOST_TOOLS = 127
+# The API takes 128, and two are for helpers.
+MOST_TOOLS = 126
 
 
 async def start(lead: Actor, specs: list[Json]) -> None:
