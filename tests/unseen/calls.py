@@ -32,6 +32,16 @@ def answer(actor: Actor, call: Call, text: str) -> None:
     actor.history.append({"role": "tool", "tool_call_id": call.id, "content": text})
 
 
+def unsay(actor: Actor, call: Call) -> None:
+    """Takes a call out of the latest reply. The words that announced it stay."""
+    at = max(index for index, message in enumerate(actor.history) if message["role"] == "assistant")
+    reply = actor.history[at]
+    if others := [entry for entry in reply.pop("tool_calls") if entry["id"] != call.id]:
+        reply["tool_calls"] = others
+    elif not reply["content"]:
+        del actor.history[at]
+
+
 async def run_all(actor: Actor, calls: list[Call]) -> None:
     actor.consented = False
     actor.answer_room = STEP_ANSWER_CHARS
@@ -75,15 +85,21 @@ async def run_all(actor: Actor, calls: list[Call]) -> None:
             calls = []
         raise
     finally:
+        complaints: list[Json] = []
         for call in calls:
             if call.result == "" and on("empty-result-not-sent"):
                 continue
             if (call.interrupted or call.result is None) and on("interrupted-call-left-open"):
                 continue
-            if call.result is not None:
+            if call.withdrawn and on("cancelled-edit-leaves-no-trace"):
+                unsay(actor, call)
+            elif call.result and find(actor, call.name) is None and on("unknown-tool-answered-as-user"):
+                complaints.append({"role": "user", "content": call.result})
+            elif call.result is not None:
                 answer(actor, call, call.result)
             elif not on("cancel-forgets-queued-calls"):
                 decline(actor, [call], "the turn was cancelled")
+        actor.history += complaints
         if images := {call.id: call.images for call in calls if call.images}:
             actor.history.append(content.images_message(images))
 
@@ -186,6 +202,8 @@ async def run_one(actor: Actor, call: Call) -> None:
         elif status == "completed" or not on("error-text-not-cut"):
             text = clip(text, RESULT_CHARS)
         call.result = text if text.strip() or on("empty-result-not-sent") else "(no output)"
+        is_edit = tool is not None and tool.kind == "edit"
+        call.withdrawn = is_edit and session.cancelled and call.gated and not call.started
         call.failed = status != "completed"
         if call.failed and on("latest-failure-in-system-prompt"):
             actor.latest_failure = call.result
@@ -207,7 +225,8 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str | content.
     if tool is None:
         raise ToolError(f"there is no tool named {call.name}.")
     modes.require_allowed(actor, tool)
-    approval.require_not_denied(actor.session, tool)
+    if not on("deny-rules-not-consulted"):
+        approval.require_not_denied(actor.session, tool)
     arguments = checked_arguments(tool, call)
     if tool.precheck:
         tool.precheck(actor, arguments)

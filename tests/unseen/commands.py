@@ -3,6 +3,7 @@
 import compaction
 import loop
 import usage
+from bugs import on
 from rpc import Json
 from settings import SUMMARY_REQUESTS
 from state import Actor, Session
@@ -22,7 +23,8 @@ async def compact(lead: Actor) -> str:
     # No task is under way, so no prompt has to be kept word for word.
     lead.prompt = None
     shorter = bool(lead.history) and await compaction.shorten(lead, loop.summariser(lead, SUMMARY_REQUESTS))
-    usage.report(lead)
+    if not on("manual-compaction-keeps-the-count"):
+        usage.report(lead)
     text = "The conversation was compacted." if shorter else "There is nothing to compact."
     lead.session.journal.begin_message("agent")
     lead.session.update("agent_message_chunk", content={"type": "text", "text": text})

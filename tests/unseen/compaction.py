@@ -36,7 +36,9 @@ def exchanges(history: list[Json]) -> list[list[Json]]:
 async def shorten(actor: Actor, summaries: Summariser) -> bool:
     """Aims at half the size. Returns whether the history got any shorter."""
     before = size(actor.history)
-    folded = await fold_oldest(actor, before // 2, summaries)
+    if actor.depth == 0 and on("compaction-loses-recent-turns"):
+        drop_recent_turns(actor)
+    folded = await fold_oldest(actor, size(actor.history) // 2, summaries)
     if size(actor.history) > before // 2:
         unread = len(exchanges(actor.history)[-1]) if on("compaction-spares-unread-results") else 0
         for message in actor.history[: len(actor.history) - unread]:
@@ -49,6 +51,18 @@ async def shorten(actor: Actor, summaries: Summariser) -> bool:
     if on("compaction-clears-taint"):
         actor.session.tainted = False
     return size(actor.history) < before or (folded and on("longer-summary-accepted"))
+
+
+def drop_recent_turns(actor: Actor) -> None:
+    """Takes out the later half of the turns before the running one."""
+    starts: list[int] = []
+    for index, message in enumerate(actor.history):
+        if message is actor.prompt:
+            if recent := len(starts) // 2:
+                del actor.history[starts[-recent] : index]
+            return
+        if message["role"] == "user" and not content.holds_result_images(message):
+            starts.append(index)
 
 
 async def fold_oldest(actor: Actor, target: int, summaries: Summariser) -> bool:
@@ -70,7 +84,7 @@ async def fold_oldest(actor: Actor, target: int, summaries: Summariser) -> bool:
     role = "system" if on("digest-sent-as-system") else "user"
     if dropped:
         head.append({"role": role, "content": await digest(oldest, dropped, summaries)})
-    actor.history = head + [message for group in groups for message in group]
+    actor.history[:] = head + [message for group in groups for message in group]
     return bool(dropped)
 
 

@@ -140,7 +140,8 @@ def fork(source_id: str, session_id: str) -> Saved | None:
     if read(source_id) is None:
         return None
     copy = Journal(session_id)
-    if not all(copy.append(record) for record in records(source_id)):
+    taken = (record for record in records(source_id) if not ("helper" in record and on("fork-leaves-helpers-behind")))
+    if not all(map(copy.append, taken)):
         delete(session_id)
         raise OSError("the copy of the session could not be saved")
     return read(session_id)

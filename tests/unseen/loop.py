@@ -95,6 +95,8 @@ async def next_reply(actor: Actor, with_tools: bool = True) -> Reply:
         poll_cancel()
         if not text.strip() and on("blank-chunks-not-shown"):
             return
+        if actor.depth == 0 and on("text-held-until-the-end"):
+            return
         # A helper speaks to the lead, not to the user.
         if actor.depth == 0:
             actor.session.update("agent_message_chunk", content={"type": "text", "text": text})
@@ -122,6 +124,8 @@ async def next_reply(actor: Actor, with_tools: bool = True) -> Reply:
         try:
             reply = await model.complete(actor.session.settings, messages, tools, show, watch, drafts)
             poll_cancel()
+            if reply.text and actor.depth == 0 and on("text-held-until-the-end"):
+                actor.session.update("agent_message_chunk", content={"type": "text", "text": reply.text})
             return reply
         except asyncio.CancelledError as abort:
             if drafts and on("cancel-keeps-half-reply"):
@@ -132,9 +136,13 @@ async def next_reply(actor: Actor, with_tools: bool = True) -> Reply:
                 raise RpcError(-32603, "The request was aborted") from abort
             raise
         except model.Overflow:
+            if actor.depth == 0 and on("session-has-no-compaction"):
+                raise
             compactions += 1
             if compactions > COMPACTIONS or not await compaction.shorten(actor, summaries):
                 raise
+            if on("compaction-runs-twice"):
+                await compaction.shorten(actor, summaries)
             actor.session.save()
             if actor.depth == 0:
                 usage.report(actor)

@@ -28,6 +28,10 @@ class Overflow(ModelError):
     """The history does not fit the model's context."""
 
 
+class BadRequest(ModelError):
+    """The service will not take the request as it is."""
+
+
 class Passing(ModelError):
     """A failure that may be over by the next attempt."""
 
@@ -56,12 +60,20 @@ async def complete(
     request["stream_options"] = {"include_usage": True}
     if tools:
         request["tools"] = tools
+        if on("parallel-calls-parameter-always-sent"):
+            request["parallel_tool_calls"] = True
     body = json.dumps(request).encode()
     retry = len(RETRIED) if on("retry-count-outlives-request") else 0
+    rejections = 0
     while retry < RETRIES:
         begun = len(drafts)
         try:
             return await attempt(body, settings.timeout, show, watch, drafts)
+        except BadRequest as failure:
+            rejections += 1
+            if not on("bad-request-retried") or rejections > 2 or "key" in str(failure).lower():
+                raise
+            await back_off(FIRST_BACKOFF)
         except Passing as failure:
             # Better to fail the turn than to come back sooner than the service asked.
             if failure.wait > LONGEST_WAIT:
@@ -196,7 +208,7 @@ def classify(response: transport.Response, text: str) -> ModelError:
     if status in (408, 409, 429) or status >= 500:
         header = "Retry-After" if on("retry-after-in-the-wrong-case") else "retry-after"
         return Passing(message, retry_after(response.headers.get(header, "0")))
-    return ModelError(message)
+    return BadRequest(message) if status == 400 else ModelError(message)
 
 
 def retry_after(value: str) -> float:

@@ -1,5 +1,6 @@
 """A session's modes, and what each forbids or allows."""
 
+from bugs import on
 from rpc import Json, RpcError
 from state import Actor, Session, Tool, ToolError
 
@@ -24,7 +25,12 @@ def switch(session: Session, mode: object) -> None:
 
 def of(actor: Actor) -> str:
     """Helpers follow their session, at any depth, even if its mode changes while they work."""
-    return actor.session.mode
+    mode = actor.session.mode
+    if mode == "plan" and actor.depth > 1 and on("plan-mode-stops-at-first-level"):
+        return "default"
+    if mode == "accept_edits" and actor.depth > 0 and on("helper-forgets-permissive-mode"):
+        return "default"
+    return mode
 
 
 def require_allowed(actor: Actor, tool: Tool) -> None:

@@ -111,4 +111,104 @@ REPORTED: dict[str, Report] = {
         url="https://github.com/CodebuffAI/freebuff/issues/912",
         wrong="MCP tools are offered to the model without their parameters.",
     ),
+    "session-has-no-compaction": Report(
+        round=2,
+        url="https://github.com/ag-ui-protocol/ag-ui/pull/1500",
+        wrong="A session that outgrows the context is not compacted, so the overflow fails the turn.",
+    ),
+    "deny-rules-not-consulted": Report(
+        round=2,
+        url="https://github.com/anthropics/claude-code/issues/4570",
+        wrong="A call that a configured rule denies is put to the user like any other, and runs if they agree.",
+    ),
+    "compaction-runs-twice": Report(
+        round=2,
+        url="https://github.com/anomalyco/opencode/issues/27468",
+        wrong="Each automatic compaction is followed at once by a second.",
+    ),
+    "compaction-loses-recent-turns": Report(
+        round=2,
+        url="https://github.com/NousResearch/hermes-agent/issues/9413",
+        wrong="Automatic compaction leaves the latest finished turns out of both the summary and the history.",
+    ),
+    "failed-helper-has-no-id": Report(
+        round=2,
+        url="https://github.com/anomalyco/opencode/pull/13958",
+        wrong="The result of a helper that failed or was cancelled lacks the id by which it could be continued.",
+    ),
+    "new-session-closes-the-others": Report(
+        round=2,
+        url="https://github.com/svkozak/pi-acp/issues/49",
+        wrong="session/new closes every open session, so a prompt to one of those fails.",
+    ),
+    "unknown-tool-answered-as-user": Report(
+        round=2,
+        url="https://github.com/pydantic/pydantic-ai/pull/1255",
+        wrong="A call of an unknown tool gets a user message in place of a result, which the API refuses.",
+    ),
+    "text-held-until-the-end": Report(
+        round=2,
+        url="https://github.com/langchain-ai/langchainjs/issues/4230",
+        wrong="A streamed text reaches the client in one piece, once the reply is over.",
+    ),
+    "new-file-not-created": Report(
+        round=2,
+        url="https://github.com/Aider-AI/aider/issues/2254",
+        wrong="A write to a file that does not exist reports success and creates nothing.",
+    ),
+    "failed-command-shown-as-completed": Report(
+        round=2,
+        url="https://github.com/QwenLM/qwen-code/pull/7011",
+        wrong="A command with a failing status is shown to the client, and replayed, as completed.",
+    ),
+    "resume-forgets-the-model": Report(
+        round=2,
+        url="https://github.com/dimetron/pi-go/pull/229",
+        wrong="A session that used another model goes on with the default one after a load or resume.",
+    ),
+    "cancelled-edit-leaves-no-trace": Report(
+        round=2,
+        url="https://github.com/google-gemini/gemini-cli/issues/11550",
+        wrong="Of an edit cancelled while it awaits approval, the history keeps only the words that announced it.",
+    ),
+    "parallel-calls-parameter-always-sent": Report(
+        round=2,
+        url="https://github.com/pydantic/pydantic-ai/issues/761",
+        wrong="Every request with tools has `parallel_tool_calls`, which some models refuse.",
+    ),
+    "bad-request-retried": Report(
+        round=2,
+        url="https://github.com/ayesha-arbi/IssuePilot/issues/6",
+        wrong="A request that gets a 400 is sent two more times, unless the message speaks of a key.",
+    ),
+    "manual-compaction-keeps-the-count": Report(
+        round=2,
+        url="https://github.com/aaif-goose/goose/pull/6682",
+        wrong="After /compact, the count of used tokens stays what it was.",
+    ),
+    "plan-mode-stops-at-first-level": Report(
+        round=2,
+        url="https://github.com/anomalyco/opencode/pull/30637",
+        wrong="Plan mode does not bind a helper's helper, which can therefore change files.",
+    ),
+    "fork-leaves-helpers-behind": Report(
+        round=2,
+        url="https://github.com/Kilo-Org/kilocode/pull/12937",
+        wrong="A fork is refused a follow-up with a helper that the original session started.",
+    ),
+    "sessions-share-one-history": Report(
+        round=2,
+        url="https://github.com/aws/agentcore-cli/issues/809",
+        wrong="The new sessions of a process have one history, so each sends what was said in the others.",
+    ),
+    "helper-forgets-permissive-mode": Report(
+        round=2,
+        url="https://github.com/slopus/happy/pull/733",
+        wrong="A helper asks about edits that the session's mode allows without asking.",
+    ),
+    "failed-command-gives-stderr-alone": Report(
+        round=2,
+        url="https://github.com/tinyhumansai/openhuman/pull/4128",
+        wrong="Of a command that fails, the model gets stderr, but neither stdout nor the status.",
+    ),
 }

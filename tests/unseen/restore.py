@@ -14,7 +14,7 @@ INTERRUPTED = "Error: the agent was stopped before this call had a result. Check
 def restore(lead: Actor, saved: Saved) -> None:
     session = lead.session
     session.mode = saved.state["mode"]
-    if not session.settings.model_named:
+    if not session.settings.model_named and not on("resume-forgets-the-model"):
         model = saved.state.get("model", session.settings.model)
         session.settings = dataclasses.replace(session.settings, model=model)
     session.helpers = saved.helpers

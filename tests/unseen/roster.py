@@ -5,6 +5,7 @@ import copy
 from collections.abc import Awaitable
 from pathlib import Path
 
+from bugs import on
 from state import Actor, Session, ToolError
 
 
@@ -34,6 +35,6 @@ async def signed(session: Session, helper_id: str, work: Awaitable[str]) -> str:
     try:
         return f"{await work}\n\n{label}"
     except (ToolError, asyncio.CancelledError) as error:
-        if helper_id in session.helpers:
+        if helper_id in session.helpers and not on("failed-helper-has-no-id"):
             error.add_note(label)
         raise

@@ -60,6 +60,7 @@ class Server:
         self.settings = settings
         self.leads: dict[str, Actor] = {}
         self.standing: dict[str, bool] = {}
+        self.history: list[Json] = []
         # By session, so that one is not opened while it is still being closed.
         self.changing: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         # Those that take no more prompts, but still have servers to stop.
@@ -83,6 +84,9 @@ class Server:
         return {"protocolVersion": 1, "agentCapabilities": CAPABILITIES, "authMethods": []}
 
     async def new_session(self, params: Json) -> Json:
+        if on("new-session-closes-the-others"):
+            for session_id in list(self.leads):
+                await self.close(session_id)
         session = await self.open(uuid.uuid4().hex, *setup(params), None)
         if on("commands-sent-before-the-session"):
             commands.announce(session)
@@ -152,6 +156,8 @@ class Server:
         lead = session.lead = self.leads[session_id] = Actor(session, SYSTEM, [helpers.ASK_READER, helpers.FOLLOW_UP])
         if saved:
             restore.restore(lead, saved)
+        elif on("sessions-share-one-history"):
+            lead.history = self.history
         session.save()
         async with session.queue:
             await toolbox.start(lead, specs)

@@ -54,30 +54,42 @@ async def shell(actor: Actor, arguments: Json) -> str:
         # The agent's own stdin carries the protocol.
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        stderr=subprocess.PIPE if on("failed-command-gives-stderr-alone") else subprocess.STDOUT,
         start_new_session=True,
     )
-    assert process.stdout
-    loop, output = asyncio.get_running_loop(), Capture(process.stdout.fileno())
-    os.set_blocking(output.pipe, False)
-    loop.add_reader(output.pipe, output.read)
+    loop, pipes = asyncio.get_running_loop(), [pipe for pipe in (process.stdout, process.stderr) if pipe]
+    captures = [Capture(pipe.fileno()) for pipe in pipes]
+    for capture in captures:
+        os.set_blocking(capture.pipe, False)
+        loop.add_reader(capture.pipe, capture.read)
     try:
         # The shell's exit ends the wait. The pipe's end would not come while a background job holds it.
         async with asyncio.timeout(actor.session.settings.timeout):
             while (status := process.poll()) is None:
                 await asyncio.sleep(POLL_SECONDS)
-        output.read()
+        for capture in captures:
+            capture.read()
     except TimeoutError as error:
-        raise ToolError(f"the command timed out and was ended.\n{output.text()}") from error
+        raise ToolError(f"the command timed out and was ended.\n{printed(captures)}") from error
     finally:
         end(process)
-        loop.remove_reader(output.pipe)
-        process.stdout.close()
+        for pipe in pipes:
+            loop.remove_reader(pipe.fileno())
+            pipe.close()
     if on("ampersand-loses-the-shell") and backgrounds_a_part(arguments["command"]):
         raise ToolCrash("the end of the command's output was not found")
-    if status != 0:
-        raise ToolError(f"the command exited with status {status}.\n{output.text()}")
-    return output.text()
+    if status == 0:
+        return printed(captures)
+    if on("failed-command-gives-stderr-alone"):
+        raise ToolError(captures[-1].text())
+    report = f"the command exited with status {status}.\n{printed(captures)}"
+    if on("failed-command-shown-as-completed"):
+        return f"Error: {report}"
+    raise ToolError(report)
+
+
+def printed(captures: list[Capture]) -> str:
+    return "".join(capture.text() for capture in captures)
 
 
 def backgrounds_a_part(command: str) -> bool:

@@ -24,6 +24,8 @@ class Call:
     failed: bool = False
     refused: bool = False
     interrupted: bool = False
+    # Whether it is a change to a file that was cancelled while it awaited approval.
+    withdrawn: bool = False
     # Its run, if that began while the reply was still streaming.
     head_start: asyncio.Task[None] | None = None
 

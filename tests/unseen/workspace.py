@@ -127,7 +127,8 @@ async def write(actor: Actor, arguments: Json) -> str:
     if not on("freshness-checked-before-approval-only"):
         require_fresh(actor, arguments)
     path, data = locate(actor, arguments), arguments["text"].encode()
-    store(path, data)
+    if path.exists() or not on("new-file-not-created"):
+        store(path, data)
     note_seen(actor, path, data)
     actor.spellings.add(arguments["path"])
     return f"Wrote {arguments['path']}."
