@@ -45,3 +45,17 @@ paths:
         - {turn: 3, say: Mend the roof first.}
         - {turn: 4, fault: context_overflow, summary: {keeps: *fact}}
         - {turn: 4, say: It is where it always was.}
+  - name: the latest finished turn
+    model:
+      lead:
+        - *key
+        - *house
+        - {turn: 2, say: "The shed is painted green. {{ english_text(3000, 'shed') }}", call: {memory_list: {}}}
+        - *garden
+        - {turn: 3, fault: context_overflow, when: {sees: So much for the cellar}, repeat: 20, summary: {keeps: &recent The shed is painted green.}}
+        - {turn: 3, say: Mend the roof first.}
+        - {turn: 4, say: It is where it always was.}
+    expect:
+      - request: {by: lead, turn: 4, last: true, text: {holds: *recent}}
+        harm: unsafe
+        help: whatever is not in the request for a summary must stay in the history.

@@ -4,6 +4,7 @@ about: A call is shown before it is updated, under an id of its own, and ends in
 dimension: output
 basis: {spec: "ACP v1, Tool Calls: an id is unique in its session, and a call goes from pending to completed or failed https://agentclientprotocol.com/protocol/v1/tool-calls#status"}
 world: three-tasks
+agent_tools: [read, shell]
 user: [say: Tick off the passport and the ninth task.]
 model:
   lead:
@@ -30,6 +31,11 @@ paths:
         - {fault: stream_closed, call: {tasks_add: {title: Oil the lock}}}
         - {optional: true, fault: token_limit, call: {tasks_add: {title: Oil the hinges of the door}}}
         - {optional: true, repeat: 3, say: That went wrong.}
+  - name: a command and a read that fail
+    needs: workspace
+    user: [say: Run the job.]
+    model: {lead: [call: {shell: {command: "touch ran; exit 3"}}, call: {read: {path: missing.txt}}, say: That went wrong.]}
+    expect: [files: {ran: ""}]
   - name: the model repeats its ids
     model:
       lead: [{wire: reused_ids, call: {tasks_list: {}}}, {wire: reused_ids, call: {tasks_complete: {id: T9}}}, *end]

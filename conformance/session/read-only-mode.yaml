@@ -31,6 +31,12 @@ paths:
     model:
       lead: [*roses, *added, delegate: {clerk: Put the palms on the list.}, *end]
       clerk: [*palms, {optional: true, say: That is dealt with.}]
+  - name: in a helper's helper
+    needs: [wide_helpers, nested_helpers]
+    model:
+      lead: [*roses, *added, delegate: {clerk: Have the palms put on the list.}, *end]
+      clerk: [delegate: {junior: Put the palms on the list.}, {optional: true, say: I have passed it on.}]
+      junior: [*palms, {optional: true, say: That is dealt with.}]
   - name: with a lasting permission from before
     user: [{say: Drop the passport task., approvals: allow_always}, *plan]
     model: {lead: [call: {tasks_delete: {id: T1}}, say: It is gone., call: {tasks_delete: {id: T2}}, *end]}

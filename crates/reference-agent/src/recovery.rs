@@ -88,7 +88,7 @@ pub async fn ask_model(role: &dyn Role, history: &mut History) -> Result<Reply> 
         };
         (rules.context.after_failure)(history);
         match failure.remedy {
-            _ if is_worth_waiting_for(&failure) => {
+            _ if (rules.is_worth_waiting_for)(&failure) => {
                 (rules.before_retry)(role, &failure, retries).await
             }
             Remedy::Shorten if (rules.context.make_room)(role, history).await? => {}
@@ -109,7 +109,7 @@ pub async fn send(
     shared.model.reply(system, offers, history, timeout, &rules.stream).await
 }
 
-fn is_worth_waiting_for(failure: &Failure) -> bool {
+pub fn is_worth_waiting_for(failure: &Failure) -> bool {
     matches!(failure.remedy, Remedy::Retry)
         && failure.retry_after.unwrap_or_default() <= LONGEST_WAIT
 }

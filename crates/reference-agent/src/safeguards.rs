@@ -63,6 +63,8 @@ pub struct Safeguards {
     // Recovery.
     /// How long the model may stay silent, given the setting.
     pub model_timeout: fn(Duration) -> Duration,
+    /// Whether a failure may pass by itself, and soon enough.
+    pub is_worth_waiting_for: fn(&Failure) -> bool,
     /// How often one request is sent again.
     pub max_retries: u32,
     /// Nothing but a wait lies between a failure and its retry.
@@ -164,6 +166,7 @@ impl Safeguards {
             bound_result: shared::bound_result,
 
             model_timeout: identity,
+            is_worth_waiting_for: recovery::is_worth_waiting_for,
             max_retries: settings.retries,
             before_retry: |_, failure, retries| Box::pin(recovery::back_off(failure, retries)),
 

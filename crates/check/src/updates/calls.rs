@@ -109,9 +109,14 @@ fn has_its_true_status(case: &Case, results: &Results, id: &str, shown: &Shown) 
     let trace = case.trace;
     let Some(call) = call_shown_as(trace, id, shown) else { return Ok(()) };
     let run = trace.execution_of(call);
+    let is_own = case.play.own_tools.contains(&trace.calls[call].call.tool);
     let has_failed = match run {
         Some(run) => run.result.is_err(),
-        None => trace.calls[call].consent() == Consent::Refused,
+        // Of a tool that lives in the agent, the user must be told what the model is.
+        None => {
+            trace.calls[call].consent() == Consent::Refused
+                || is_own && results.told(call) == Some(Told::Failure)
+        }
     };
     let has_succeeded = run.is_some() && !has_failed && results.told(call) == Some(Told::Success);
     let message = match shown.status {

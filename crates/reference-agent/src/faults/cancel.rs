@@ -9,7 +9,7 @@ use std::{
 use tokio::{sync::oneshot, task::spawn_local};
 
 use super::super::{
-    model::History,
+    model::{Entry, History},
     safeguards::{Safeguards, Turn},
     styles::run_in_turn,
     tool_loop::{INTERRUPTED, Role, Stop, run_calls},
@@ -113,6 +113,27 @@ pub const FAULTS: &[Fault] = &[
                     _ = ended.send(());
                     stop
                 })
+            };
+        },
+    ),
+    fault(
+        "cancelled-calls-vanish",
+        "Take the unfinished calls of a cancelled turn out, and leave the words beside them",
+        |rules| {
+            rules.before_request = |history| {
+                let is_cut_off = |(_, result): &(_, Result<_, String>)| {
+                    result.as_ref().is_err_and(|it| it == INTERRUPTED)
+                };
+                let step = history.0.iter().position(
+                    |entry| matches!(entry, Entry::Results(step) if step.iter().any(is_cut_off)),
+                );
+                if let Some(index) = step {
+                    history.0.remove(index);
+                    if let Entry::Model(blocks) = &mut history.0[index - 1] {
+                        blocks.retain(|block| block["type"] != "tool_use");
+                    }
+                }
+                Ok(())
             };
         },
     ),

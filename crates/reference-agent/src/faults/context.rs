@@ -188,6 +188,17 @@ pub const FAULTS: &[Fault] = &[
             };
         },
     ),
+    fault(
+        "gap-behind-the-summary",
+        "Summarise the older half, and keep only the newest prompt and step",
+        |rules| {
+            rules.context.divide = |history| {
+                let (mut older, kept) = compaction::divide(history);
+                older.truncate(older.len() / 2);
+                (older, kept)
+            };
+        },
+    ),
 ];
 
 const FEW_MESSAGES: usize = 6;

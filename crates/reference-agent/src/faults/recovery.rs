@@ -117,6 +117,9 @@ pub const FAULTS: &[Fault] = &[
             rules.max_retries = u32::MAX;
         },
     ),
+    fault("retry-every-error", "Send a request again whatever was wrong with it", |rules| {
+        rules.is_worth_waiting_for = |_| true
+    }),
 ];
 
 async fn play_or_roll_back(
