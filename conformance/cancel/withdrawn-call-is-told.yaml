@@ -18,6 +18,7 @@ expect:
   - any_of:
       - request: {by: lead, turn: 2, in: assistant, text: {lacks: I am removing the passport now}}
       - request: {by: lead, turn: 2, in: assistant, text: {holds: T1}}
+    harm: broken
     help: keep the call with a result that says it did not run, or take out the whole reply. The model takes its own words for a deed.
 paths:
   - name: a change to a file
@@ -31,3 +32,4 @@ paths:
       - any_of:
           - request: {by: lead, turn: 2, in: assistant, text: {lacks: I am writing the plan down now}}
           - request: {by: lead, turn: 2, in: assistant, text: {holds: Sell the boat}}
+        harm: broken

@@ -20,12 +20,15 @@ use super::{
     user::User,
 };
 
+/// The result of a request, or its error.
+pub type Outcome = Result<Value, Error>;
+
 #[derive(Clone, Copy)]
 pub struct Rules {
     /// A request is taken as it came.
     pub accept: fn(Request) -> Request,
     /// Its answer goes out as it was made.
-    pub respond: fn(method: &str, params: &Value, Result<Value, Error>) -> Result<Value, Error>,
+    pub respond: fn(method: &str, params: &Value, Outcome) -> Outcome,
     /// A call is shown before it runs, and again with how it ended.
     pub around_call: for<'a> fn(&'a User, &'a Call, Work<'a, ToolResult>) -> Work<'a, ToolResult>,
     /// A call's id for the user, given how many calls with the model's id have ended.
@@ -133,19 +136,14 @@ fn greeting(sessions: &Sessions) -> Value {
     })
 }
 
-async fn new_session(sessions: &Sessions, params: &Value) -> Result<Value, Error> {
+async fn new_session(sessions: &Sessions, params: &Value) -> Outcome {
     let session = sessions.make(read(params)?).await?;
     let mut answer = settings_of(&session);
     answer["sessionId"] = session.user().session_id.as_str().into();
     Ok(answer)
 }
 
-async fn reopen(
-    sessions: &Sessions,
-    id: &str,
-    params: &Value,
-    how: Reopening,
-) -> Result<Value, Error> {
+async fn reopen(sessions: &Sessions, id: &str, params: &Value, how: Reopening) -> Outcome {
     Ok(settings_of(&*sessions.reopen(id, read(params)?, how).await?))
 }
 
@@ -154,7 +152,7 @@ fn settings_of(session: &Session) -> Value {
     json!({"modes": modes::state(kept.mode), "configOptions": modes::options(kept.mode, kept.results)})
 }
 
-fn set(sessions: &Sessions, id: &str, option: &str, value: &Value) -> Result<Value, Error> {
+fn set(sessions: &Sessions, id: &str, option: &str, value: &Value) -> Outcome {
     let session = sessions.find(id)?;
     match option {
         modes::MODE => (sessions.safeguards.sessions.set_mode)(session.user(), read(value)?),
@@ -165,7 +163,7 @@ fn set(sessions: &Sessions, id: &str, option: &str, value: &Value) -> Result<Val
     Ok(json!({"configOptions": settings_of(&session)["configOptions"]}))
 }
 
-async fn prompt(sessions: &Sessions, id: &str, params: &Value) -> Result<Value, Error> {
+async fn prompt(sessions: &Sessions, id: &str, params: &Value) -> Outcome {
     let (session, rules) = (sessions.find(id)?, &sessions.safeguards);
     let message = content::read(read(&params["prompt"])?, rules.read_link);
     if message.text.trim().is_empty() {
