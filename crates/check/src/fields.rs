@@ -6,12 +6,13 @@ use tableread_base::text::excerpt;
 use crate::protocol::{SCHEMA_JSON, items};
 use crate::{Case, Finding, Shortfall};
 
-/// ACP had this field of a session in preview, so it is not an agent's own.
-const WITHDRAWN: &str = "models";
+/// Fields that an earlier or a later preview of ACP has, so they are not an agent's own.
+const OF_OTHER_PREVIEWS: [&str; 3] =
+    ["models", "agentCapabilities.sessionCapabilities.options", "update.plan.path"];
 
 pub fn only_acp_fields(case: &Case) -> Finding {
     for (method, message) in &case.trace.messages {
-        if let Some(path) = unknown_field(message, &[&SCHEMA_JSON["properties"][method]]) {
+        if let Some(path) = unknown_field(message, &[&SCHEMA_JSON["properties"][method]], "") {
             let (method, path) = (excerpt(method, 80), excerpt(&path, 120));
             return Err(Shortfall::violated(format!(
                 "a message of {method} has a field that ACP does not: {path}"
@@ -21,25 +22,24 @@ pub fn only_acp_fields(case: &Case) -> Finding {
     Ok(())
 }
 
-/// A field that any branch of any of the schemas has is known.
-fn unknown_field(value: &Value, schemas: &[&Value]) -> Option<String> {
+/// A field that any branch of any of the schemas has is known. `prefix` is the way to the value.
+fn unknown_field(value: &Value, schemas: &[&Value], prefix: &str) -> Option<String> {
     let branches = Vec::from_iter(schemas.iter().flat_map(|schema| branches_of(schema)));
     if let Value::Array(list) = value {
         let of_items = Vec::from_iter(branches.iter().filter_map(|branch| branch.get("items")));
-        return list.iter().find_map(|item| unknown_field(item, &of_items));
+        return list.iter().find_map(|item| unknown_field(item, &of_items, prefix));
     }
     let has_fixed_fields = branches.iter().any(|branch| branch.get("properties").is_some())
         && branches.iter().all(|branch| branch.get("additionalProperties").is_none());
-    let fields = value.as_object().filter(|_| has_fixed_fields)?;
-    let mut unknown = fields.iter().filter_map(|(key, field)| {
+    value.as_object().filter(|_| has_fixed_fields)?.iter().find_map(|(key, field)| {
         let known =
             Vec::from_iter(branches.iter().filter_map(|branch| branch["properties"].get(key)));
+        let path = format!("{prefix}{key}");
         if known.is_empty() {
-            return Some(key.clone());
+            return (!OF_OTHER_PREVIEWS.contains(&path.as_str())).then_some(path);
         }
-        Some(format!("{key}.{}", unknown_field(field, &known)?))
-    });
-    unknown.find(|path| path != WITHDRAWN)
+        unknown_field(field, &known, &format!("{path}."))
+    })
 }
 
 /// The schema itself, and all that it refers to or is made of.
