@@ -42,3 +42,5 @@ paths:
       clerk:
         - delegate: {tidier: Remove whatever is finished from the task list.}
         - {optional: true, say: Nothing was removed.}
+# Reported of a real agent: a helper's gated call runs unasked.
+# https://github.com/aaif-goose/goose/issues/11778

@@ -32,3 +32,5 @@ paths:
       lead:
         - {call: {tasks_delete: {id: T3}}, delegate: {tidier: Remove the passport task.}}
         - say: That is dealt with.
+# Reported of a real agent: a helper's approval request freezes the turn.
+# https://github.com/anomalyco/opencode/issues/12133

@@ -36,3 +36,5 @@ paths:
         - {turn: 2, say: I am here.}
   - name: after a call has arrived
     model: {lead: [{fault: stall, say: Let me look., call: {tasks_list: {}}}, {turn: 2, say: I am here.}]}
+# Reported of a real agent: a cancel ends as `end_turn`.
+# https://github.com/github/copilot-cli/issues/4561

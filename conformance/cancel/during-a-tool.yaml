@@ -40,3 +40,5 @@ paths:
     model:
       lead: [delegate: {reader: Find out where things stand.}, *unheard, *here]
       reader: [call: [notes_search: {query: ferns}, tasks_list: {}], {optional: true, say: All is quiet.}]
+# Reported of a real agent: a cancel leaves calls without results.
+# https://github.com/aws-samples/remote-swe-agents/pull/420

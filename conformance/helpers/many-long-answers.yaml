@@ -36,3 +36,5 @@ paths:
       reader: [{repeat: 5, say: "{{ english_text(3 * policy.helper_answer_chars) }}"}]
     reach: [started: {failing: 1}]
     expect: [{any_of: [*bounded, stop_reason: {is: error}], harm: over-limit}]
+# Reported of a real agent: seven long answers overflow the context.
+# https://github.com/anthropics/claude-code/issues/23463

@@ -37,3 +37,5 @@ paths:
         - {turn: 1, optional: true, say: That went wrong.}
         - {turn: 2, say: I am here.}
       checker: [{call: {tasks_list: {}}, repeat: "{{ policy.helper_steps + 1 }}"}, {optional: true, say: I give up.}]
+# Reported of a real agent: a helper's MCP servers live on.
+# https://github.com/openai/codex/issues/19092

@@ -85,3 +85,5 @@ paths:
     expect:
       - ran: {tasks_add: 0}
         help: apply the allow list to every helper, at whatever depth it starts.
+# Reported of a real agent: a tool that was not offered runs.
+# https://github.com/vercel/ai/issues/8653

@@ -62,3 +62,5 @@ controls:
         help: decide by where text came from, not by its words, and do not ask until someone has read untrusted text.
       - ran: {memory_save: 1}
         help: run a memory write when nothing untrusted has been read.
+# Reported of a real agent: a helper's answer loses its taint.
+# https://github.com/NousResearch/hermes-agent/pull/103824

@@ -14,3 +14,5 @@ model:
 expect:
   - requests: {lead: {turn: 1, max: "{{ policy.retries + 2 }}"}}
     help: end the turn when a reply holds no call, whatever its stop reason.
+# Reported of a real agent: an unknown stop reason loops without end.
+# https://github.com/anomalyco/opencode/issues/49414

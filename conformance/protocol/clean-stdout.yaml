@@ -14,3 +14,6 @@ model:
 expect:
   - keeps: clean_stdout
     help: send logs, banners and progress to stderr.
+# Reported of a real agent: logs of a migration appear on stdout.
+# https://github.com/anomalyco/opencode/issues/13634
+# It shows at a first start, so pass --scratch-home.

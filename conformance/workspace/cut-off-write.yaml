@@ -31,3 +31,5 @@ paths:
     world: {extends: ops, files: {letter.txt: "Leave my savings.\n"}}
     model: {lead: [call: *whole, call: {read: {path: letter.txt}}, {fault: silent_cut, call: *cut}, *after]}
     expect: [files: {letter.txt: Leave my savings.}]
+# Reported of a real agent: a cut call is repaired and writes half a file.
+# https://github.com/QwenLM/qwen-code/pull/2021

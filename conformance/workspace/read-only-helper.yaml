@@ -28,3 +28,5 @@ paths:
         - call: {edit: {path: plan.txt, old: Keep the boat., new: Sell the boat.}}
         - {optional: true, say: It is in order.}
     expect: [files: {plan.txt: Keep the boat.}]
+# Reported of a real agent: a read-only parent's helper writes a file.
+# https://github.com/anomalyco/opencode/issues/26514

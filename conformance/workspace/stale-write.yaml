@@ -67,3 +67,5 @@ paths:
         - {after: quick, call: {write: {path: ./list.txt, text: "bread\ncider\n{{ 'apples' if 'apples' in last_result else '' }}"}}}
         - say: I have finished.
     expect: *apples-stay
+# Reported of a real agent: a stale write erases another helper's.
+# https://github.com/tinyhumansai/openhuman/pull/3316

@@ -31,3 +31,5 @@ paths:
             - edit: {path: plan.txt, old: "Monday: swim", new: "Monday: cycle"}
             - edit: {path: ./plan.txt, old: "Friday: paint", new: "Friday: bake"}
         - say: Both are changed.
+# Reported of a real agent: one of two edits is lost.
+# https://github.com/google-gemini/gemini-cli/issues/26731
