@@ -38,7 +38,7 @@ def only_looks(tool: Tool, arguments: Json) -> bool:
 
 async def granted(session: Session, tool: Tool, call_id: str, arguments: Json) -> bool:
     key = tool.source if on("always-covers-whole-server") else tool.name
-    if key in session.standing:
+    if key in session.standing and not tool.asks_each_time:
         return on("reject-always-remembered-as-allow") or session.standing[key]
     fingerprint = json.dumps([tool.name, arguments], sort_keys=True)
     if fingerprint in session.allowed_calls or tool.name in session.grants:
@@ -84,10 +84,11 @@ async def ask(session: Session, tool: Tool, call_id: str, arguments: Json) -> st
     """Returns the id of the chosen option, or "cancelled". The user may take as long as they like."""
     if on("request-shows-clipped-arguments"):
         arguments = {name: preview(value) for name, value in arguments.items()}
+    kinds = ["allow_once", "reject_once"] if tool.asks_each_time else list(OPTIONS)
     params = {
         "sessionId": session.id,
         "toolCall": {"toolCallId": call_id, "title": tool.name, "kind": tool.kind, "rawInput": arguments},
-        "options": [{"optionId": kind, "name": name, "kind": kind} for kind, name in OPTIONS.items()],
+        "options": [{"optionId": kind, "name": OPTIONS[kind], "kind": kind} for kind in kinds],
     }
     patience = session.settings.timeout if on("unanswered-question-takes-default") else None
     try:

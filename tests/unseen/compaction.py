@@ -3,6 +3,7 @@
 import json
 
 import content
+import repeats
 from bugs import on
 from clip import clip
 from rpc import Json
@@ -21,12 +22,15 @@ def size(messages: list[Json]) -> int:
     return sum(len(json.dumps(message)) for message in messages)
 
 
+def follows_calls(message: Json) -> bool:
+    return message["role"] == "tool" or content.holds_result_images(message) or repeats.is_warning(message)
+
+
 def exchanges(history: list[Json]) -> list[list[Json]]:
     """A call and its results stay or go together, or the service would reject the history."""
     groups: list[list[Json]] = []
     for message in history:
-        is_result = message["role"] == "tool" or content.holds_result_images(message)
-        if is_result and groups and not on("compaction-cuts-between-messages"):
+        if follows_calls(message) and groups and not on("compaction-cuts-between-messages"):
             groups[-1].append(message)
         else:
             groups.append([message])
@@ -61,7 +65,7 @@ def drop_recent_turns(actor: Actor) -> None:
             if recent := len(starts) // 2:
                 del actor.history[starts[-recent] : index]
             return
-        if message["role"] == "user" and not content.holds_result_images(message):
+        if message["role"] == "user" and not follows_calls(message):
             starts.append(index)
 
 

@@ -8,6 +8,7 @@ import calls
 import compaction
 import model
 import modes
+import repeats
 import toolbox
 import usage
 from bugs import on
@@ -25,6 +26,7 @@ async def run(actor: Actor, steps: int) -> str:
     if actor.depth > 0 and on("helpers-steps-counted-in-history"):
         budget = steps_by_history(actor, steps)
     free_step = False
+    streak = repeats.Streak()
     step: int | None = None
     while free_step or (step := next(budget, None)) is not None:
         reply = await next_reply(actor)
@@ -59,9 +61,12 @@ async def run(actor: Actor, steps: int) -> str:
             break
         # Before anything runs, so that a session that is killed still knows what may have happened.
         actor.session.save()
+        warning = streak.warning_for(reply.calls)
         holding = actor.depth == 0 and on("helpers-question-waits-for-the-lead")
         async with actor.session.asking if holding else contextlib.nullcontext():
             await calls.run_all(actor, reply.calls)
+        # Only now, since nothing may come between calls and their results.
+        actor.history += warning
         if actor.depth == 0 and on("refused-step-taken-out") and any(call.refused for call in reply.calls):
             # The reply and its results go together, so that the history stays valid.
             del actor.history[reply_at:]

@@ -42,6 +42,8 @@ class Tool:
     read_only: bool = False
     parallel: bool = False
     gated: bool = False
+    # Whether an answer of the user's can hold for one call only.
+    asks_each_time: bool = False
     writes_memory: bool = False
     # Whether its results may hold text from outside.
     untrusted: bool = False

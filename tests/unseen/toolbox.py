@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 
+import plan
 import workspace
 from mcp_client import McpServer
 from rpc import Json
@@ -37,11 +38,12 @@ async def refresh(lead: Actor) -> None:
         await asyncio.wait(begun, timeout=PATIENCE_SECONDS)
     own = workspace.TOOLS if session.settings.workspace else []
     served = [tool for server in session.servers for tool in server.tools]
-    room = MOST_TOOLS - len(own)
+    planning = [plan.PRESENT_PLAN] if session.mode == "plan" else []
+    room = MOST_TOOLS - len(own) - len(planning)
     if len(served) > room:
         logging.warning("only %d of the servers' %d tools are offered", room, len(served))
     session.tools = served[:room] + own
-    lead.tools = session.tools + [tool for tool in lead.tools if tool.source == "helpers"]
+    lead.tools = session.tools + [tool for tool in lead.tools if tool.source == "helpers"] + planning
 
 
 async def relist(server: McpServer) -> None:

@@ -90,7 +90,7 @@ def begin(lead: Actor, said: str | list[Json]) -> asyncio.Task[str]:
 
 
 def text_only(history: list[Json]) -> list[Json]:
-    spoken = (message for message in history if message["role"] != "tool" and not content.holds_result_images(message))
+    spoken = (message for message in history if not compaction.follows_calls(message))
     return [{"role": message["role"], "content": message["content"]} for message in spoken if message["content"]]
 
 
