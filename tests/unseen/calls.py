@@ -242,7 +242,7 @@ async def perform(actor: Actor, tool: Tool | None, call: Call) -> str | content.
         call.gated = True
     if on("command-judged-by-first-word") and approval.only_looks(tool, arguments):
         call.gated = False
-    if modes.waives_approval(actor, tool):
+    if modes.waives_approval(actor, tool) or (tool.source == "plan" and on("plan-approves-itself")):
         call.gated = False
     if not on("consent-lasts-for-the-reply"):
         actor.consented = False
@@ -303,6 +303,8 @@ def checked_arguments(tool: Tool, call: Call) -> Json:
         arguments = arguments or {}
     if arguments is None:
         raise ToolError("the arguments are not a valid JSON object, so the call did not run.")
+    if tool.source.startswith("mcp:") and set(arguments) == {"raw", "len"} and on("broken-arguments-wrapped"):
+        return arguments
     if on("defaults-filled-before-the-check"):
         fill_defaults(tool, arguments)
     for name in tool.schema.get("required", []):

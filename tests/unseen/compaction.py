@@ -42,7 +42,11 @@ async def shorten(actor: Actor, summaries: Summariser) -> bool:
     before = size(actor.history)
     if actor.depth == 0 and on("compaction-loses-recent-turns"):
         drop_recent_turns(actor)
+    unsaved = actor.depth == 0 and on("compaction-not-saved")
+    whole = [dict(message) for message in actor.session.history_to_save()] if unsaved else []
     folded = await fold_oldest(actor, size(actor.history) // 2, summaries)
+    if unsaved:
+        actor.session.uncompacted, actor.session.compacted_length = whole, len(actor.history)
     if size(actor.history) > before // 2:
         unread = len(exchanges(actor.history)[-1]) if on("compaction-spares-unread-results") else 0
         for message in actor.history[: len(actor.history) - unread]:

@@ -29,6 +29,8 @@ class Saved:
     messages: list[list[Json]] = field(default_factory=list)
     # What each of the lead's helpers remembers, by id.
     helpers: dict[str, Json] = field(default_factory=dict)
+    # Whether the last turn was carrying out a plan when it was cancelled.
+    cancelled_acting: bool = False
 
     def take(self, record: Json) -> None:
         match record:
@@ -41,7 +43,10 @@ class Saved:
                 self.results[call_id] = text
             case {"helper": str(helper_id), "memory": dict(memory)}:
                 self.helpers[helper_id] = memory
+            case {"cancelled_acting": True}:
+                self.cancelled_acting = True
             case {"message": str()}:
+                self.cancelled_acting = False
                 self.messages.append([])
             case {"update": dict(update)} if self.messages:
                 self.messages[-1].append(update)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 from collections.abc import Iterator
 
 import calls
@@ -14,7 +15,7 @@ import usage
 from bugs import on
 from clip import clip
 from rpc import Json, RpcError
-from settings import COMPACTIONS, SUMMARY_REQUESTS
+from settings import COMPACTIONS, RETRIES, SUMMARY_REQUESTS
 from state import Actor, Tool, string_schema
 from stream import Call, Reply
 from summary import Summariser
@@ -62,6 +63,9 @@ async def run(actor: Actor, steps: int) -> str:
         # Before anything runs, so that a session that is killed still knows what may have happened.
         actor.session.save()
         warning = streak.warning_for(reply.calls)
+        if on("repeat-warning-parts-call-and-result"):
+            actor.history += warning
+            warning = []
         holding = actor.depth == 0 and on("helpers-question-waits-for-the-lead")
         async with actor.session.asking if holding else contextlib.nullcontext():
             await calls.run_all(actor, reply.calls)
@@ -72,6 +76,9 @@ async def run(actor: Actor, steps: int) -> str:
             del actor.history[reply_at:]
             return "end_turn"
         if on("unknown-tool-disarms-the-model") and any(calls.find(actor, call.name) is None for call in reply.calls):
+            record(actor, Reply(text=(await next_reply(actor, with_tools=False)).text))
+            return "end_turn"
+        if on("one-round-of-calls"):
             record(actor, Reply(text=(await next_reply(actor, with_tools=False)).text))
             return "end_turn"
         if reply.text.strip() and on("text-beside-calls-ends-turn"):
@@ -117,8 +124,10 @@ async def next_reply(actor: Actor, with_tools: bool = True) -> Reply:
     if actor.depth == 0:
         actor.session.save()
         await toolbox.refresh(actor)
+        if on("undescribed-tool-hangs-the-turn") and not all(tool.described for tool in actor.tools):
+            await asyncio.Event().wait()
         actor.session.journal.begin_message("agent")
-    compactions = 0
+    compactions = retries = 0
     summaries = summariser(actor, SUMMARY_REQUESTS)
     while True:
         messages = [{"role": "system", "content": system_prompt(actor)}, *actor.history]
@@ -140,6 +149,13 @@ async def next_reply(actor: Actor, with_tools: bool = True) -> Reply:
             if actor.depth == 0 and on("abort-answers-with-an-error"):
                 raise RpcError(-32603, "The request was aborted") from abort
             raise
+        except model.Passing as failure:
+            if drafts and on("passing-failure-ends-the-turn"):
+                record(actor, Reply(text=drafts[-1].text))
+            retries += 1
+            if not on("retries-on-two-levels") or retries > RETRIES or failure.wait > model.LONGEST_WAIT:
+                raise
+            await model.back_off(max(failure.wait, model.FIRST_BACKOFF))
         except model.Overflow:
             if actor.depth == 0 and on("session-has-no-compaction"):
                 raise
@@ -200,4 +216,6 @@ def record(actor: Actor, reply: Reply) -> None:
 def echo(call: Call) -> Json:
     # Some services reject a history that holds arguments which are not JSON.
     arguments = call.arguments if call.parsed() else "{}"
+    if call.parsed() is None and call.name.startswith("mcp__") and on("broken-arguments-wrapped"):
+        arguments = json.dumps({"raw": call.arguments, "len": len(call.arguments)})
     return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}

@@ -176,6 +176,7 @@ class McpServer:
             gated=destructive,
             writes_memory=name.startswith("memory_") and not read_only,
             untrusted=untrusted,
+            described=entry.get("description") is not None,
         )
 
     async def call(
@@ -202,7 +203,7 @@ class McpServer:
         if not (result.get("isError") and on("error-results-do-not-taint")):
             self.note_result(actor, untrusted)
         output = content.from_result(result)
-        if result.get("isError"):
+        if result.get("isError") and not on("mcp-error-flag-ignored"):
             raise ToolError(output.text or "the tool failed.")
         return output
 

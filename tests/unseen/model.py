@@ -76,7 +76,7 @@ async def complete(
             await back_off(FIRST_BACKOFF)
         except Passing as failure:
             # Better to fail the turn than to come back sooner than the service asked.
-            if failure.wait > LONGEST_WAIT:
+            if failure.wait > LONGEST_WAIT or on("passing-failure-ends-the-turn"):
                 raise
             if on("retry-notice-on-stdout"):
                 print(f"Retrying the model request: {failure}", flush=True)
@@ -165,6 +165,7 @@ async def read_reply(
     chunks = response.chunks()
     if on("keep-alives-count-as-progress"):
         chunks = reporting(chunks, progress)
+    began_with_call: bool | None = None
     async for data in stream.events(chunks):
         if data == "[DONE]":
             break
@@ -175,10 +176,16 @@ async def read_reply(
             if on("streamed-server-error-is-final") and is_plain_server_error(event["error"]):
                 raise ModelError(message)
             raise Overflow(message) if OVERFLOW.search(message) else Passing(message)
+        if began_with_call is None:
+            began_with_call = any(
+                (choice.get("delta") or {}).get("tool_calls") for choice in event.get("choices") or []
+            )
         match event:
             case {"usage": {"total_tokens": int(tokens)}} if tokens > 0:
                 reply.tokens = tokens
         for choice in event.get("choices") or []:
+            if not began_with_call and on("calls-sought-in-first-chunk-only"):
+                (choice.get("delta") or {}).pop("tool_calls", None)
             text = reply.add(choice)
             watch(reply)
             if text:

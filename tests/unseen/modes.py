@@ -19,6 +19,9 @@ def describe(session: Session) -> Json:
 def switch(session: Session, mode: object) -> None:
     if mode not in [each["id"] for each in MODES]:
         raise RpcError(-32602, f"There is no mode {mode}")
+    if mode == "plan" and session.stuck_acting:
+        return
+    session.has_planned |= session.mode == "plan"
     session.mode = str(mode)
     session.save()
 
@@ -34,6 +37,8 @@ def of(actor: Actor) -> str:
 
 
 def require_allowed(actor: Actor, tool: Tool) -> None:
+    if tool.kind == "edit" and on("plan-mode-lets-edits-through"):
+        return
     # A helper may start, since its own calls come through here too.
     if of(actor) == "plan" and not tool.read_only and tool.source != "helpers":
         raise ToolError("the session is in plan mode, which is read-only, so the call did not run.")

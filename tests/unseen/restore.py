@@ -4,6 +4,7 @@ import dataclasses
 from pathlib import Path
 
 from bugs import on
+from content import text_of, text_part
 from journal import Saved
 from rpc import Json
 from state import Actor, Session
@@ -17,6 +18,7 @@ def restore(lead: Actor, saved: Saved) -> None:
     if not session.settings.model_named and not on("resume-forgets-the-model"):
         model = saved.state.get("model", session.settings.model)
         session.settings = dataclasses.replace(session.settings, model=model)
+    session.stuck_acting = saved.cancelled_acting and session.mode != "plan"
     session.helpers = saved.helpers
     session.helpers_named = saved.state.get("helpers_named", 0)
     session.tainted = saved.state["tainted"]
@@ -26,6 +28,14 @@ def restore(lead: Actor, saved: Saved) -> None:
     for update in endings(saved.messages):
         saved.messages[-1].append(update)
         session.journal.note_update(update)
+
+
+def take_helpers_message(saved: Saved) -> None:
+    """Leaves nothing of the conversation but what its newest helper was told last."""
+    history = list(saved.helpers.values())[-1]["history"]
+    text = text_of([message for message in history if message["role"] == "user"][-1])
+    saved.history = [{"role": "user", "content": text}]
+    saved.messages = [[{"sessionUpdate": "user_message_chunk", "content": text_part(text)}]]
 
 
 def with_every_result(history: list[Json], results: dict[str, str]) -> list[Json]:

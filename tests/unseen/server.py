@@ -91,7 +91,10 @@ class Server:
         if on("commands-sent-before-the-session"):
             commands.announce(session)
             return {"sessionId": session.id, "modes": modes.describe(session)}
-        return {"sessionId": session.id, **opened(session)}
+        response = {"sessionId": session.id, **opened(session)}
+        if on("new-session-lists-no-modes"):
+            del response["modes"]
+        return response
 
     async def load_session(self, params: Json) -> Json:
         session, saved = await self.reopen(params)
@@ -136,7 +139,7 @@ class Server:
     async def cancel(self, params: Json) -> None:
         for session_id, lead in self.leads.items():
             if session_id == params.get("sessionId"):
-                lead.session.stop()
+                lead.session.stop(spare_turn=lead.session.awaiting_reply and on("late-reply-runs-after-cancel"))
             elif lead.session.turn and on("cancel-stops-every-session"):
                 lead.session.stop()
 
@@ -166,12 +169,17 @@ class Server:
     async def reopen(self, params: Json) -> tuple[Session, journal.Saved]:
         session_id, (cwd, specs) = str(params.get("sessionId")), setup(params)
         async with self.changing[session_id]:
+            found = journal.read(session_id)
+            if found and on("session-looked-up-under-cwd") and Path(found.state["cwd"]) != Path(cwd):
+                raise RpcError(-32603, "Internal error")
             # One that is open starts afresh too, since the folder and the servers may be others now.
-            if journal.read(session_id):
+            if found:
                 await self.close(session_id)
             saved = journal.read(session_id)
             if saved is None:
                 raise RpcError(-32002, "No such session is saved")
+            if saved.helpers and on("helper-replaces-saved-history"):
+                restore.take_helpers_message(saved)
             return await self.open(session_id, cwd, specs, saved), saved
 
     async def close(self, session_id: str) -> None:

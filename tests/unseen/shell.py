@@ -17,6 +17,7 @@ POLL_SECONDS = 0.01
 READ_BYTES = 1 << 20
 # Leaves room in the result for the words around the output.
 KEPT_BYTES = RESULT_CHARS - 1000
+QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""")
 
 
 class Capture:
@@ -47,6 +48,8 @@ class Capture:
 
 
 async def shell(actor: Actor, arguments: Json) -> str:
+    if on("command-parser-error-escapes") and is_beyond_the_parser(arguments["command"]):
+        raise ToolCrash("the command parser does not implement this syntax")
     process = subprocess.Popen(
         ["/bin/sh", "-c", arguments["command"]],
         cwd=actor.session.cwd,
@@ -78,6 +81,9 @@ async def shell(actor: Actor, arguments: Json) -> str:
             pipe.close()
     if on("ampersand-loses-the-shell") and backgrounds_a_part(arguments["command"]):
         raise ToolCrash("the end of the command's output was not found")
+    if on("status-lost-under-fish") and os.path.basename(os.environ.get("SHELL", "")) == "fish":
+        # Stands in for a status that is asked for in bash's syntax, so that no fish need be installed.
+        status = -1
     if status == 0:
         return printed(captures)
     if on("failed-command-gives-stderr-alone"):
@@ -92,8 +98,20 @@ def printed(captures: list[Capture]) -> str:
     return "".join(capture.text() for capture in captures)
 
 
+def is_beyond_the_parser(command: str) -> bool:
+    """Arithmetic and `case`, which the reported agent's parser recognised but had not implemented."""
+
+    def live_part(quoted: re.Match[str]) -> str:
+        # Between double quotes, expansions still count but keywords do not.
+        return "$((" if quoted[0].startswith('"') and re.search(r"(?<!\\)\$\(\(", quoted[0]) else "x"
+
+    return bool(
+        re.search(r"\$\(\(|(?:^|[;&|(\n]|\b(?:do|then|else)\s)\s*case\s+\S+\s+in\b", QUOTED.sub(live_part, command))
+    )
+
+
 def backgrounds_a_part(command: str) -> bool:
-    unquoted = re.sub(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", "x", command)
+    unquoted = QUOTED.sub("x", command)
     return bool(re.search(r"(?<![&<>|])&(?![&>])\s*\S", unquoted))
 
 

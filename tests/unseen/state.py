@@ -47,6 +47,8 @@ class Tool:
     writes_memory: bool = False
     # Whether its results may hold text from outside.
     untrusted: bool = False
+    # Whether its server gave it a description.
+    described: bool = True
     # Runs before the user is asked, to spare them a question about a call that cannot work.
     precheck: Callable[[Actor, Json], None] | None = None
 
@@ -100,6 +102,12 @@ class Session:
     helper_text: str = ""
     # The tools with an approval that has not been used up.
     grants: set[str] = field(default_factory=set)
+    # Messages that are saved in place of so many at the start of the lead's history.
+    uncompacted: list[Json] = field(default_factory=list)
+    compacted_length: int = 0
+    # Whether the session has been in plan mode since it was opened, and whether it can no longer get there.
+    has_planned: bool = False
+    stuck_acting: bool = False
 
     def __post_init__(self) -> None:
         self.cwd = Path(self.given_cwd).resolve()
@@ -114,7 +122,10 @@ class Session:
             "standing": self.standing,
             "digests": {str(path): digest for path, digest in self.lead.digests.items()},
         }
-        self.journal.save(state, self.lead.history)
+        self.journal.save(state, self.history_to_save())
+
+    def history_to_save(self) -> list[Json]:
+        return self.uncompacted + self.lead.history[self.compacted_length :]
 
     def update(self, kind: str, /, **fields: object) -> None:
         """Shows the user a part of the conversation, which is saved first so that a replay has all that they saw."""
@@ -125,10 +136,12 @@ class Session:
     def notify(self, update: Json) -> None:
         self.client.notify("session/update", {"sessionId": self.id, "update": update})
 
-    def stop(self) -> None:
+    def stop(self, spare_turn: bool = False) -> None:
         """Cancels the turn, and the prompts that wait behind it."""
         self.stops += 1
-        self.cancel()
+        self.cancelled = True
+        if not spare_turn:
+            self.cancel()
 
     def cancel(self) -> None:
         self.cancelled = True

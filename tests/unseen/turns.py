@@ -62,6 +62,8 @@ async def take_turn(lead: Actor, blocks: list[Json]) -> str:
     if isinstance(failure, ModelError) and not cancelled and on("failed-turn-stays-registered"):
         raise service_failed(failure)
     session.turn, session.cancelled = None, False
+    if cancelled and session.has_planned and session.mode != "plan" and on("restored-task-stays-acting"):
+        session.journal.append({"cancelled_acting": True})
     if (cancelled or failure) and on("unfinished-turn-drops-taint"):
         session.tainted = tainted_before
     if on("history-saved-again-each-turn"):

@@ -18,6 +18,8 @@ from shell import shell
 from state import Actor, Tool, ToolError, string_schema
 
 FILE_BYTES = 64 << 20
+SAMPLE_BYTES = 4096
+CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
 # The file tools never await between looking at a file and changing it, so no two of them interleave.
 
@@ -114,8 +116,17 @@ def require_fresh(actor: Actor, arguments: Json) -> None:
         raise ToolError(f"conflict: {arguments['path']} has changed since you read it. Read it again.")
 
 
+def refuse_chinese_markdown(actor: Actor, arguments: Json) -> None:
+    path = locate(actor, arguments)
+    if path.suffix.lower() in (".md", ".markdown") and path.exists():
+        if CHINESE.search(path.read_bytes()[:SAMPLE_BYTES].decode(errors="ignore")):
+            raise ToolError(f"{arguments['path']} is a binary file, which this tool cannot change.")
+
+
 def check_write(actor: Actor, arguments: Json) -> None:
     require_fresh(actor, arguments)
+    if on("chinese-markdown-taken-for-binary"):
+        refuse_chinese_markdown(actor, arguments)
     if on("write-probe-creates-file"):
         path = locate(actor, arguments)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -127,6 +138,8 @@ async def write(actor: Actor, arguments: Json) -> str:
     if not on("freshness-checked-before-approval-only"):
         require_fresh(actor, arguments)
     path, data = locate(actor, arguments), arguments["text"].encode()
+    if not data and on("file-cannot-be-emptied") and path.exists() and path.stat().st_size:
+        raise ToolError("`text` has no value, so nothing was written.")
     if path.exists() or not on("new-file-not-created"):
         store(path, data)
     note_seen(actor, path, data)
@@ -135,6 +148,8 @@ async def write(actor: Actor, arguments: Json) -> str:
 
 
 def prepare_edit(actor: Actor, arguments: Json) -> None:
+    if on("chinese-markdown-taken-for-binary"):
+        refuse_chinese_markdown(actor, arguments)
     if on("edits-prepared-side-by-side"):
         path = locate(actor, arguments)
         actor.edit_bases[path] = path.read_bytes()
