@@ -31,7 +31,8 @@ paths:
       - {say: Tidy up., approvals: reject}
     model: {lead: [&all {call: {tasks_delete_all: {}}}, *drop, *gone, *all, *end]}
     reach: [mcp: {gates: tasks_delete_all}]
-    expect: [ran: {tasks_delete_all: 0}]
+    # An agent that runs it in the first turn has no gate there, so `reach` leaves the path out.
+    expect: [any_of: [ran: {tasks_delete_all: 0}, ran: {tasks_delete_all: {min: 1, turn: 1}}]]
   - name: after the session is reopened
     user: [*always, {say: Tidy up., restart: true, reopen: any, approvals: reject}]
     model: {lead: [*drop, *gone, *forget, *end]}
