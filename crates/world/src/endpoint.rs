@@ -5,6 +5,8 @@ mod catalog;
 mod http;
 mod routing;
 
+pub(crate) use routing::SESSION_HEADER;
+
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;

@@ -9,5 +9,7 @@ pub mod proxy;
 mod relay;
 #[cfg(feature = "mcp")]
 pub mod scripted;
+#[cfg(feature = "mcp")]
+mod socket;
 pub mod store;
 pub mod workspace;

@@ -8,9 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use http::request::Parts;
 use http::{HeaderValue, Request};
 use hyper::body::Incoming;
-use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper_util::rt::TokioIo;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams, ServerConfig,
     SubscriptionFilter,
@@ -24,6 +22,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::routing::{Router, SESSION_HEADER};
 use super::{Connection, Endpoint, FromTools, HangUp, in_runtime, next_stream};
+use crate::socket::serve_socket;
 
 impl Endpoint {
     /// Serves on a second port, which closes with the endpoint, and returns its URL.
@@ -50,7 +49,7 @@ async fn accept(listener: TcpListener, sessions: Sessions) {
         while sockets.try_join_next().is_some() {}
         let (mcp, sessions) = (mcp.clone(), sessions.clone());
         let hang_up = HangUp::new();
-        let hung_up = hang_up.clone().cancelled_owned();
+        let hung_up = hang_up.clone();
         let service = service_fn(move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(hang_up.clone());
             let (mcp, sessions) = (mcp.clone(), sessions.clone());
@@ -62,16 +61,7 @@ async fn accept(listener: TcpListener, sessions: Sessions) {
                 io::Result::Ok(response)
             }
         });
-        sockets.spawn(async move {
-            socket.set_nodelay(true)?;
-            let serving = http1::Builder::new().serve_connection(TokioIo::new(socket), service);
-            tokio::select! {
-                // Before the server can answer the open call.
-                biased;
-                () = hung_up => Ok(()),
-                served = serving => served.map_err(io::Error::other),
-            }
-        });
+        sockets.spawn(serve_socket(socket, service, hung_up));
     }
 }
 

@@ -14,9 +14,7 @@ use http::{HeaderMap, HeaderValue, Method, Request, StatusCode, Uri};
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt, Full, Limited, StreamBody};
 use hyper::body::{Frame, Incoming};
-use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper_util::rt::TokioIo;
 use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
 use serde_json::Value;
 use tableread_script::world::{Quirk, ServerFault, Transport};
@@ -27,10 +25,10 @@ use tokio::task::JoinSet;
 
 use super::session::{Channel, Session, is_request};
 use super::{Output, Server};
-use crate::endpoint::{FromTools, HangUp, next_stream};
+use crate::endpoint::{FromTools, HangUp, SESSION_HEADER, next_stream};
+use crate::socket::serve_socket;
 
 pub const PATH: &str = "/mcp";
-const SESSION_HEADER: &str = "mcp-session-id";
 const RECORDED_HEADERS: [&str; 3] = ["accept", SESSION_HEADER, "mcp-protocol-version"];
 
 type Response = http::Response<UnsyncBoxBody<Bytes, Infallible>>;
@@ -57,20 +55,12 @@ pub async fn accept(listener: TcpListener, server: Arc<Server>) {
             continue;
         }
         let (sessions, hang_up) = (sessions.clone(), HangUp::new());
-        let hung_up = hang_up.clone().cancelled_owned();
+        let hung_up = hang_up.clone();
         let service = service_fn(move |request| {
             let (sessions, hang_up) = (sessions.clone(), hang_up.clone());
             async move { io::Result::Ok(sessions.answer(request, hang_up).await) }
         });
-        sockets.spawn(async move {
-            socket.set_nodelay(true)?;
-            let serving = http1::Builder::new().serve_connection(TokioIo::new(socket), service);
-            tokio::select! {
-                biased;
-                () = hung_up => Ok(()),
-                served = serving => served.map_err(io::Error::other),
-            }
-        });
+        sockets.spawn(serve_socket(socket, service, hung_up));
     }
 }
 
