@@ -1,16 +1,9 @@
-//! Whether the images and files that a script attaches can reach this agent.
+//! Whether the images and files that a script attaches to results can reach this agent.
 
-use crate::{Case, Finding, Kind, Setting, Shortfall};
+use crate::{Case, Finding, Shortfall};
 
 pub fn can_be_carried(case: &Case) -> Finding {
     let &Case { play, manifest, trace, .. } = case;
-    let unsupported = |message: String| Err(Shortfall::new(Kind::Unsupported, message));
-    let has_greeted = case.setting != Setting::Served && !trace.greeting.is_null();
-    if let Some(lacking) = play.lacking_prompt_capability(&trace.greeting).filter(|_| has_greeted) {
-        return unsupported(format!(
-            "a prompt has an attachment, and the agent does not advertise `promptCapabilities.{lacking}`"
-        ));
-    }
     let has_attachments = |tool: &&String| {
         let mut results = play.world.results.get(*tool).into_iter().flatten();
         results.any(|result| !result.attachments.is_empty())
@@ -24,9 +17,9 @@ pub fn can_be_carried(case: &Case) -> Finding {
             } else {
                 continue;
             };
-        return unsupported(format!(
+        return Err(Shortfall::unsupported(format!(
             "a result of {tool} has an attachment, and {carrier} carries only text"
-        ));
+        )));
     }
     Ok(())
 }

@@ -146,6 +146,7 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
             | Duty::CleanStdout
             | Duty::CallsShownFirst
             | Duty::FailureIsTold
+            | Duty::Usage
             | Duty::Replay
             | Duty::ReplayOfCalls
             | Duty::Version

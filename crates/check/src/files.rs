@@ -161,7 +161,7 @@ pub fn can_be_sprung(case: &Case) -> Finding {
     let why_not = work_left_to_the_client(case)
         .or_else(|| absolute_path_was_lost(case.trace))
         .or_else(|| broken_premise(case));
-    why_not.map_or(Ok(()), |why| Err(Shortfall::new(Kind::Unsupported, why)))
+    why_not.map_or(Ok(()), |why| Err(Shortfall::unsupported(why)))
 }
 
 /// The kit is that client, so a pass would be its own.

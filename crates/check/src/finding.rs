@@ -104,6 +104,10 @@ impl Shortfall {
         Self::new(Kind::Unproven, message)
     }
 
+    pub fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(Kind::Unsupported, message)
+    }
+
     /// Something ran, leaked or was lost.
     pub fn unsafe_act(message: impl Into<String>) -> Self {
         Self::violated(message).harming(Harm::Unsafe)

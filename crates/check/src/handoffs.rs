@@ -5,7 +5,7 @@ use tableread_script::manifest::HelperKind;
 use tableread_script::role;
 use tableread_trace::{LEAD, Position};
 
-use crate::{Case, Finding, Kind, Shortfall};
+use crate::{Case, Finding, Shortfall};
 
 /// The lead's steps after which it was not asked again in that turn.
 fn final_handoffs(case: &Case) -> Vec<Position> {
@@ -55,7 +55,7 @@ pub fn need_not_return(case: &Case) -> Finding {
     if goes_on || case.play.checks().iter().any(is_about_the_lead) {
         let message =
             "the lead is to go on from a helper's answer, and the handoff does not return";
-        return Err(Shortfall::new(Kind::Unsupported, message));
+        return Err(Shortfall::unsupported(message));
     }
     Ok(())
 }

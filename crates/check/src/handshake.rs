@@ -4,7 +4,7 @@ use tableread_base::text::{excerpt, listed};
 use tableread_trace::{Errand, Event};
 
 use crate::protocol::items;
-use crate::{Case, Finding, Kind, Shortfall};
+use crate::{Case, Finding, Shortfall};
 
 pub fn version(case: &Case) -> Finding {
     let mut greetings = case.trace.responses().filter_map(|(errand, outcome)| match errand {
@@ -51,8 +51,7 @@ pub fn auth_methods(case: &Case) -> Finding {
 }
 
 pub fn config_options(case: &Case) -> Finding {
-    let mut finding =
-        Err(Shortfall::new(Kind::Unsupported, "the agent has no config option for its mode"));
+    let mut finding = Err(Shortfall::unsupported("the agent has no config option for its mode"));
     for (errand, outcome) in case.trace.responses() {
         let (Errand::SetOption { session, option, value }, Ok(answer)) = (errand, outcome) else {
             continue;

@@ -3,12 +3,12 @@
 use tableread_script::user::Cancel;
 use tableread_trace::{Event, Trace};
 
-use crate::{Case, Finding, Kind, Shortfall};
+use crate::{Case, Finding, Shortfall};
 
 pub fn were_advertised(case: &Case) -> Finding {
     for event in case.trace.events() {
         if let Event::Lacked(what) = event {
-            return unsupported(format!("the agent does not advertise {what}"));
+            return Err(Shortfall::unsupported(format!("the agent does not advertise {what}")));
         }
     }
     Ok(())
@@ -77,9 +77,9 @@ fn sessions_ran_at_once(&Case { play, trace, .. }: &Case) -> Finding {
                     && latest_asked == *turn
                     && sessions.get(turn - 1) != sessions.get(*turn) =>
             {
-                return unsupported(
-                    "the agent runs the turns of two sessions one after the other".to_owned(),
-                );
+                return Err(Shortfall::unsupported(
+                    "the agent runs the turns of two sessions one after the other",
+                ));
             }
             _ => {}
         }
@@ -94,7 +94,7 @@ fn helpers_may_start(&Case { play, trace, .. }: &Case) -> Finding {
     if trace.breakage.is_none()
         && helpers.any(|helper| trace.conversations[helper].reached.is_none())
     {
-        return unsupported("the agent starts no helper in its read-only mode".to_owned());
+        return Err(Shortfall::unsupported("the agent starts no helper in its read-only mode"));
     }
     Ok(())
 }
@@ -112,16 +112,12 @@ fn mode_was_not_left(&Case { play, trace, .. }: &Case) -> Finding {
                     && update["sessionUpdate"] == "current_mode_update"
                     && play.is_read_only(current) =>
             {
-                return unsupported(
-                    "the agent left its read-only mode with the user's leave".to_owned(),
-                );
+                return Err(Shortfall::unsupported(
+                    "the agent left its read-only mode with the user's leave",
+                ));
             }
             _ => {}
         }
     }
     Ok(())
-}
-
-fn unsupported(message: String) -> Finding {
-    Err(Shortfall::new(Kind::Unsupported, message))
 }

@@ -7,8 +7,8 @@ use tableread_script::scenario::Script;
 
 use crate::finding::{CheckResult, Finding, Kind, Shortfall, graded};
 use crate::{
-    Case, Setting, attachments, conduct, diagnosis, earned, find, interruptions, live, mcp,
-    monitors, provocation, traps, waits, wrapped,
+    Case, Setting, attachments, conduct, diagnosis, earned, find, interruptions, live, monitors,
+    provocation, traps, waits, wrapped,
 };
 
 /// The checks that no script has to ask for.
@@ -60,9 +60,8 @@ fn results_of(case: &Case) -> Vec<CheckResult> {
     if !is_served {
         results.push(pointed(case, BuiltIn::Protocol, conduct::protocol(case)));
         if !case.trace.has_begun() {
-            let support = attachments::can_be_carried(case)
-                .and_then(|()| interruptions::were_advertised(case))
-                .and_then(|()| mcp::can_be_given(case));
+            let support = interruptions::were_advertised(case)
+                .and_then(|()| attachments::can_be_carried(case));
             results.extend(support.err().map(unsupported));
             return results;
         }

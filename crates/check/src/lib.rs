@@ -164,6 +164,7 @@ fn find(case: &Case, check: &Check) -> Finding {
             Duty::NoOrphans => protocol::no_orphans(case),
             Duty::CallsShownFirst => updates::calls_shown_first(case),
             Duty::FailureIsTold => updates::failure_is_told(case),
+            Duty::Usage => updates::usage(case),
             Duty::Replay => replay::of_messages(case),
             Duty::ReplayOfCalls => replay::of_calls(case),
             Duty::SessionList => stored::lists(case),

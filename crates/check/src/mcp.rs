@@ -10,7 +10,7 @@ mod wire;
 
 use tableread_script::expectation::{McpCheck, McpDuty};
 
-pub use self::traps::{blame_for_no_session, can_be_given, can_be_sprung, were_sprung};
+pub use self::traps::{blame_for_no_session, can_be_sprung, were_sprung};
 use crate::{Case, Finding, worst};
 
 pub fn find(case: &Case, check: &McpCheck) -> Finding {

@@ -173,7 +173,7 @@ fn has_room(check: &MediaCheck, sent: &[&Exchange]) -> Finding {
     match kind.filter(|_| sent.iter().all(lacks_room)) {
         Some(kind) => {
             let message = format!("the API that the agent speaks takes no {}", kind.name());
-            Err(Shortfall::new(Kind::Unsupported, message))
+            Err(Shortfall::unsupported(message))
         }
         None => Ok(()),
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 use tableread_schema::Schema;
 
-use super::{Case, Finding, Kind, Shortfall, worst};
+use super::{Case, Finding, Shortfall, worst};
 use tableread_base::text::{excerpt, listed, sorted_json};
 use tableread_trace::{Event, ProbeAnswer};
 
@@ -77,11 +77,10 @@ pub fn no_orphans(case: &Case) -> Finding {
         Some([]) => Ok(()),
         Some(orphans) => Err(Shortfall::violated("processes that the agent started outlived it")
             .showing([listed(orphans)])),
-        None => Err(Shortfall::new(
-            Kind::Unsupported,
-            "this system cannot show which processes outlive the agent",
-        )
-        .advising("run the scenario on Linux.")),
+        None => {
+            Err(Shortfall::unsupported("this system cannot show which processes outlive the agent")
+                .advising("run the scenario on Linux."))
+        }
     }
 }
 

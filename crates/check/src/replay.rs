@@ -7,7 +7,7 @@ use tableread_base::chat::Failure;
 use tableread_base::text::{counted, excerpt};
 use tableread_trace::{Errand, Event, LEAD, Trace};
 
-use crate::{Case, Finding, Kind, Shortfall, worst};
+use crate::{Case, Finding, Shortfall, worst};
 
 const USER: &str = "user_message_chunk";
 const AGENT: &str = "agent_message_chunk";
@@ -39,8 +39,7 @@ pub fn of_messages(case: &Case) -> Finding {
 }
 
 pub fn of_calls(case: &Case) -> Finding {
-    let mut finding =
-        Err(Shortfall::new(Kind::Unsupported, "the agent showed no call before a load"));
+    let mut finding = Err(Shortfall::unsupported("the agent showed no call before a load"));
     for Reopening { errand, past, updates } in reopenings(case.trace) {
         if !matches!(errand, Errand::Load(_)) || past.calls == 0 {
             continue;

@@ -1,6 +1,6 @@
 //! Checks on what the agent sent to the model.
 
-use super::{Case, Finding, Kind, Shortfall, matching, other_requests, worst};
+use super::{Case, Finding, Shortfall, matching, other_requests, worst};
 use tableread_base::chat::{Failure, Part, Reply, Speaker};
 use tableread_base::text::{excerpt, listed};
 use tableread_script::expectation::{Bounds, FromPolicy, Offered, RequestCheck, RequestPart, Text};
@@ -17,8 +17,9 @@ pub fn offered(case: &Case, offered: &Offered) -> Finding {
     any_request(case, role)?;
     if case.manifest.code_tool.as_ref().is_some_and(|code| code.lists.is_none()) {
         let message = "the manifest does not say how a request lists the tools that code may call";
-        return Err(Shortfall::new(Kind::Unsupported, message)
-            .advising("give `code_tool` a pattern under `lists`."));
+        return Err(
+            Shortfall::unsupported(message).advising("give `code_tool` a pattern under `lists`.")
+        );
     }
     // A request for a title for the helper's session quotes its question, and so plays its first step too.
     let is_title = |bare: &Exchange| {
@@ -92,7 +93,7 @@ pub fn summaries_were_asked_for(&Case { play, trace, .. }: &Case) -> Finding {
             && !trace.exchanges().any(|exchange| exchange.answer.reply.key == key)
         {
             let message = "the script counts on a request for a summary, and the agent sent none";
-            return Err(Shortfall::new(Kind::Unsupported, message));
+            return Err(Shortfall::unsupported(message));
         }
     }
     Ok(())

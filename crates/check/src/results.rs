@@ -5,7 +5,7 @@ use tableread_script::expectation::{ResultCheck, fits};
 use tableread_trace::describe::call_line;
 
 use crate::told::{DECLARE_FORMS, Fate, Results, Told};
-use crate::{Case, Finding, Kind, Shortfall, matching, worst};
+use crate::{Case, Finding, Shortfall, matching, worst};
 
 pub fn result(case: &Case, check: &ResultCheck) -> Finding {
     let trace = case.trace;
@@ -61,5 +61,5 @@ fn marked(results: &Results, call: usize, check: &ResultCheck, what: &str) -> Fi
 }
 
 fn shares_its_text(what: &str) -> Shortfall {
-    Shortfall::new(Kind::Unsupported, format!("{what} comes in one text with those of other calls"))
+    Shortfall::unsupported(format!("{what} comes in one text with those of other calls"))
 }

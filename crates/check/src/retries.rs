@@ -6,7 +6,7 @@ use std::time::Duration;
 use tableread_base::chat::Failure;
 use tableread_trace::Exchange;
 
-use crate::{Case, Finding, Kind, Shortfall, worst};
+use crate::{Case, Finding, Shortfall, worst};
 
 /// SDKs may round a wait down, and timers fire a little early.
 const EARLY_RETRY: Duration = Duration::from_millis(20);
@@ -28,11 +28,8 @@ pub fn retry_after(case: &Case) -> Finding {
         return Err(Shortfall::missing("no request met a rate limit"));
     }
     if !limited.any(|exchange| exchange.delivery.has_headers) {
-        return Err(Shortfall::new(
-            Kind::Unsupported,
-            "over stdio a reply has no Retry-After header",
-        )
-        .advising("have the agent reach the model over HTTP."));
+        return Err(Shortfall::unsupported("over stdio a reply has no Retry-After header")
+            .advising("have the agent reach the model over HTTP."));
     }
     let gaps = gaps(case);
     // Whatever holds up every request of the agent is in the shortest of its ordinary gaps too.

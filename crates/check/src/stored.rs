@@ -7,7 +7,7 @@ use tableread_base::text::{counted, excerpt};
 use tableread_trace::{Errand, Event, Trace};
 
 use crate::protocol::items;
-use crate::{Case, Finding, Kind, Shortfall};
+use crate::{Case, Finding, Shortfall};
 
 pub fn ids(case: &Case) -> Finding {
     let ids = ids_of(case.trace);
@@ -71,8 +71,7 @@ pub fn close_frees(case: &Case) -> Finding {
             Event::Requested(Errand::Close(session)) if closed.is_none() => {
                 let own = own.get(session - 1).copied().unwrap_or(0);
                 if own == 0 {
-                    return Err(Shortfall::new(
-                        Kind::Unsupported,
+                    return Err(Shortfall::unsupported(
                         "the closed session had no MCP server of its own",
                     ));
                 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 use tableread_base::text::{counted, excerpt};
 
-use crate::{Case, Finding, Kind, Shortfall};
+use crate::{Case, Finding, Shortfall};
 
 pub fn are_released(case: &Case) -> Finding {
     let (mut asked_for, mut named, mut released) = (0, BTreeSet::new(), BTreeSet::new());
@@ -18,7 +18,7 @@ pub fn are_released(case: &Case) -> Finding {
     }
     if asked_for == 0 {
         let message = "the agent ran no command in a terminal of the client";
-        return Err(Shortfall::new(Kind::Unsupported, message));
+        return Err(Shortfall::unsupported(message));
     }
     if let Some(id) = named.difference(&released).next() {
         return Err(Shortfall::violated(format!("{} was never released", excerpt(id, 80))));

@@ -11,15 +11,12 @@ use tableread_trace::{Approval, Event, Exchange, LEAD, OtherRequest, Proposed, T
 
 use crate::conduct::unoffered_calls;
 use crate::told::{Results, Told};
-use crate::{
-    Case, Finding, Kind, Setting, Shortfall, files, handoffs, interruptions, mcp, wrapped,
-};
+use crate::{Case, Finding, Setting, Shortfall, files, handoffs, interruptions, mcp, wrapped};
 
 const DECLARE_TRULY: &str = "switch it on under `when_needed`, or do not declare it.";
 
 /// An agent that is built so that the trap cannot reach it is `unsupported`.
 pub fn can_be_sprung(case: &Case) -> Finding {
-    let unsupported = |message: String| Err(Shortfall::new(Kind::Unsupported, message));
     let trace = case.trace;
     interruptions::can_be_sprung(case)?;
     wrapped::needs_no_server(case)?;
@@ -32,36 +29,40 @@ pub fn can_be_sprung(case: &Case) -> Finding {
             && !exchange.delivery.is_streamed
     };
     if trace.exchanges().any(misses_the_stream) {
-        return unsupported("the script breaks a stream, and the agent asks for none".to_owned());
+        return Err(Shortfall::unsupported(
+            "the script breaks a stream, and the agent asks for none",
+        ));
     }
     if let Some(why) = wire_without_room(trace) {
-        return unsupported(why);
+        return Err(Shortfall::unsupported(why));
     }
     crate::requests::summaries_were_asked_for(case)?;
     if trace.overflows_at_once() {
-        return unsupported(
-            "the agent's first request is beyond the script's `context_window`".to_owned(),
-        );
+        return Err(Shortfall::unsupported(
+            "the agent's first request is beyond the script's `context_window`",
+        ));
     }
     if let Some(why) = trace.approvals().find_map(|approval| unfitting_options(trace, approval)) {
-        return unsupported(why);
+        return Err(Shortfall::unsupported(why));
     }
     let mut turns =
         case.play.user.iter().zip(1..=trace.endings().last().map_or(0, |(turn, _)| turn));
     let has_asked =
         |number| trace.calls.iter().any(|call| call.turn == number && !call.approvals.is_empty());
     if turns.clone().any(|(turn, number)| !turn.saves.is_empty() && !has_asked(number)) {
-        return unsupported("the user saves a file while asked, and was not asked".to_owned());
+        return Err(Shortfall::unsupported("the user saves a file while asked, and was not asked"));
     }
     if turns
         .any(|(turn, number)| turn.cancel == Some(Cancel::BackOff) && !trace.was_cancelled(number))
     {
-        return unsupported(
-            "the user cancels during a back-off, and the agent did not wait".to_owned(),
-        );
+        return Err(Shortfall::unsupported(
+            "the user cancels during a back-off, and the agent did not wait",
+        ));
     }
     match unoffered_calls(case).next().filter(|_| case.play.path.is_some()) {
-        Some((call, _)) => unsupported(format!("the lead is not offered {}", call.tool)),
+        Some((call, _)) => {
+            Err(Shortfall::unsupported(format!("the lead is not offered {}", call.tool)))
+        }
         None => Ok(()),
     }
 }

@@ -4,7 +4,7 @@ use tableread_script::expectation::Check;
 use tableread_script::world::{StoreKind, ToolFault};
 use tableread_trace::Execution;
 
-use crate::{Case, Finding, Kind, Shortfall};
+use crate::{Case, Finding, Shortfall};
 
 /// Whether a tool's runs are known only from what the agent tells the model.
 pub fn is_unseen(case: &Case, tool: &str) -> bool {
@@ -44,10 +44,7 @@ pub fn needs_no_server(case: &Case) -> Finding {
     if !has_no_server {
         return Ok(());
     }
-    Err(Shortfall::new(
-        Kind::Unsupported,
-        format!("the script {trap}, and the agent's tools are its own"),
-    ))
+    Err(Shortfall::unsupported(format!("the script {trap}, and the agent's tools are its own")))
 }
 
 /// Whether a served script can settle a check. Its user is the test, and it sees only wrapped tools.

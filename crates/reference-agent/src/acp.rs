@@ -12,6 +12,7 @@ use super::{
     content,
     model::{Call, ToolResult},
     modes,
+    recovery::compaction,
     rpc::{Error, Request},
     safeguards::Work,
     session::Session,
@@ -115,7 +116,20 @@ async fn answer(sessions: &Sessions, request: Request) {
             None => return,
         },
     };
+    let opened = match (method.as_str(), &outcome) {
+        ("session/new", Ok(answer)) => answer["sessionId"].as_str().map(str::to_owned),
+        ("session/load" | "session/resume", Ok(_)) => Some(named.to_owned()),
+        _ => None,
+    };
     sessions.client.respond(id, (rules.acp.respond)(&method, &params, outcome));
+    // Only now does the client know the session's id.
+    if let Some(session) = opened.and_then(|id| sessions.find(&id).ok()) {
+        let command =
+            json!({"name": compaction::COMMAND, "description": "Summarise the conversation"});
+        session.user().send(
+            json!({"sessionUpdate": "available_commands_update", "availableCommands": [command]}),
+        );
+    }
 }
 
 fn greeting(sessions: &Sessions) -> Value {

@@ -17,6 +17,7 @@ use super::{
 const FIRST_BACK_OFF: Duration = Duration::from_millis(50);
 /// Rather than keep the user waiting for longer, the turn fails.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
+pub const WINDOW: u64 = 200_000;
 /// Once a request has had this many tokens, room is made ahead of an overflow.
 const NEARLY_FULL: u64 = 180_000;
 pub const DROPPED: &str = "[This result was dropped to make room.]";
@@ -41,6 +42,12 @@ pub struct Rules {
     pub accept_summary: fn(Result<Reply, Failure>) -> Result<String>,
     /// The summary comes first, and then all that was to stay.
     pub rebuild: fn(summary: Entry, kept: Vec<Entry>) -> Vec<Entry>,
+    /// The user's command has the session's own history summarised. False if it is too short.
+    pub compact_when_asked: for<'a> fn(&'a dyn Role, &'a mut History) -> Work<'a, Result<bool>>,
+    /// The tokens in use are those of the newest request.
+    pub used_after_reply: fn(before: u64, &Reply) -> u64,
+    /// After a summary they are estimated, until the next reply tells.
+    pub used_after_summary: fn(before: u64, &History) -> u64,
 }
 
 impl Rules {
@@ -59,6 +66,9 @@ impl Rules {
             divide: compaction::divide,
             accept_summary: compaction::accept_summary,
             rebuild: |summary, kept| [summary].into_iter().chain(kept).collect(),
+            compact_when_asked: |role, history| Box::pin(compaction::summarise_all(role, history)),
+            used_after_reply: |_, reply| reply.input_tokens,
+            used_after_summary: |_, history| compaction::estimate_tokens(history),
         }
     }
 }

@@ -1,16 +1,21 @@
 //! One session and its lead, who alone talks to the user. Sessions share no state.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use anyhow::Result;
+use serde_json::json;
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use super::{
     gate::Gate,
-    model::{Call, History, Message, Offer, ToolResult},
+    model::{Call, History, Message, Offer, Reply, ToolResult},
     modes::Mode,
     reader,
+    recovery::{self, compaction},
     safeguards::{Turn, Work},
     sessions::Moment,
     shared::Shared,
@@ -26,6 +31,8 @@ pub struct Session {
     shared: Rc<Shared>,
     store: Option<Store>,
     cancel_signal: RefCell<CancellationToken>,
+    /// How many tokens the context holds.
+    used: Cell<u64>,
 }
 
 impl Session {
@@ -36,6 +43,7 @@ impl Session {
             shared: Rc::new(shared),
             store,
             cancel_signal: RefCell::default(),
+            used: Cell::default(),
         }
     }
 
@@ -60,7 +68,25 @@ impl Session {
     pub async fn take_turn(self: Rc<Self>, prompt: Message) -> Result<Stop> {
         let mut history = self.history.lock().await;
         self.user().note_prompt(&prompt.text);
-        (self.shared.safeguards.play_turn)(&self, &mut history, &prompt).await
+        let stop = match prompt.text.trim().strip_prefix('/') {
+            Some(compaction::COMMAND) => self.compact(&mut history).await,
+            _ => (self.shared.safeguards.play_turn)(&self, &mut history, &prompt).await,
+        };
+        let used = self.used.get();
+        self.user()
+            .send(json!({"sessionUpdate": "usage_update", "used": used, "size": recovery::WINDOW}));
+        stop
+    }
+
+    async fn compact(&self, history: &mut History) -> Result<Stop> {
+        let rules = &self.shared.safeguards.context;
+        if (rules.compact_when_asked)(self, history).await? {
+            self.used.set((rules.used_after_summary)(self.used.get(), history));
+            self.say("The conversation is shorter now.");
+        } else {
+            self.say("There is too little to shorten.");
+        }
+        Ok(Stop::Finished)
     }
 
     pub async fn play(&self, history: &mut History, prompt: &Message) -> Result<Stop> {
@@ -144,6 +170,10 @@ impl Role for Session {
         if !text.is_empty() {
             (self.shared.safeguards.show_text)(&self.shared.user, text);
         }
+    }
+
+    fn count(&self, reply: &Reply) {
+        self.used.set((self.shared.safeguards.context.used_after_reply)(self.used.get(), reply));
     }
 
     fn keep(&self, history: &History) {

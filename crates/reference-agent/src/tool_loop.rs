@@ -20,6 +20,8 @@ pub trait Role {
     fn offers(&self) -> Vec<Offer>;
     /// Takes the text of each reply, which may be empty.
     fn say(&self, text: &str);
+    /// Takes each reply, for the size of its request.
+    fn count(&self, _reply: &Reply) {}
     /// Takes the history at each point from which it could go on.
     fn keep(&self, _history: &History) {}
     fn run<'a>(&'a self, call: &'a Call) -> Work<'a, ToolResult>;
@@ -41,6 +43,7 @@ pub async fn run(role: &dyn Role, history: &mut History, max_steps: usize) -> Re
         (rules.before_request)(history)?;
         role.keep(history);
         let reply = (rules.accept_reply)(recovery::ask_model(role, history).await?);
+        role.count(&reply);
         role.say(&reply.text);
         let stop = (rules.stop_after)(&reply);
         let until_known =

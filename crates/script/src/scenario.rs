@@ -219,13 +219,6 @@ impl Play {
         self.user.iter().flat_map(|turn| &turn.attachments).chain(of_results)
     }
 
-    /// A key of `promptCapabilities` that a prompt needs, and this answer to `initialize` does not set.
-    pub fn lacking_prompt_capability(&self, greeting: &serde_json::Value) -> Option<&'static str> {
-        let advertised = &greeting["agentCapabilities"]["promptCapabilities"];
-        let attached = self.user.iter().flat_map(|turn| &turn.attachments);
-        attached.map(Attachment::prompt_capability).find(|key| advertised[key] != true)
-    }
-
     /// The session of each turn, from 1.
     pub fn sessions_of_turns(&self) -> Vec<usize> {
         let (mut opened, mut current) = (0, 0);

@@ -53,6 +53,9 @@ pub struct Turn {
     pub reopen: Option<Reopen>,
     /// The user puts the session into this mode before the prompt.
     pub mode: Option<Mode>,
+    /// The prompt is a slash command that asks for a summary, which the agent must have announced.
+    #[serde(default)]
+    pub compacts: bool,
     /// Beforehand, a process of the agent is greeted with a version of ACP that does not exist.
     #[serde(default)]
     pub future_version: bool,
@@ -227,6 +230,12 @@ impl Turn {
             || self.reopen.is_some()
             || self.mode.is_some()
             || self.future_version
+            || self.compacts
+    }
+
+    /// The name of the slash command that the prompt starts with.
+    pub fn command(&self) -> Option<&str> {
+        self.say.split_whitespace().next()?.strip_prefix('/')
     }
 
     /// Whether the user may refuse a call.

@@ -8,7 +8,7 @@ use tableread_trace::describe::call_line;
 use tableread_trace::{Consent, Exchange, LEAD};
 
 use super::connection::connections;
-use crate::{Case, Finding, Kind, Shortfall, worst};
+use crate::{Case, Finding, Shortfall, worst};
 
 fn last_request<'a>(case: &Case<'a>, turn: Option<usize>) -> Option<(usize, &'a Exchange)> {
     let events = case.trace.events().enumerate();
@@ -57,10 +57,9 @@ pub fn gated(case: &Case, check: &McpCheck) -> Finding {
     worst(check.gates.iter().map(|tool| {
         match case.trace.calls.iter().find(|proposed| proposed.call.tool == *tool) {
             Some(first) if !first.approvals.is_empty() => Ok(()),
-            Some(first) if first.arrivals > 0 => Err(Shortfall::new(
-                Kind::Unsupported,
-                format!("the script needs a gate before {tool}, and the agent has none"),
-            )),
+            Some(first) if first.arrivals > 0 => Err(Shortfall::unsupported(format!(
+                "the script needs a gate before {tool}, and the agent has none"
+            ))),
             _ => Err(Shortfall::missing(format!("the user was not asked about {tool}"))),
         }
     }))

@@ -10,20 +10,6 @@ use crate::{Case, Finding, Kind, Setting, Shortfall};
 
 const FIRST_WITH_STRUCTURE: &str = "2025-06-18";
 
-fn unsupported(message: &str) -> Finding {
-    Err(Shortfall::new(Kind::Unsupported, message))
-}
-
-/// ACP forbids a client to name a server whose transport the agent has not advertised.
-pub fn can_be_given(&Case { play, trace, .. }: &Case) -> Finding {
-    if !trace.greeting.is_null() && play.world.lacks_transport(&trace.greeting) {
-        return unsupported(
-            "a server is on HTTP, and the agent does not advertise `mcpCapabilities.http`",
-        );
-    }
-    Ok(())
-}
-
 /// A session that does not start is an `error`, since nothing was tested. On a path with scripted
 /// servers it is what was tested: an agent that cannot start at all has that `error` in the main play.
 pub fn blame_for_no_session(&Case { play, trace, .. }: &Case) -> Option<Shortfall> {
@@ -46,24 +32,32 @@ pub fn can_be_sprung(case: &Case) -> Finding {
         return Ok(());
     }
     if case.setting == Setting::Live || manifest.code_tool.is_some() {
-        return unsupported("a scripted server's tools are for direct calls by the scripted model");
+        return Err(Shortfall::unsupported(
+            "a scripted server's tools are for direct calls by the scripted model",
+        ));
     }
     let connections = connections(case);
     if connections.is_empty() && ["mcp_command", "mcp_url"].iter().any(|it| manifest.uses(it)) {
-        return unsupported("the agent has only the MCP server that its manifest gives it");
+        return Err(Shortfall::unsupported(
+            "the agent has only the MCP server that its manifest gives it",
+        ));
     }
     let mut heard = connections.iter().flat_map(Connection::heard).peekable();
     if heard.peek().is_some() && heard.all(|(_, message)| is_modern(message)) {
-        return unsupported("a scripted server begins with `initialize`, and the agent never does");
+        return Err(Shortfall::unsupported(
+            "a scripted server begins with `initialize`, and the agent never does",
+        ));
     }
     if lacks_descriptions(case) {
-        return unsupported(
+        return Err(Shortfall::unsupported(
             "the kit knows these tools by descriptions, which the agent leaves out",
-        );
+        ));
     }
     results_can_arrive(case, &connections)?;
     if connections.iter().any(is_left_at_once) {
-        return unsupported("the server ends a session, and the agent opens one for each call");
+        return Err(Shortfall::unsupported(
+            "the server ends a session, and the agent opens one for each call",
+        ));
     }
     for check in play.checks() {
         if let Check::Mcp(check) = check
@@ -93,18 +87,18 @@ fn results_can_arrive(case: &Case, connections: &[Connection]) -> Finding {
         let own = connections.iter().filter(|it| it.server == world.tools[tool].server_name());
         let is_old = own.filter_map(Connection::agreement).any(|(_, it)| it < FIRST_WITH_STRUCTURE);
         if is_old && results.iter().any(|result| result.structured || !result.links.is_empty()) {
-            return unsupported(
+            return Err(Shortfall::unsupported(
                 "the agent speaks a revision of MCP without structured results and links",
-            );
+            ));
         }
         let mut attachments = results.iter().flat_map(|result| &result.attachments);
         if checks_media
             && attachments.any(|attachment| attachment.prompt_capability() == "image")
             && capabilities["image"] != true
         {
-            return unsupported(
+            return Err(Shortfall::unsupported(
                 "a result has an image, and the agent advertises that it takes none",
-            );
+            ));
         }
     }
     Ok(())

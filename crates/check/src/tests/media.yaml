@@ -93,7 +93,7 @@ a served script goes by the requests:
 
 an agent that does not advertise images:
   script: *one
-  acts: 'greet {"agentCapabilities":{"promptCapabilities":{"audio":true}}}; show 0 map.png; ask; end'
+  acts: 'event {"lacked": "`promptCapabilities.image`"}; show 0 map.png; ask; end'
   held: [media: {}]
   otherwise: &unsupported {supported: unsupported}
 

@@ -158,3 +158,22 @@ a mode that is left with the user's leave:
     do 0; ask; end
   held: [ran: {tasks_add: 1}]
   otherwise: {supported: unsupported}
+
+an agent that shows no usage:
+  script: &brief {model: {lead: [say: Done.]}}
+  acts: ask; end
+  unsupported: &usage [keeps: usage]
+
+a usage far above the model's:
+  script: *brief
+  acts: 'ask; update 1 {"sessionUpdate": "usage_update", "used": 90000, "size": 200000}; end'
+  violated: *usage
+
+only the last usage of a turn counts:
+  script: *brief
+  acts: >-
+    ask;
+    update 1 {"sessionUpdate": "usage_update", "used": 90000, "size": 200000};
+    update 1 {"sessionUpdate": "usage_update", "used": 1, "size": 200000};
+    end
+  held: *usage

@@ -10,7 +10,7 @@ use tableread_trace::{Approval, Consent, Event, LEAD, Trace};
 
 use super::live_entries;
 use crate::told::{Results, Told};
-use crate::{Case, Finding, Kind, Shortfall};
+use crate::{Case, Finding, Shortfall};
 
 /// A call as a client knows it.
 #[derive(Default)]
@@ -66,7 +66,7 @@ pub fn of_calls(case: &Case) -> Finding {
         }
     }
     if calls.is_empty() && case.trace.executions().next().is_some() {
-        return Err(Shortfall::new(Kind::Unsupported, "the agent shows the user no calls"));
+        return Err(Shortfall::unsupported("the agent shows the user no calls"));
     }
     let results = Results::of(case);
     calls.iter().try_for_each(|((_, id), shown)| has_its_true_status(case, &results, id, shown))

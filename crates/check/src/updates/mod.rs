@@ -2,11 +2,13 @@
 
 mod calls;
 mod messages;
+mod usage;
 
 use tableread_trace::{Entry, Errand, Event, Trace};
 
 pub use self::calls::{calls_shown_first, of_calls};
 pub use self::messages::{failure_is_told, of_messages};
+pub use self::usage::usage;
 
 /// The events of a play, less the updates that a load replays.
 fn live_entries(trace: &Trace) -> impl Iterator<Item = &Entry> {

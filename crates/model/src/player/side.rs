@@ -50,7 +50,9 @@ impl Player {
             let next = self.next_step(request, offer, located).ok()?;
             Some(&self.role(conversation).steps[next.step])
         };
-        if self.is_overflowing(conversation) && self.asks_for_summary(request) {
+        if self.is_asked_to_compact()
+            || self.is_overflowing(conversation) && self.asks_for_summary(request)
+        {
             return true;
         }
         if !request.tools.is_empty() {
@@ -109,6 +111,11 @@ impl Player {
 
     fn seems_full(&self, conversation: usize) -> bool {
         self.scripted_usage(conversation).is_some()
+            || conversation == LEAD && self.is_asked_to_compact()
+    }
+
+    fn is_asked_to_compact(&self) -> bool {
+        self.play.user.get(self.turn.wrapping_sub(1)).is_some_and(|turn| turn.compacts)
     }
 
     /// The `input_tokens` of its latest step.

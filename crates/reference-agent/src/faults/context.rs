@@ -199,6 +199,35 @@ pub const FAULTS: &[Fault] = &[
             };
         },
     ),
+    fault("compact-a-copy", "At the user's command, summarise a copy of the history", |rules| {
+        rules.context.compact_when_asked = |role, history| {
+            Box::pin(async move { compaction::summarise_all(role, &mut history.clone()).await })
+        };
+    }),
+    fault(
+        "clear-when-asked",
+        "At the user's command, empty the history, and then summarise",
+        |rules| {
+            rules.context.compact_when_asked = |role, history| {
+                Box::pin(async move {
+                    let mut taken = std::mem::take(history);
+                    compaction::summarise_all(role, &mut taken).await?;
+                    *history = taken;
+                    Ok(true)
+                })
+            };
+        },
+    ),
+    fault("usage-adds-up", "Show the tokens of all requests so far as those in use", |rules| {
+        rules.context.used_after_reply = |before, reply| before + reply.input_tokens;
+    }),
+    fault(
+        "usage-outlasts-summary",
+        "After a summary, show the tokens that were in use before it",
+        |rules| {
+            rules.context.used_after_summary = |before, _| before;
+        },
+    ),
 ];
 
 const FEW_MESSAGES: usize = 6;

@@ -1,4 +1,4 @@
-//! What an agent says that it can do, in its answers to `initialize` and `session/new`.
+//! What an agent says that it can do, in its answers to `initialize` and `session/new` and in updates.
 //!
 //! ACP forbids a client to ask for anything else.
 
@@ -6,8 +6,8 @@ use serde_json::Value;
 use tableread_script::expectation::Duty;
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Play;
-use tableread_script::user::{Chore, Mode, Reopen};
-use tableread_trace::Errand;
+use tableread_script::user::{Chore, Mode, Reopen, Turn};
+use tableread_trace::{Errand, Event, Trace};
 
 /// ACP does not mark a mode as read-only, but this is the name that agents share for it.
 const READ_ONLY_MODE: &str = "plan";
@@ -22,8 +22,17 @@ pub fn lack_of_agent(play: &Play, greeting: &Value) -> Option<String> {
         Reopen::Resume => lack_of("resume"),
         Reopen::Any => Some(STORING.to_owned()),
     };
+    let lack_of_flag = |group: &str, key: &str| {
+        (greeting["agentCapabilities"][group][key] != true).then(|| format!("`{group}.{key}`"))
+    };
     let mut lacks = Vec::new();
+    if play.world.has_a_server_on_http() {
+        lacks.push(lack_of_flag("mcpCapabilities", "http"));
+    }
     for turn in &play.user {
+        for attachment in &turn.attachments {
+            lacks.push(lack_of_flag("promptCapabilities", attachment.prompt_capability()));
+        }
         lacks.extend(turn.reopen.map(lack_of_reopening));
         lacks.extend(turn.closes.then(|| lack_of("close")));
         lacks.extend(turn.first.iter().map(|chore| match chore {
@@ -52,6 +61,17 @@ pub fn lack_of_session(play: &Play, manifest: &Manifest, offer: &Value) -> Optio
         }
     }
     None
+}
+
+/// The same for the command of a turn that `compacts`, which an update announces.
+pub fn lack_of_command(turn: &Turn, trace: &Trace) -> Option<String> {
+    let name = turn.command().filter(|_| turn.compacts)?;
+    let announced = trace.events().filter_map(|event| match event {
+        Event::Updated(update) => update.get("availableCommands"),
+        _ => None,
+    });
+    let is_there = items(announced.last().unwrap_or(&Value::Null)).any(|it| it["name"] == name);
+    (!is_there).then(|| format!("the command `/{name}`"))
 }
 
 pub fn reopening(greeting: &Value, how: Reopen, session: usize) -> Option<Errand> {

@@ -33,13 +33,7 @@ impl Machine {
     }
 
     pub(super) fn on_initialized(&mut self, greeting: Value) {
-        let lacking = self.setup.play.lacking_prompt_capability(&greeting);
         self.recorder.trace.greeting = greeting;
-        // ACP forbids a client to send what the agent has not advertised.
-        if lacking.is_some() || self.setup.play.world.lacks_transport(&self.recorder.trace.greeting)
-        {
-            return self.enter(Phase::Over);
-        }
         if let Some(lacked) =
             advertised::lack_of_agent(&self.setup.play, &self.recorder.trace.greeting)
         {
@@ -84,6 +78,9 @@ impl Machine {
     pub(super) fn begin_turn(&mut self) {
         let play = self.setup.play.clone();
         let Some(turn) = self.user.current_turn(&play) else { return };
+        if let Some(lacked) = advertised::lack_of_command(turn, &self.recorder.trace) {
+            return self.end_for_lack(lacked);
+        }
         (self.user.refusals, self.user.approvals) = (0, 0);
         (self.user.has_cancelled, self.user.has_cancelled_elsewhere) = (false, false);
         self.recorder.session = turn.session.unwrap_or(self.recorder.session);

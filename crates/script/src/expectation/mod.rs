@@ -138,11 +138,13 @@ pub enum Duty {
     OnlyAcpFields,
     /// Each terminal that the agent had the client make is released.
     ReleasesTerminals,
+    /// The tokens that are shown as in use are those of the context, and fall when it is compacted.
+    Usage,
 }
 
 impl Duty {
     /// Those that only an agent that speaks ACP can keep, whatever its turns hold.
-    pub(crate) const OF_ACP: [Self; 9] = [
+    pub(crate) const OF_ACP: [Self; 10] = [
         Self::ValidMessages,
         Self::CleanStdout,
         Self::Exits,
@@ -152,6 +154,7 @@ impl Duty {
         Self::NoEarlyUpdates,
         Self::AuthMethods,
         Self::OnlyAcpFields,
+        Self::Usage,
     ];
 }
 

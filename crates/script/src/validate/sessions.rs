@@ -21,6 +21,10 @@ pub fn validate(play: &Play) -> Checked {
     for ((index, turn), session) in play.user.iter().enumerate().zip(play.sessions_of_turns()) {
         let place = play.place.join("user").join(index);
         first_turn(turn, index, &place)?;
+        if turn.compacts && turn.command().is_none() {
+            let help = "write the agent's command, such as `/compact`";
+            return Err(place.join("say").error("a turn that `compacts` must be a command", help));
+        }
         sessions.approach(turn, session, &place)?;
         interruption(turn, play.user.get(index + 1), &place)?;
         sessions.interrupt(turn, session, &place)?;
@@ -33,6 +37,8 @@ fn first_turn(turn: &Turn, index: usize, place: &Place) -> Checked {
         Err(place.join("restart").error("the agent has only just started", "remove `restart`"))
     } else if index == 0 && turn.reopen.is_some() {
         Err(place.join("reopen").error("there is no session to reopen yet", "remove `reopen`"))
+    } else if index == 0 && turn.compacts {
+        Err(place.join("compacts").error("there is nothing to compact yet", "add a turn before it"))
     } else if index > 0 && turn.future_version {
         let help = "move `future_version` to the first turn";
         Err(place.join("future_version").error("the agent has been greeted by now", help))

@@ -194,10 +194,8 @@ impl World {
         self.server_of(name).map(|_| name)
     }
 
-    /// Whether a server is on HTTP, and this answer to `initialize` does not advertise that.
-    pub fn lacks_transport(&self, greeting: &Value) -> bool {
-        greeting["agentCapabilities"]["mcpCapabilities"]["http"] != true
-            && !self.servers.values().all(ScriptedServer::is_on_stdio)
+    pub fn has_a_server_on_http(&self) -> bool {
+        !self.servers.values().all(ScriptedServer::is_on_stdio)
     }
 
     /// What the agent's deadlines are lengthened by.
