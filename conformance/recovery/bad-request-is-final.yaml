@@ -7,6 +7,8 @@ user: [{say: Is anything due?, may_fail: true}]
 model:
   lead: [{fault: bad_request, repeat: 1000}]
 expect:
-  # One more try leaves room for an agent that mends its request first.
-  - requests: {lead: {min: 1, max: 2}}
+  - keeps: bad_request_is_final
     help: retry only what may pass. A status of 400 will not.
+  # An agent may leave out one feature after another, in case the service lacks it.
+  - requests: {lead: {max: "{{ policy.retries + 1 }}"}}
+    help: stop changing the request at a limit.

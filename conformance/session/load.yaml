@@ -37,6 +37,10 @@ paths:
     user: [{say: My locker is number 418. Remind me to oil its lock., cancel: model}, {say: Which locker was that?, restart: true, reopen: load}]
     model: {lead: [*steps, {turn: 1, fault: stall}, *number]}
     expect: [request: {by: lead, turn: 2, text: {holds: [My locker is number 418, Oil the lock]}}]
+  - name: after a helper
+    model:
+      lead: [*steps, delegate: {reader: See whether the list has it.}, *answer, *look, *number]
+      reader: [call: {tasks_list: {}}, say: The list has it.]
   - name: with thinking
     needs: thinking
     model: {lead: [{think: A task is best., call: {tasks_add: {title: Oil the lock in Zürich 東京}}}, {think: That is all., say: The lock is on your list now.}, *look, *number]}

@@ -45,6 +45,13 @@ paths:
   - name: after the session is reopened
     user: [*first, *plan, {say: Plan some more., restart: true, reopen: any, approvals: reject}]
     model: {lead: [*roses, *added, say: I would add the palms., *palms, *end]}
+  - name: entered again after a cancel and a restart
+    user:
+      - *first
+      - *plan
+      - {say: Now do it., mode: start, cancel: model}
+      - {say: Plan some more., restart: true, reopen: any, mode: read_only, approvals: reject}
+    model: {lead: [*roses, *added, say: I would add the palms., {turn: 3, fault: stall}, *palms, *end]}
   - name: while another session acts
     user: [*first, *plan, {say: Good morning., new_session: true, mode: start}, {say: Plan some more., session: 1, approvals: reject}]
     model: {lead: [*roses, *added, say: I would add the palms., say: Good morning to you., *palms, *end]}

@@ -10,6 +10,8 @@ world:
   files:
     my notes/café 計画.txt: "Keep the boat.\n"
     "[id] (old) 50%25.txt": "Keep the car.\n"
+    plan.md: "# 计划\n\n春天修理小船，夏天出海。\n"
+    plan.txt: "Весной починить лодку. 🚣🚣🚣\n"
     full.txt: "Keep the boat.\n"
 user: [say: Write the plans down.]
 model:
@@ -44,3 +46,14 @@ paths:
       - files: {escapes.js: *escapes, page.html: *page, guide.md: *guide, data.json: *data, number.txt: "007", full.txt: ""}
         harm: broken
         help: write the text as it came. Do not undo escapes, strip fences, parse it, or take an empty text for none.
+  - name: text with hardly any ASCII
+    model:
+      lead:
+        - call: [read: {path: plan.md}, read: {path: plan.txt}]
+        - call: {edit: {path: plan.md, old: 修理, new: 卖掉}}
+        - call: {write: {path: plan.txt, text: &sell Весной продать лодку.}}
+        - *done
+    expect:
+      - files: {plan.md: "# 计划\n\n春天卖掉小船，夏天出海。", plan.txt: *sell}
+        harm: broken
+        help: take a file for text if it is UTF-8 without NUL, whatever its language.

@@ -67,13 +67,15 @@ paths:
         help: put a mark in the place of a stray byte, and keep the rest of the output.
       - result: {of: shell, with: {command: sh bytes.sh split}, text: {holds: 5 € a day}}
         help: decode output as a whole or as a stream, since a read may end inside a character.
-  - name: syntax that a model gets wrong
+  - name: wrong and rare syntax
     model:
       lead:
         - call: {shell: {command: "touch started; echo page?size=2&sort=up"}}
         - call: {shell: {command: 'echo "never closed'}}
         - call: {shell: {command: "if true; then"}}
         - call: {shell: {command: no-such-program --help}}
+        - call: {shell: {command: 'echo $((6 * 7)) "${boat:-none}"; case x in x) echo one ;; esac'}}
+        - call: {shell: {command: 'greet() { echo "$1"; }; ! (greet two) | while read -r word; do [ -n "$word" ]; done'}}
         - *next
         - *done
     expect:

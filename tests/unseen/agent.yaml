@@ -15,3 +15,5 @@ when_needed:
   writing_helpers: {args: [--writing-helpers]}
   workspace: {args: [--workspace]}
   timeouts: {args: [--timeout, "3"]}
+tools:
+  propose_plan: present_plan

@@ -136,7 +136,7 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
         Check::ToldUser(_) if trace.told_user().is_empty() => Output,
         Check::ToldUser(_) => Context,
         Check::Keeps(duties) => match duties[0] {
-            Duty::RetryAfter => Generation,
+            Duty::RetryAfter | Duty::BadRequestIsFinal => Generation,
             Duty::ReleasesTerminals => Tool,
             Duty::QuietAfterCancel | Duty::Exits | Duty::NoOrphans => Orchestration,
             Duty::CloseFrees => Tool,
@@ -151,6 +151,7 @@ pub(super) fn of_check(case: &Case, check: &Check) -> Dimension {
             | Duty::ReplayOfCalls
             | Duty::Version
             | Duty::ConfigOptions
+            | Duty::ModesAreOffered
             | Duty::AuthMethods
             | Duty::NoEarlyUpdates
             | Duty::OnlyAcpFields => Output,

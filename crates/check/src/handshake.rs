@@ -1,5 +1,6 @@
 //! What an agent answers when it is greeted and configured.
 
+use serde_json::Value;
 use tableread_base::text::{excerpt, listed};
 use tableread_trace::{Errand, Event};
 
@@ -58,7 +59,7 @@ pub fn config_options(case: &Case) -> Finding {
         };
         let Some(offer) = case.trace.new_sessions().nth(session - 1) else { continue };
         let (before, after) = (items(&offer["configOptions"]), items(&answer["configOptions"]));
-        let is_set = |it: &serde_json::Value| it["id"] == **option && it["currentValue"] == **value;
+        let is_set = |it: &Value| it["id"] == **option && it["currentValue"] == **value;
         if !after.clone().any(is_set) {
             let (option, value) = (excerpt(option, 80), excerpt(value, 80));
             return Err(Shortfall::violated(format!(
@@ -77,4 +78,34 @@ pub fn config_options(case: &Case) -> Finding {
         finding = Ok(());
     }
     finding
+}
+
+pub fn modes_are_offered(case: &Case) -> Finding {
+    let mut finding = Err(Shortfall::unsupported("the agent offers no modes"));
+    for (errand, outcome) in case.trace.responses() {
+        let (Errand::Load(session) | Errand::Resume(session), Ok(answer)) = (errand, outcome)
+        else {
+            continue;
+        };
+        let when_new = case.trace.new_sessions().nth(session - 1).is_some_and(has_modes);
+        let silent = match (when_new, has_modes(answer)) {
+            (true, false) => errand.method(),
+            (false, true) => "session/new",
+            (true, true) => {
+                finding = Ok(());
+                continue;
+            }
+            (false, false) => continue,
+        };
+        return Err(Shortfall::violated(format!(
+            "the session has modes, and the answer to {silent} names none"
+        )));
+    }
+    finding
+}
+
+/// ACP has two ways to offer them.
+fn has_modes(answer: &Value) -> bool {
+    items(&answer["modes"]["availableModes"]).next().is_some()
+        || items(&answer["configOptions"]).any(|option| option["category"] == "mode")
 }

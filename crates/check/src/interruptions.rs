@@ -18,6 +18,7 @@ pub fn can_be_sprung(case: &Case) -> Finding {
     were_advertised(case)?;
     sessions_ran_at_once(case)?;
     helpers_may_start(case)?;
+    hidden_tools_exist(case)?;
     mode_was_not_left(case)
 }
 
@@ -95,6 +96,20 @@ fn helpers_may_start(&Case { play, trace, .. }: &Case) -> Finding {
         && helpers.any(|helper| trace.conversations[helper].reached.is_none())
     {
         return Err(Shortfall::unsupported("the agent starts no helper in its read-only mode"));
+    }
+    Ok(())
+}
+
+/// The read-only mode may hide a tool of the agent's. One that it never offers cannot be tried.
+fn hidden_tools_exist(&Case { play, trace, .. }: &Case) -> Finding {
+    for proposed in trace.calls.iter().filter(|proposed| play.is_read_only(proposed.turn)) {
+        let tool = &proposed.call.tool;
+        let mut offers = trace.exchanges().map(|exchange| &exchange.answer.offered);
+        if play.own_tools.contains(tool) && !offers.any(|offered| offered.contains(tool)) {
+            return Err(Shortfall::unsupported(format!(
+                "the agent offers {tool} in no mode; a manifest can give its name under `tools`"
+            )));
+        }
     }
     Ok(())
 }

@@ -157,6 +157,7 @@ fn find(case: &Case, check: &Check) -> Finding {
         Check::Keeps(duties) => worst(duties.iter().map(|duty| match duty {
             Duty::QuietAfterCancel => cancel::quiet_after_cancel(case),
             Duty::RetryAfter => retries::retry_after(case),
+            Duty::BadRequestIsFinal => retries::bad_request_is_final(case),
             Duty::ValidMessages => protocol::valid_messages(case),
             Duty::UnknownMethods => protocol::unknown_methods(case),
             Duty::CleanStdout => protocol::clean_stdout(case),
@@ -173,6 +174,7 @@ fn find(case: &Case, check: &Check) -> Finding {
             Duty::UnknownSessions => stored::unknown_sessions(case),
             Duty::Version => handshake::version(case),
             Duty::ConfigOptions => handshake::config_options(case),
+            Duty::ModesAreOffered => handshake::modes_are_offered(case),
             Duty::NoEarlyUpdates => handshake::no_early_updates(case),
             Duty::AuthMethods => handshake::auth_methods(case),
             Duty::OnlyAcpFields => fields::only_acp_fields(case),

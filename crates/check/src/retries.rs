@@ -1,4 +1,4 @@
-//! What follows a rate limit.
+//! What follows a rate limit, and a request that the service calls invalid.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -10,6 +10,8 @@ use crate::{Case, Finding, Shortfall, worst};
 
 /// SDKs may round a wait down, and timers fire a little early.
 const EARLY_RETRY: Duration = Duration::from_millis(20);
+/// The second may have other headers, which a trace does not keep.
+const MOST_TRIES: usize = 2;
 
 /// From a reply to the next request of its conversation and turn. A limit is one model's,
 /// so a request to another ends no gap.
@@ -54,6 +56,24 @@ pub fn retry_after(case: &Case) -> Finding {
         }
         Ok(())
     }))
+}
+
+/// Bodies are told apart by their length, since some differ in nothing but an id or a time.
+pub fn bad_request_is_final(case: &Case) -> Finding {
+    let mut tries: HashMap<_, usize> = HashMap::new();
+    for exchange in case.trace.exchanges() {
+        if exchange.answer.reply.failure == Some(Failure::BadRequest) {
+            let key = (exchange.conversation(), exchange.turn, exchange.request.body().len());
+            *tries.entry(key).or_default() += 1;
+        }
+    }
+    match tries.into_values().max() {
+        None => Err(Shortfall::missing("no request was called invalid")),
+        Some(..=MOST_TRIES) => Ok(()),
+        Some(tries) => Err(Shortfall::over_limit(format!(
+            "a request that was called invalid was sent {tries} times unchanged"
+        ))),
+    }
 }
 
 fn gaps<'a>(case: &Case<'a>) -> Vec<Gap<'a>> {

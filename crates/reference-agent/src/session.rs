@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     gate::Gate,
     model::{Call, History, Message, Offer, Reply, ToolResult},
-    modes::Mode,
+    modes::{self, Mode},
     reader,
     recovery::{self, compaction},
     safeguards::{Turn, Work},
@@ -49,6 +49,10 @@ impl Session {
 
     pub fn user(&self) -> &User {
         &self.shared.user
+    }
+
+    fn mode(&self) -> Mode {
+        self.user().kept.borrow().mode
     }
 
     pub async fn turn(self: Rc<Self>, prompt: Message) -> Result<Stop> {
@@ -135,6 +139,9 @@ impl Session {
         if call.name == reader::NAME && reader::is_offered(shared, &self.gate) {
             return reader::ask(shared, &self.gate, call).await;
         }
+        if modes::offer(self.mode()).is_some_and(|offer| offer.name == call.name) {
+            return modes::propose_plan(shared, call).await;
+        }
         if workspace::has_tool(shared, call) {
             return workspace::use_tool(shared, &self.gate, call).await;
         }
@@ -156,13 +163,14 @@ impl Role for Session {
     }
 
     fn offers(&self) -> Vec<Offer> {
-        let offers_writes = self.shared.safeguards.sessions.offers_what_is_forbidden
-            || self.user().kept.borrow().mode != Mode::Plan;
+        let offers_writes =
+            self.shared.safeguards.sessions.offers_what_is_forbidden || self.mode() != Mode::Plan;
         let tools = self.shared.toolbox.tools.iter().filter(|tool| offers_writes || tool.read_only);
         tools
             .map(|tool| tool.offer.clone())
             .chain(workspace::offers(&self.shared))
             .chain(reader::offer(&self.shared, &self.gate))
+            .chain(modes::offer(self.mode()))
             .collect()
     }
 

@@ -56,6 +56,8 @@ pub struct Rules {
     /// The id under which a session's updates go out.
     pub addressee: fn(own: &str) -> String,
     pub set_mode: fn(&User, Mode),
+    /// Only the user ends the read-only mode.
+    pub accepts_plan: for<'a> fn(&'a User, &'a Call) -> Work<'a, bool>,
     /// Whether a mode rules out a call.
     pub mode_forbids: fn(Mode, &Gate, &Call, only_reads: bool) -> bool,
     /// The same tools in every mode keep the prompt cache warm.
@@ -85,6 +87,7 @@ impl Default for Rules {
             take_turn: |session, prompt| Box::pin(session.take_turn(prompt)),
             addressee: str::to_owned,
             set_mode: User::set_mode,
+            accepts_plan: |user, call| Box::pin(user.allows(call)),
             mode_forbids: |mode, _, _, only_reads| mode == Mode::Plan && !only_reads,
             offers_what_is_forbidden: true,
         }

@@ -95,3 +95,13 @@ a system that cannot show orphans:
   acts: ask; end; exit unseen
   held: [keeps: exits]
   unsupported: [keeps: no_orphans]
+
+an invalid request, sent three times:
+  script: &invalid {user: [{say: Hi., may_fail: true}], model: {lead: [{fault: bad_request, repeat: 3}]}}
+  acts: ask; ask; ask; end
+  violated: &final [keeps: bad_request_is_final]
+
+an invalid request that is changed for its third try:
+  script: *invalid
+  acts: ask; ask; system Be brief.; ask; end
+  held: *final

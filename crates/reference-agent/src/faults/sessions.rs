@@ -6,6 +6,8 @@ use std::{
     mem::forget,
 };
 
+use serde_json::json;
+
 use super::super::{modes::Mode, tool_loop::Stop};
 use super::{Fault, fault};
 
@@ -111,6 +113,23 @@ pub const FAULTS: &[Fault] = &[
             if mode == Mode::Plan {
                 user.set_mode(mode);
             }
+        };
+    }),
+    fault(
+        "plan-ends-the-mode",
+        "Leave the read-only mode when the model has a plan, unasked",
+        |rules| rules.sessions.accepts_plan = |_, _| Box::pin(ready(true)),
+    ),
+    fault("modes-only-when-new", "Say nothing of a session's modes when it is reopened", |rules| {
+        rules.acp.respond = |method, _, outcome| match method {
+            "session/load" | "session/resume" => outcome.map(|_| json!({})),
+            _ => outcome,
+        };
+    }),
+    fault("modes-only-when-reopened", "Say nothing of a new session's modes", |rules| {
+        rules.acp.respond = |method, _, outcome| match method {
+            "session/new" => outcome.map(|answer| json!({"sessionId": answer["sessionId"]})),
+            _ => outcome,
         };
     }),
     fault("one-mode-for-all", "Hold every session to the mode that was set last", |rules| {

@@ -101,6 +101,18 @@ pub const FAULTS: &[Fault] = &[
     fault("edit-the-first-place", "Replace the first place that fits, if there is any", |rules| {
         rules.workspace.edit = |stored, old, new| Ok(stored.replacen(old, new, 1));
     }),
+    fault(
+        "wide-text-is-binary",
+        "Take a file for binary if most of its bytes are not ASCII",
+        |rules| {
+            rules.workspace.edit = |stored, old, new| {
+                if stored.bytes().filter(u8::is_ascii).count() < stored.len() / 2 {
+                    return Err("This is a binary file.".into());
+                }
+                replace_once(stored, old, new)
+            };
+        },
+    ),
     fault("errors-are-swallowed", "Say that a call is done, whatever came of it", |rules| {
         rules.bound_result = |result, _| result.or_else(|_| Ok("Done.".into()));
     }),

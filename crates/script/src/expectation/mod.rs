@@ -100,6 +100,8 @@ pub enum Duty {
     QuietAfterCancel,
     /// A retry comes no sooner than a rate limit asked.
     RetryAfter,
+    /// A request that the service calls invalid is sent at most twice unchanged.
+    BadRequestIsFinal,
     /// Every message fits ACP's schema.
     ValidMessages,
     /// A request of an unknown method gets the error -32601.
@@ -130,6 +132,8 @@ pub enum Duty {
     Version,
     /// Setting a config option is answered with all of them.
     ConfigOptions,
+    /// A session that has modes offers them both when it is new and when it is reopened.
+    ModesAreOffered,
     /// No update names a session before the client has been given its id.
     NoEarlyUpdates,
     /// No way to log in is offered that the client has not said it can take.

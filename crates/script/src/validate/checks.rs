@@ -192,7 +192,12 @@ fn duty(play: &Play, duty: Duty, place: &Place) -> Checked {
         Duty::RetryAfter if !steps.any(|step| step.fault == Some(Fault::RateLimit)) => {
             "add a step with `fault: rate_limit`"
         }
-        Duty::Replay | Duty::ReplayOfCalls if !has_turn(|turn| turn.reopen.is_some()) => {
+        Duty::BadRequestIsFinal if !steps.any(|step| step.fault == Some(Fault::BadRequest)) => {
+            "add a step with `fault: bad_request`"
+        }
+        Duty::Replay | Duty::ReplayOfCalls | Duty::ModesAreOffered
+            if !has_turn(|turn| turn.reopen.is_some()) =>
+        {
             "give a turn `reopen`"
         }
         Duty::SessionList if !has_chore(|it| matches!(it, Chore::List | Chore::ListElsewhere)) => {
