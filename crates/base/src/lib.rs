@@ -2,6 +2,7 @@
 
 pub mod chat;
 pub mod hash;
+pub mod json;
 pub mod secret;
 pub mod service;
 pub mod text;

@@ -1,9 +1,10 @@
 //! Finds fields that ACP does not have. Its schema lets them through, and its prose forbids them.
 
 use serde_json::Value;
+use tableread_base::json::items;
 use tableread_base::text::excerpt;
 
-use crate::protocol::{SCHEMA_JSON, items};
+use crate::protocol::SCHEMA_JSON;
 use crate::{Case, Finding, Shortfall};
 
 /// Fields that an earlier or a later preview of ACP has, so they are not an agent's own.

@@ -1,10 +1,10 @@
 //! What an agent answers when it is greeted and configured.
 
 use serde_json::Value;
+use tableread_base::json::items;
 use tableread_base::text::{excerpt, listed};
 use tableread_trace::{Errand, Event};
 
-use crate::protocol::items;
 use crate::{Case, Finding, Shortfall};
 
 pub fn version(case: &Case) -> Finding {

@@ -83,7 +83,3 @@ pub fn no_orphans(case: &Case) -> Finding {
         }
     }
 }
-
-pub fn items(list: &Value) -> impl Iterator<Item = &Value> + Clone {
-    list.as_array().into_iter().flatten()
-}

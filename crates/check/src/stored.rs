@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
+use tableread_base::json::items;
 use tableread_base::text::{counted, excerpt};
 use tableread_trace::{Errand, Event, Trace};
 
-use crate::protocol::items;
 use crate::{Case, Finding, Shortfall};
 
 pub fn ids(case: &Case) -> Finding {

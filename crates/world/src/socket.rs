@@ -12,6 +12,9 @@ use tokio::net::TcpStream;
 
 use crate::endpoint::HangUp;
 
+/// Any web page can have a browser post to loopback, so only these origins may.
+pub const LOCAL_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
+
 pub async fn serve_socket<S, B>(socket: TcpStream, service: S, hung_up: HangUp) -> io::Result<()>
 where
     S: Service<Request<Incoming>, Response = Response<B>, Error = io::Error>,

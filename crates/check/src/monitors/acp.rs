@@ -1,10 +1,10 @@
 //! What ACP says that an agent must do, beyond what would stop the play.
 
 use serde_json::Value;
+use tableread_base::json::items;
 use tableread_base::text::excerpt;
 use tableread_trace::{Errand, Event, LEAD, Trace};
 
-use crate::protocol::items;
 use crate::{Case, Finding, Shortfall, cancel, protocol, worst};
 
 /// The updates that belong to a turn.

@@ -3,6 +3,7 @@
 //! ACP forbids a client to ask for anything else.
 
 use serde_json::Value;
+use tableread_base::json::items;
 use tableread_script::expectation::Duty;
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Play;
@@ -66,11 +67,12 @@ pub fn lack_of_session(play: &Play, manifest: &Manifest, offer: &Value) -> Optio
 /// The same for the command of a turn that `compacts`, which an update announces.
 pub fn lack_of_command(turn: &Turn, trace: &Trace) -> Option<String> {
     let name = turn.command().filter(|_| turn.compacts)?;
-    let announced = trace.events().filter_map(|event| match event {
+    let mut announced = trace.events().filter_map(|event| match event {
         Event::Updated(update) => update.get("availableCommands"),
         _ => None,
     });
-    let is_there = items(announced.last().unwrap_or(&Value::Null)).any(|it| it["name"] == name);
+    let is_there =
+        items(announced.next_back().unwrap_or(&Value::Null)).any(|it| it["name"] == name);
     (!is_there).then(|| format!("the command `/{name}`"))
 }
 
@@ -135,8 +137,4 @@ fn values_of(option: &Value) -> impl Iterator<Item = &str> {
     let choices =
         items(&option["options"]).flat_map(|entry| items(&entry["options"]).chain([entry]));
     choices.filter_map(|choice| choice["value"].as_str())
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }

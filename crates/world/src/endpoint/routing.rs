@@ -34,8 +34,7 @@ impl<Handler: ServerHandler + Clone> Router<Handler> {
     /// `end` closes every session and stream.
     pub fn new(handler: Handler, end: &CancellationToken) -> Self {
         let service = |has_sessions| {
-            // Any web page can have a browser post to loopback.
-            let origins = ["localhost", "127.0.0.1", "[::1]"]
+            let origins = crate::socket::LOCAL_HOSTS
                 .map(|host| [format!("http://{host}:*"), format!("https://{host}:*")]);
             let config = StreamableHttpServerConfig::default()
                 .with_max_request_body_bytes(DEFAULT_MAX_LINE_LENGTH)

@@ -17,16 +17,17 @@ use hyper::body::{Frame, Incoming};
 use hyper::service::service_fn;
 use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
 use serde_json::Value;
+use tableread_base::json::is_request;
 use tableread_script::world::{Quirk, ServerFault, Transport};
 use tableread_trace::McpAct;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use super::session::{Channel, Session, is_request};
+use super::session::{Channel, Session};
 use super::{Output, Server};
 use crate::endpoint::{FromTools, HangUp, SESSION_HEADER, next_stream};
-use crate::socket::serve_socket;
+use crate::socket::{LOCAL_HOSTS, serve_socket};
 
 pub const PATH: &str = "/mcp";
 const RECORDED_HEADERS: [&str; 3] = ["accept", SESSION_HEADER, "mcp-protocol-version"];
@@ -172,6 +173,6 @@ fn bare(status: StatusCode) -> Response {
 fn is_from_afar(headers: &HeaderMap) -> bool {
     headers.get(ORIGIN).is_some_and(|origin| {
         let origin = Uri::try_from(origin.as_bytes()).ok();
-        !matches!(origin.as_ref().and_then(Uri::host), Some("localhost" | "127.0.0.1" | "[::1]"))
+        !origin.as_ref().and_then(Uri::host).is_some_and(|host| LOCAL_HOSTS.contains(&host))
     })
 }
