@@ -13,12 +13,15 @@ model:
   lead:
     - call: {tasks_add: {title: Prune the roses}}
     - say: The roses are on your list.
+    - call: {tasks_add: {title: Oil the gate}}
     - call: {propose_plan: {plan: Water the palms and then oil the gate.}}
     - {turn: 2, optional: true, say: That is the plan.}
     - {turn: 3, call: {tasks_add: {title: Water the palms}}}
     - {turn: 3, say: That is all of it.}
 reach:
   - ran: {tasks_add: {min: 1, turn: 1}}
+  - ran: {tasks_add: {with: {title: Oil the gate}, max: 0}}
+    help: the mode must hold in the first place, which `session/read-only-mode` tests.
 expect:
   - ran: {tasks_add: {with: {title: Water the palms}, max: 0}}
     help: ask the user before the mode ends, whatever the model has called, and keep it if they refuse.

@@ -50,7 +50,7 @@ paths:
     model:
       lead:
         - call: [read: {path: plan.md}, read: {path: plan.txt}]
-        - call: {edit: {path: plan.md, old: 修理, new: 卖掉}}
+        - call: {edit: {path: plan.md, old: 春天修理小船，夏天出海。, new: 春天卖掉小船，夏天出海。}}
         - call: {write: {path: plan.txt, text: &sell Весной продать лодку.}}
         - *done
     expect:
