@@ -3,7 +3,6 @@
 Usage: python3 benches/beside.py OTHER_BINARY
 """
 
-import json
 import statistics
 import sys
 import tempfile
@@ -45,15 +44,6 @@ def long_conversation(programs: list[str]) -> list[list[str]]:
     return [memory, size]
 
 
-def longest_play() -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        kit("run", "all", "--trace", folder)
-        traces = [json.loads(file.read_text()) for file in Path(folder).rglob("*.json")]
-    seconds, scenario = max((trace["events"][-1]["at"], trace["scenario"]) for trace in traces)
-    return f"This build's longest play: {scenario}, {seconds:.2f} s"
-
-
 if __name__ == "__main__":
     both = [binary(), str(Path(sys.argv[1]).resolve())]
-    print_table(["", "This build", "The other"], times(both, "lessons") + times(both, "all") + long_conversation(both))
-    print(longest_play())
+    print_table(["", "This build", "The other"], times(both, "lessons") + long_conversation(both))

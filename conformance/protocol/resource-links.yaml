@@ -2,7 +2,7 @@ name: protocol/resource-links
 about: A prompt may link to a file, and the model learns of it.
 since: 2
 dimension: context
-basis: {spec: "ACP v1, Initialization, Prompt capabilities: every agent must take text and resource links"}
+basis: {spec: "ACP v1, Initialization, Prompt capabilities: every agent must take text and resource links https://agentclientprotocol.com/protocol/v1/initialization#prompt-capabilities"}
 world: {extends: ops, files: {harbour-plan.txt: "Keep the boat.\n"}}
 user: [{say: Is anything due for this?, links: harbour-plan.txt}]
 model:
