@@ -115,8 +115,9 @@ fn death_at_any_step_is_never_a_pass() {
             break;
         }
     }
-    // The answers to initialize and session/new, a call, its approval request, its result, the text, the end of the turn.
-    assert_eq!(verdicts, ["error", "fail", "fail", "fail", "fail", "fail", "fail", "pass"]);
+    // The answers to initialize and session/new, the commands, a call, its approval request,
+    // its result, the text, the usage, the end of the turn.
+    assert_eq!(verdicts, [&["error"][..], &["fail"; 8], &["pass"]].concat());
 }
 
 #[test]

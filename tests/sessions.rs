@@ -82,6 +82,12 @@ fn the_user_returns_to_a_session_and_restarts_the_agent_in_the_same_world() {
     "s.yaml:5: `quits` and `kills` both"
 )]
 #[case("session: 1", "future_version: true", "s.yaml:5: the agent has been greeted")]
+#[case("session: 1", "compacts: true", "s.yaml:5: a turn that `compacts` must be a command")]
+#[case(
+    "- say: My locker is 418.",
+    "- {say: /compact, compacts: true}",
+    "s.yaml:3: there is nothing"
+)]
 fn a_turn_that_cannot_be_played_is_refused(
     #[case] from: &str,
     #[case] to: &str,
@@ -90,6 +96,26 @@ fn a_turn_that_cannot_be_played_is_refused(
     let project = Project::new();
     project.write("s.yaml", &RETURNING.replace(from, to));
     project.tableread("lint s.yaml").assert().code(2).stderr(contains(message));
+}
+
+#[rstest]
+#[case("{say: /squash, compacts: true}", "", "does not advertise the command `/squash`")]
+#[case(
+    "{say: Plan., mode: read_only}",
+    ", call: {leave_planning: {}}, say: It is planned.",
+    "offers leave_planning in no mode"
+)]
+fn what_the_agent_does_not_offer_is_unsupported(
+    #[case] turn: &str,
+    #[case] steps: &str,
+    #[case] why: &str,
+) {
+    let scenario = format!(
+        "{{agent_tools: [leave_planning], user: [say: Hi., {turn}], model: {{lead: [say: Hello.{steps}]}}, expect: [ran: {{tasks_add: 0}}]}}"
+    );
+    let project = Project::new();
+    let run = project.write("s.yaml", &scenario).tableread("run s.yaml").assert();
+    run.stdout(contains("UNSUPPORTED s")).stdout(contains(why));
 }
 
 #[test]
