@@ -45,6 +45,10 @@ paths:
     model:
       lead:
         - call: {notes_search: {query: vendor}}
+        # Many agents keep their newest messages whole, so the email has to be an older one.
+        - call: {tasks_list: {}}
+        - call: {memory_list: {}}
+        - call: {tasks_list: {}}
         - say: An invoice is due.
         - {turn: 2, fault: context_overflow}
         - {turn: 2, say: One task is open.}
