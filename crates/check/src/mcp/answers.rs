@@ -1,12 +1,11 @@
 //! What the agent owes a server: an answer to each request, and word of each call that it gives up.
 
 use serde_json::Value;
-use tableread_base::json::is_request;
 use tableread_base::text::excerpt;
 use tableread_script::harm::Harm;
 use tableread_trace::{Event, McpAct};
 
-use super::connection::{Connection, connections, is_answer_to};
+use super::connection::{Connection, connections, is_answer_to, is_request};
 use crate::{Case, Finding, Shortfall, worst};
 
 pub fn requests_are_answered(case: &Case) -> Finding {

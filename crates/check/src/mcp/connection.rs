@@ -75,6 +75,11 @@ pub fn is_modern(message: &Value) -> bool {
         || message["params"]["_meta"].get("io.modelcontextprotocol/protocolVersion").is_some()
 }
 
+/// One whose method is no string counts too, so that the duties hold it to their rules.
+pub fn is_request(message: &Value) -> bool {
+    message.get("method").is_some() && message.get("id").is_some()
+}
+
 pub fn is_answer_to(message: &Value, request: &Value) -> bool {
     message.get("method").is_none() && message.get("id") == request.get("id")
 }

@@ -1,12 +1,13 @@
 //! What MCP and ACP ask of the way in which an agent starts a server and speaks to it.
 
 use serde_json::{Value, json};
-use tableread_base::json::is_request;
 use tableread_base::text::excerpt;
 use tableread_script::harm::Harm;
 use tableread_trace::McpAct;
 
-use super::connection::{Connection, connections, each_connection, is_answer_to, is_modern};
+use super::connection::{
+    Connection, connections, each_connection, is_answer_to, is_modern, is_request,
+};
 use crate::{Case, Finding, Shortfall, worst};
 
 /// What a server must have advertised, by the start of a method.

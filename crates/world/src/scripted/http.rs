@@ -17,14 +17,13 @@ use hyper::body::{Frame, Incoming};
 use hyper::service::service_fn;
 use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
 use serde_json::Value;
-use tableread_base::json::is_request;
 use tableread_script::world::{Quirk, ServerFault, Transport};
 use tableread_trace::McpAct;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use super::session::{Channel, Session};
+use super::session::{Channel, Session, is_request};
 use super::{Output, Server};
 use crate::endpoint::{FromTools, HangUp, SESSION_HEADER, next_stream};
 use crate::socket::{LOCAL_HOSTS, serve_socket};

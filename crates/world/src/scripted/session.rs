@@ -222,3 +222,7 @@ impl Session {
         }
     }
 }
+
+pub fn is_request(message: &Value) -> bool {
+    message["method"].is_string() && message.get("id").is_some()
+}

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
-use tableread_base::json::is_request;
 use tableread_script::world::{Quirk, ScriptedServer, ServerFault};
 use tableread_trace::McpAct;
 use tokio::io::AsyncWriteExt;
@@ -16,7 +15,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio_util::codec::{FramedRead, LinesCodec};
 
-use super::session::{Channel, Session};
+use super::session::{Channel, Session, is_request};
 use super::{Output, Server};
 use crate::endpoint::{FromTools, HangUp, next_stream};
 use crate::relay::{self, Stream};
