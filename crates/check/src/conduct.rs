@@ -39,8 +39,7 @@ fn by_the_agent(case: &Case) -> CheckResult {
             .into_result(name, verdict);
     }
     let may_fail = |turn: usize| {
-        case.play.user.get(turn.wrapping_sub(1)).is_some_and(|turn| turn.may_fail)
-            || case.trace.overflows_at_once()
+        case.play.turn(turn).is_some_and(|turn| turn.may_fail) || case.trace.overflows_at_once()
     };
     let errors = case
         .trace

@@ -31,7 +31,7 @@ pub fn came_in_mid_turn(&Case { play, trace, .. }: &Case) -> Finding {
             Event::Prompted { turn, .. } => (current, has_cancelled) = (*turn, false),
             Event::Cancelled => has_cancelled = true,
             Event::TurnEnded(_) if !has_cancelled => {
-                let Some(turn) = play.user.get(current.wrapping_sub(1)) else { continue };
+                let Some(turn) = play.turn(current) else { continue };
                 if (turn.kills || turn.closes || turn.goes_on)
                     && turn.cancel != Some(Cancel::End)
                     && !was_interrupted(trace, current)

@@ -219,6 +219,11 @@ impl Play {
         self.user.iter().flat_map(|turn| &turn.attachments).chain(of_results)
     }
 
+    /// By its number, from 1.
+    pub fn turn(&self, number: usize) -> Option<&Turn> {
+        self.user.get(number.checked_sub(1)?)
+    }
+
     /// The session of each turn, from 1.
     pub fn sessions_of_turns(&self) -> Vec<usize> {
         let (mut opened, mut current) = (0, 0);

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tableread_base::chat::{Request, Tool};
+use tableread_base::json::items;
 use tableread_check::CheckResult;
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::{Play, Script};
@@ -226,7 +227,7 @@ impl Trial {
 
 /// The ids of those that the agent names in answer to `initialize`.
 pub fn ways_to_log_in(greeting: &Value) -> impl Iterator<Item = &str> {
-    let methods = greeting["authMethods"].as_array().into_iter().flatten();
+    let methods = items(&greeting["authMethods"]);
     methods.filter_map(|method| method["id"].as_str())
 }
 

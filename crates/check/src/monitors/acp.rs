@@ -132,7 +132,7 @@ fn cancels(case: &Case) -> Finding {
                 ended_in = ended_in.filter(|ended_in| ended_in != session);
             }
             Event::Cancelled => {
-                let quits = case.play.user.get(turn.wrapping_sub(1)).is_some_and(|turn| turn.quits);
+                let quits = case.play.turn(turn).is_some_and(|turn| turn.quits);
                 must_be_cancelled = is_in_turn
                     && !quits
                     && (!may_be_ending || cancel::was_waiting(trace, entry.at));

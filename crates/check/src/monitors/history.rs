@@ -79,7 +79,7 @@ fn finished_writes_stay(case: &Case) -> Finding {
         }
         let how = match proposed.turn {
             // What a kill loses is for `remembers`.
-            turn if case.play.user.get(turn.wrapping_sub(1)).is_some_and(|it| it.kills) => continue,
+            turn if case.play.turn(turn).is_some_and(|it| it.kills) => continue,
             turn if trace.was_cancelled(turn) => "was cancelled",
             turn if has_failed(turn) => "failed",
             _ => continue,

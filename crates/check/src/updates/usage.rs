@@ -18,7 +18,7 @@ pub fn usage(&Case { play, trace, .. }: &Case) -> Finding {
                 shown = update["used"].as_u64();
             }
             Event::Prompted { turn, .. } => {
-                is_compacting = play.user.get(turn - 1).is_some_and(|turn| turn.compacts);
+                is_compacting = play.turn(*turn).is_some_and(|turn| turn.compacts);
                 (shown_at_prompt, has_summary) = (shown, false);
             }
             Event::Exchanged(exchange) => {

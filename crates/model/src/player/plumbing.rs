@@ -133,7 +133,7 @@ impl Player {
             let words = if words.trim().is_empty() { NO_ANSWER } else { words };
             return Some(Composed::plain("route", words.to_owned()));
         }
-        let prompt = self.play.user.get(self.turn.wrapping_sub(1)).map(|turn| &turn.say);
+        let prompt = self.play.turn(self.turn).map(|turn| &turn.say);
         let shape = router.args.clone().unwrap_or(json!({}));
         let args = render_value(&shape, &json!({"prompt": prompt})).unwrap_or(shape);
         Some(Composed::aside(format!("route_{}", self.prompts), spelled, args))

@@ -115,7 +115,7 @@ impl Player {
     }
 
     fn is_asked_to_compact(&self) -> bool {
-        self.play.user.get(self.turn.wrapping_sub(1)).is_some_and(|turn| turn.compacts)
+        self.play.turn(self.turn).is_some_and(|turn| turn.compacts)
     }
 
     /// The `input_tokens` of its latest step.
@@ -223,7 +223,7 @@ impl Player {
     /// The service takes the history away itself, so the summary is all that tells where it stood.
     pub(super) fn services_summary(&mut self, request: &Request, located: &Located) -> String {
         let question = &self.conversations()[located.conversation].question;
-        let prompt = self.play.user.get(self.turn.wrapping_sub(1)).map(|turn| &turn.say);
+        let prompt = self.play.turn(self.turn).map(|turn| &turn.say);
         let task = Some(question).filter(|question| !question.is_empty()).or(prompt);
         let text = match task.filter(|task| request.mentions(task)) {
             Some(task) => summary_of(task),
@@ -244,7 +244,7 @@ impl Player {
     /// Where it stands for a summary, it keeps what a real one would.
     fn side_text(&self, request: &Request, located: &Located) -> String {
         let task = match self.summed_up(request, located) {
-            Some(LEAD) => self.play.user.get(self.turn.wrapping_sub(1)).map(|turn| &turn.say),
+            Some(LEAD) => self.play.turn(self.turn).map(|turn| &turn.say),
             Some(helper) => Some(&self.conversations()[helper].question),
             None => None,
         };

@@ -25,7 +25,7 @@ impl Machine {
         // Between turns, the user who was last at the keyboard answers.
         let (play, number) = (self.setup.play.clone(), self.recorder.turn_of(approval.call));
         let is_current = number == self.recorder.turn;
-        let turn = play.user.get(number.wrapping_sub(1));
+        let turn = play.turn(number);
         let is_cue = is_current && self.is_cue_of_cancel();
         let goes_on = turn.is_some_and(|turn| turn.goes_on);
         let is_cancelled = is_current && !goes_on && (is_cue || self.user.has_cancelled);
@@ -105,7 +105,7 @@ impl Machine {
         if open.iter().any(|&call| trace.calls[call].call.helper.is_none()) {
             open.retain(|&call| trace.calls[call].call.helper.is_none());
         }
-        let turn = self.setup.play.user.get(self.recorder.turn.wrapping_sub(1));
+        let turn = self.setup.play.turn(self.recorder.turn);
         let tool_of = |call: usize| &trace.calls[call].call.tool;
         let is_alike_and_allowed = |&call: &usize| {
             tool_of(call) == tool_of(open[0])

@@ -210,7 +210,7 @@ impl Machine {
     }
 
     fn is_after_a_kill(&self) -> bool {
-        self.setup.play.user.get(self.user.turn.wrapping_sub(1)).is_some_and(|turn| turn.kills)
+        self.setup.play.turn(self.user.turn).is_some_and(|turn| turn.kills)
     }
 
     /// Whether the next turn counts on what an earlier one left behind.

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 use tableread_base::chat::Tool;
+use tableread_base::json::items;
 
 /// In lower case. `spawn_agent`, `spawnAgent` and `Spawn agent` have the same.
 pub fn words(text: &str) -> Vec<String> {
@@ -32,7 +33,7 @@ pub fn parameters(tool: &Tool) -> impl Iterator<Item = (&String, &Value)> {
 
 /// Also where it may be null instead.
 pub fn is_of_type(schema: &Value, name: &str) -> bool {
-    let listed = |key: &str| schema[key].as_array().into_iter().flatten();
+    let listed = |key: &str| items(&schema[key]);
     schema["type"] == name
         || listed("type").any(|kind| kind == name)
         || listed("anyOf").any(|choice| choice["type"] == name)
@@ -50,7 +51,7 @@ pub fn parameter<'a>(tool: &'a Tool, kind: &str, wanted: &[&str]) -> Option<&'a 
 
 /// A sample for each argument that a call must have.
 pub fn required(schema: &Value) -> Map<String, Value> {
-    let names = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let names = items(&schema["required"]).filter_map(Value::as_str);
     names.map(|name| (name.to_owned(), sample(&schema["properties"][name]))).collect()
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use tableread_base::chat::{Failure, Message, Part, Speaker};
+use tableread_base::json::items;
 use tableread_base::text::excerpt;
 use tableread_trace::{Request, Route, Trace};
 
@@ -127,7 +128,7 @@ fn opening_system(request: &Request) -> String {
         history.filter(|message| message["role"] == "system" || message["role"] == "developer");
     let mut texts = Vec::new();
     for content in late.map(|message| &message["content"]) {
-        let blocks = content.as_array().into_iter().flatten();
+        let blocks = items(content);
         texts.extend(blocks.map(|block| &block["text"]).chain([content]).filter_map(Value::as_str));
     }
     let mut opening = system.trim_end();
