@@ -1,8 +1,9 @@
-//! Writing a file whole or not at all, and adding to one that others write too.
+//! Writing a file whole or not at all, adding to one that others write too, and finding those that
+//! a command names.
 
 use std::fs::{self, File};
 use std::io::{self, Write, stderr, stdout};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tableread_os::FileId;
 
@@ -18,6 +19,17 @@ enum Way {
     Stdout,
     Stderr,
     Append,
+}
+
+/// What may be a path in a word of a command, such as `--config=FILE` or a line for a shell.
+pub fn paths_in(word: &str) -> impl Iterator<Item = &Path> {
+    word.split(['=', ' ']).chain([word]).map(Path::new)
+}
+
+/// The files that a command names, when it starts in `folder`.
+pub fn named_in(command: &[String], folder: &Path) -> Vec<PathBuf> {
+    let paths = command.iter().flat_map(|word| paths_in(word));
+    paths.map(|path| folder.join(path)).filter(|path| path.is_file()).collect()
 }
 
 /// Writes all of `text` or leaves the old file as it was. A [shared](is_shared) file is added to.

@@ -70,10 +70,22 @@ fn a_shard_is_merged_whole() {
     assert_eq!(project.json("new.json")["results"], project.json("shard.json")["results"]);
 }
 
-#[test]
-fn a_bank_still_advises() {
-    let assert = thawed().tableread("run --set ask=nothing --bank bank.jsonl").assert();
+#[rstest]
+fn a_bank_opens_whole_advises_and_can_be_added_to(#[values("1", "2")] version: &str) {
+    let project = thawed();
+    let file = repository().join(format!("tests/frozen/{version}/bank.jsonl"));
+    let stored = std::fs::read_to_string(file).unwrap();
+    project.write("bank", &stored);
+    let shown = stdout(&project.tableread("bank bank scenario").assert().success());
+    assert_eq!(shown.matches("reward").count(), stored.matches(r#"{"case":"#).count());
+    let assert = project.tableread("run --set ask=nothing --bank bank").assert();
     assert.code(1).stdout(contains(r#"fixed by ask = "destructive""#));
+
+    let tune = "tune --guard scenario.yaml --bank bank --out tuned.yaml";
+    project.tableread(tune).assert().success();
+    assert!(project.read("bank").starts_with(&stored));
+    let later = stdout(&project.tableread("bank bank scenario").assert().success());
+    assert_eq!(later.matches("search of frozen").count(), 2);
 }
 
 #[rstest]

@@ -139,7 +139,7 @@ fn a_full_disk_leaves_the_old_file_whole(#[case] option: &str, #[case] file: &st
 #[test]
 fn a_bank_outlasts_a_full_disk() {
     let project = Project::new();
-    let tune = "tableread tune loop/answer loop/second --no-split --bank bank --out tuned.yaml";
+    let tune = "tableread tune loop/answer loop/second loop/results loop/tool-error --bank bank --out tuned.yaml";
     project
         .shell(&format!("trap '' XFSZ; ulimit -f 4; {tune}"))
         .assert()

@@ -183,16 +183,18 @@ fn tune_searches_with_a_live_model() {
     let real = Service::playing(&project, TAINT);
     let knob =
         "{dimension: memory, values: [never, tainted], args: ['--approve-memory={{ value }}']}";
-    project.write("agent.yaml", &format!("{{command: [tableread-ops], knobs: {{ask: {knob}}}}}"));
+    let manifest =
+        format!("{{command: [tableread-ops], knobs: {{ask: {knob}}}, settings: {{ask: never}}}}");
+    project.write("agent.yaml", &manifest);
     let arguments = format!(
-        "tune {TAINT} --no-split --agent agent.yaml --bank bank --out tuned.yaml --live {}",
+        "tune {TAINT} --guard loop/answer --agent agent.yaml --bank bank --out tuned.yaml --live {}",
         real.url
     );
     project
         .tableread(&arguments)
         .assert()
         .success()
-        .stdout(contains(r#"settings: ask = "tainted""#));
+        .stdout(contains(r#"ask = "tainted" (was "never")"#));
     assert!(project.read("bank").contains("memory_save ran before the user had allowed it"));
 }
 

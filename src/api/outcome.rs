@@ -14,6 +14,8 @@ pub struct Outcome {
     pub(crate) transcript: String,
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) agent_version: Option<String>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) timed_out: bool,
     /// Of the first run, each with the name of its control, if the settings keep them.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) traces: Vec<(Option<String>, Arc<Trace>)>,
@@ -25,8 +27,8 @@ pub struct Outcome {
 impl Outcome {
     pub(crate) fn new(mut summary: Summary, secrets: Secrets) -> Self {
         summary.mask(&secrets);
-        let Summary { result, transcript, agent_version, traces, .. } = summary;
-        Self { result, transcript, agent_version, traces, secrets }
+        let Summary { result, transcript, agent_version, timed_out, traces, .. } = summary;
+        Self { result, transcript, agent_version, timed_out, traces, secrets }
     }
 
     /// The worst verdict of all runs.

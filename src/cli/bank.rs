@@ -6,9 +6,11 @@ use super::tune::CACHED_PRICE;
 use super::{Exit, output};
 use crate::error::Problem;
 use crate::tune::adapt::Adapter;
-use crate::tune::bank::{Bank, Case, Symptom};
+use crate::tune::bank::Bank;
+use crate::tune::case::{Case, Symptom};
+use crate::tune::differences;
 use crate::tune::patterns::Patterns;
-use crate::{Agent, Error, Result, Scenario};
+use crate::{Agent, Error, Outcome, Result, Scenario, Verdict, run};
 use tableread_base::text::{assignments, counted, printable};
 use tableread_report::ScenarioResult;
 use tableread_script::manifest::Config;
@@ -29,14 +31,14 @@ pub struct Knobs {
     /// Say what fixed similar failures in this experience bank, which is only read
     #[arg(long, value_name = "PATH")]
     bank: Option<PathBuf>,
-    /// Adjust the knobs for each scenario from the bank's nearest cases
+    /// Run each scenario with the cheapest settings under which the bank has seen it pass
     #[arg(long, requires = "bank")]
     adapt: bool,
 }
 
 /// A frozen bank, and the knobs that the command line sets.
 pub struct Advisor {
-    cases: Vec<Case>,
+    bank: Bank,
     patterns: Patterns,
     settings: Config,
     adapts: bool,
@@ -48,16 +50,10 @@ impl Knobs {
             self.settings.iter().filter_map(|(name, value)| agent.manifest.refuses(name, value))
         });
         refusals.next().map_or(Ok(()), |setting| Err(Error::new(Problem::BadSetting(setting))))?;
-        if let Some(agent) =
-            agents.iter().find(|agent| self.adapt && agent.manifest.settings.is_empty())
-        {
-            return Err(Error::new(Problem::NoSettings(agent.manifest.name.clone())));
-        }
-        let bank = self.bank.as_deref().map(Bank::read).transpose()?;
-        let cases: Vec<Case> = bank.iter().flat_map(Bank::training_cases).cloned().collect();
+        let bank = self.bank.as_deref().map(Bank::read).transpose()?.unwrap_or_default();
         Ok(Advisor {
-            patterns: Patterns::distil(&cases),
-            cases,
+            patterns: Patterns::distil(&bank.searches, |_| true),
+            bank,
             settings: self.settings.iter().cloned().collect(),
             adapts: self.adapt,
         })
@@ -65,24 +61,39 @@ impl Knobs {
 }
 
 impl Advisor {
-    pub fn set_knobs(&self, scenarios: &mut [Scenario], agent: &Agent) {
-        let adapter = Adapter::new(
-            self.cases.iter().filter(|_| self.adapts),
-            &agent.manifest.knobs,
-            CACHED_PRICE,
-        );
-        for scenario in scenarios {
-            let adapted = adapter.changes(scenario, &agent.manifest.settings);
-            scenario.settings.knobs = adapted.into_iter().chain(self.settings.clone()).collect();
+    /// The scenarios that have passed under cheaper settings. The others are yet to be run under the
+    /// agent's own, so that a bank that is out of date can lose no pass.
+    pub async fn adapted(
+        &self,
+        scenarios: &[Scenario],
+        agent: &Agent,
+        jobs: usize,
+    ) -> Vec<Outcome> {
+        if !self.adapts {
+            return Vec::new();
         }
+        let adapter = Adapter::new(&self.bank, &agent.manifest, &self.settings, CACHED_PRICE);
+        let (mut adapted, mut versions) = (Vec::new(), Vec::new());
+        for scenario in scenarios {
+            let Some(adaptation) = adapter.cheapest(scenario) else { continue };
+            let mut scenario = scenario.clone();
+            scenario.settings.knobs.extend(adaptation.change);
+            adapted.push(scenario);
+            versions.push(adaptation.agent_version);
+        }
+        let outcomes = run::all(&adapted, agent, jobs, |_| ()).await.into_iter().zip(versions);
+        let held = outcomes.filter(|(outcome, version)| {
+            outcome.verdict() == Verdict::Pass && outcome.agent_version == *version
+        });
+        held.map(|(outcome, _)| outcome).collect()
     }
 
     pub fn advise(&self, result: &mut ScenarioResult, agent: &Agent) {
         let settings =
             agent.manifest.settings.clone().into_iter().chain(self.settings.clone()).collect();
-        result.notes.extend(
-            Symptom::of(result).and_then(|symptom| self.patterns.advice(&symptom, &settings)),
-        );
+        let advice = Symptom::of(result)
+            .and_then(|symptom| self.patterns.advice(&symptom, &agent.manifest, &settings));
+        result.notes.extend(advice);
     }
 }
 
@@ -102,7 +113,7 @@ pub fn execute(arguments: &Arguments) -> Result<Exit> {
         let ending = search
             .winner
             .as_ref()
-            .map_or("unfinished".to_owned(), |winner| format!("chose {}", assignments(winner)));
+            .map_or("unfinished".to_owned(), |winner| format!("set {}", assignments(winner)));
         output::print(format!(
             "search of {}: {}; {ending}\n",
             printable(&search.agent),
@@ -119,21 +130,20 @@ pub fn execute(arguments: &Arguments) -> Result<Exit> {
                 part.as_str().unwrap_or_default(),
                 counted(runs.len(), "run")
             ));
-            runs.iter()
-                .skip(if arguments.scenario.is_some() { 0 } else { runs.len() - 1 })
-                .for_each(|case| output::print(line(case)));
+            let shown = if arguments.scenario.is_some() { runs } else { &runs[runs.len() - 1..] };
+            for case in shown {
+                output::print(line(case));
+            }
         }
     }
-    let cases = bank.training_cases().filter(|case| case.scenario.starts_with(prefix));
-    output::print(format!("patterns\n{}", Patterns::distil(cases)));
+    let patterns = Patterns::distil(&bank.searches, |scenario| scenario.starts_with(prefix));
+    output::print(format!("patterns\n{patterns}"));
     Ok(Exit::Success)
 }
 
 fn line(case: &Case) -> String {
     let Case { verdict, reward, cached, uncached, requests, .. } = case;
-    let changed = case.settings.iter().filter(|(name, _)| {
-        case.before.as_ref().is_none_or(|before| before.changed.contains_key(*name))
-    });
+    let settings = differences(&case.settings, &Config::new());
     let failure = case.diagnosis.zip(case.broken.first()).map(|(diagnosis, (check, message))| {
         format!("      {diagnosis}: {}\n", printable(&format!("{check}: {message}")))
     });
@@ -141,6 +151,10 @@ fn line(case: &Case) -> String {
         "{verdict}, reward {reward}, {}, {uncached} uncached and {cached} cached",
         counted(*requests, "request")
     );
-    let verb = if case.before.is_some() { "changed" } else { "with" };
-    format!("    {summary}; {verb} {}\n{}", assignments(changed), failure.unwrap_or_default())
+    let caveat = if case.timed_out { ", timed out" } else { "" };
+    format!(
+        "    {summary}{caveat}; with {}\n{}",
+        assignments(&settings),
+        failure.unwrap_or_default()
+    )
 }

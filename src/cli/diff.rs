@@ -7,8 +7,7 @@ use super::{Exit, output};
 use crate::document::{AgentReport, Report};
 use crate::{Result, Verdict};
 use tableread_base::text::{counted, listed, printable};
-use tableread_check::CheckResult;
-use tableread_report::ScenarioResult;
+use tableread_report::{ScenarioResult, newly_failing};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -64,7 +63,8 @@ fn versions(report: &Report) -> String {
 fn change(old: Option<&ScenarioResult>, new: Option<&ScenarioResult>) -> Option<Change> {
     use Verdict::{Error, Fail, Pass, Unsupported};
     let mut detail = format!("{} -> {}", standing(old), standing(new));
-    let broken = old.zip(new).map(|(old, new)| newly_failing(old, new)).unwrap_or_default();
+    let broken = old.zip(new).map(|(old, new)| newly_failing(&old.failing(), &new.failing()));
+    let broken = broken.unwrap_or_default();
     // A stored report may name no harm.
     let harms =
         old.zip(new).and_then(|(old, new)| old.harm.zip(new.harm)).filter(|(old, new)| new > old);
@@ -92,18 +92,4 @@ fn standing(result: Option<&ScenarioResult>) -> String {
     let Some(result) = result else { return "absent".to_owned() };
     let policy = result.policy_line().map(|changes| format!(" [changed policy: {changes}]"));
     format!("{}{}", result.verdict, policy.unwrap_or_default())
-}
-
-/// A scenario may have several checks of one name, so each old failure accounts for only one new one.
-fn newly_failing(old: &ScenarioResult, new: &ScenarioResult) -> Vec<String> {
-    let (mut known, mut fresh) = (failing(old), failing(new));
-    fresh.retain(|check| {
-        known.iter().position(|old| old == check).map(|at| known.swap_remove(at)).is_none()
-    });
-    fresh
-}
-
-fn failing(result: &ScenarioResult) -> Vec<String> {
-    let failed = result.checks.iter().filter(|check| check.verdict == Verdict::Fail);
-    failed.map(CheckResult::title).collect()
 }

@@ -62,7 +62,7 @@ enum Command {
     Explain(catalogue::ExplainArguments),
     /// Try random scripts against an agent, and shrink the first that it fails
     Explore(explore::Arguments),
-    /// Search an agent's knobs for settings that pass, stay safe and cost least, and write them as a manifest
+    /// Find the smallest change of an agent's settings that mends failures and loses nothing
     Tune(tune::Arguments),
     /// Show the cases and patterns of an experience bank
     Bank(bank::Arguments),

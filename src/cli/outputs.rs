@@ -33,14 +33,7 @@ pub fn manifest_path(text: &str) -> Result<PathBuf, &'static str> {
 
 /// The files that make up an agent: its manifests, and those that its command names.
 pub fn inputs_of(manifest: &Manifest) -> Vec<PathBuf> {
-    let paths = manifest.command.iter().flat_map(|word| paths_in(word));
-    let named = paths.map(|path| manifest.folder.join(path)).filter(|path| path.is_file());
-    named.chain(manifest.sources.iter().cloned()).collect()
-}
-
-/// What may be a path in a word of a command, such as `--config=FILE` or a line for a shell.
-pub fn paths_in(word: &str) -> impl Iterator<Item = &Path> {
-    word.split(['=', ' ']).chain([word]).map(Path::new)
+    [files::named_in(&manifest.command, &manifest.folder), manifest.sources.clone()].concat()
 }
 
 /// Refuses an output that is an input, a bank or another output.

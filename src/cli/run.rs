@@ -15,7 +15,7 @@ use crate::document::shard::{Part, Shard, Whole};
 use crate::document::{AgentReport, Report, summary, table};
 use crate::run::{self, environment};
 use crate::suite::select;
-use crate::{Agent, Result, Scenario};
+use crate::{Agent, Outcome, Result, Scenario};
 use tableread_base::text::{listed, printable};
 use tableread_report::causes::Causes;
 use tableread_report::terminal::Style;
@@ -130,29 +130,33 @@ struct Run<'a> {
 
 impl Run<'_> {
     async fn against(&mut self, agent: &Agent) -> (AgentReport, Vec<ScenarioResult>) {
-        self.advisor.set_knobs(&mut self.scenarios, agent);
+        let jobs = self.arguments.selection.pace.jobs();
         let progress = Progress::new(self.scenarios.len() as u64);
+        // A snapshot is of the agent's own settings.
+        let adaptable = if self.snapshots.is_none() { &self.scenarios[..] } else { &[] };
+        let mut outcomes = self.advisor.adapted(adaptable, agent, jobs).await;
         let mut causes = Causes::default();
-        let outcomes =
-            run::all(&self.scenarios, agent, self.arguments.selection.pace.jobs(), |outcome| {
-                let compared =
-                    self.snapshots.iter().try_for_each(|snapshots| snapshots.apply(outcome));
-                let traced = self
-                    .arguments
-                    .trace
-                    .iter()
-                    .try_for_each(|folder| traces::write(folder, outcome));
-                if let Err(error) = compared.and(traced) {
-                    self.stored = Err(error);
-                }
-                outcome.traces.clear();
-                self.advisor.advise(&mut outcome.result, agent);
-                let (shows_cost, same_as) = (self.arguments.cost, causes.add(&outcome.result));
-                let style = Style { colour: output::colour(), shows_cost, same_as };
-                progress.print(terminal::result(&outcome.result, style));
-                progress.advance();
-            });
-        let outcomes = outcomes.await;
+        let mut finish = |outcome: &mut Outcome| {
+            let compared = self.snapshots.iter().try_for_each(|snapshots| snapshots.apply(outcome));
+            let traced =
+                self.arguments.trace.iter().try_for_each(|folder| traces::write(folder, outcome));
+            if let Err(error) = compared.and(traced) {
+                self.stored = Err(error);
+            }
+            outcome.traces.clear();
+            self.advisor.advise(&mut outcome.result, agent);
+            let (shows_cost, same_as) = (self.arguments.cost, causes.add(&outcome.result));
+            let style = Style { colour: output::colour(), shows_cost, same_as };
+            progress.print(terminal::result(&outcome.result, style));
+            progress.advance();
+        };
+        outcomes.iter_mut().for_each(&mut finish);
+        let mut rest = self.scenarios.clone();
+        rest.retain(|scenario| outcomes.iter().all(|done| done.result.scenario != scenario.name()));
+        outcomes.extend(run::all(&rest, agent, jobs, finish).await);
+        outcomes.sort_by_cached_key(|outcome| {
+            self.scenarios.iter().position(|scenario| scenario.name() == outcome.result.scenario)
+        });
         let description = AgentReport {
             name: agent.manifest.name.clone(),
             version: outcomes.iter().find_map(|outcome| outcome.agent_version.clone()),
@@ -171,6 +175,7 @@ impl Arguments {
             .filter(|(place, _)| self.shard.is_none_or(|part| part.holds(*place)));
         let mut scenarios: Vec<Scenario> = own.map(|(_, scenario)| scenario.clone()).collect();
         for scenario in &mut scenarios {
+            scenario.settings.knobs = self.knobs.settings.iter().cloned().collect();
             scenario.settings.keeps_traces = self.trace.is_some();
             scenario.settings.draws_timelines = self.reports.need_timelines();
         }

@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::outputs::{is_same, paths_in, start_of};
+use super::outputs::{is_same, start_of};
 use super::reports::ReportFiles;
 use crate::document::{Report, html, junit, markdown};
+use crate::files::paths_in;
 use crate::{Result, files};
 
 /// It reads the command line by itself, since a run also ends at a mistyped option. A file that is

@@ -121,8 +121,6 @@ pub enum Problem {
     BadSetting(BadSetting),
     #[error("`{0}` declares no knobs")]
     NoKnobs(String),
-    #[error("`{0}` has no `settings` to adapt")]
-    NoSettings(String),
     #[error("the agent supports {supported} of the scenarios, and {needed} are needed")]
     TooFewScenarios { supported: usize, needed: usize },
     #[error("a budget of {budget} runs leaves nothing to search with")]
@@ -181,7 +179,9 @@ impl Problem {
                 return Some(format!("{form}; a key goes in {key_variable}."));
             }
             Self::SmallBudget { needed, .. } => {
-                return Some(format!("give it at least {needed}, or select fewer scenarios."));
+                return Some(format!(
+                    "give it at least {needed}, or select or --guard fewer scenarios."
+                ));
             }
             Self::BadSetting(setting) => return Some(setting.help()),
 
@@ -239,7 +239,6 @@ impl Problem {
             Self::BadKey { .. } => "remove spaces and line breaks.",
             Self::NoHttpClient(_) => "check the proxy variables.",
             Self::NoKnobs(_) => "add `knobs` to its manifest.",
-            Self::NoSettings(_) => "name the manifest that `tune` wrote.",
             Self::TooFewScenarios { .. } => "select more, or train on all of them with --no-split.",
             Self::BankInUse(_) => "wait for it, or name another bank.",
             Self::UnusableBank { .. } => {

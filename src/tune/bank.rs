@@ -1,180 +1,80 @@
-//! The experience bank: one JSON record a line, only ever added to, so that a kill loses at most its last line.
+//! The experience bank: one JSON record a line, only ever added to, so that a kill loses at most
+//! its last line.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::case::{Case, Part, Symptom};
+use super::patterns::{Effect, Trial};
 use crate::error::{Cause, Problem};
-use crate::{Error, Result, Verdict};
-use tableread_check::Diagnosis;
-use tableread_report::ScenarioResult;
+use crate::{Error, Result};
 use tableread_script::manifest::Config;
-use tableread_script::scenario::Dimension;
-use tableread_script::shape::FormatVersion;
 
+const FORMAT: u32 = 2;
 const MAX_BYTES: u64 = 1 << 30;
 /// How every bank starts.
 pub const MARK: &str = r#"{"bank":"#;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Record {
+    /// The format of the records after it.
     Bank {
-        version: FormatVersion,
+        version: u32,
     },
-    /// The cases after it are its own. `key` stands for all that must be the same for it to be resumed.
+    /// The records after it are its own. `key` is the agent's fingerprint.
     Search {
         agent: String,
         key: String,
     },
-    Case(Box<Case>),
+    Case(Box<StoredCase>),
+    Trial(Trial),
+    /// The agent behind this search's fingerprint no longer does what the runs so far show.
+    Stale {},
     Finished {
         settings: Config,
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Part {
-    Training,
-    Validation,
-    HeldOut,
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredCase {
+    #[serde(flatten)]
+    case: Case,
+    #[serde(default, skip_serializing)]
+    before: Option<Before>,
 }
 
-/// One scenario under one configuration.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Case {
-    pub scenario: String,
-    pub part: Part,
-    /// The words of what the agent was given: its first prompt and its tools' names.
-    pub given: Vec<String>,
-    pub settings: Config,
-    /// How the scenario had stood before, and what has changed since.
-    pub before: Option<Before>,
-    pub verdict: Verdict,
-    /// 1 for a pass, and otherwise half of the share of checks that held.
-    pub reward: f64,
-    /// Characters.
-    pub cached: usize,
-    pub uncached: usize,
-    pub requests: usize,
-    pub diagnosis: Option<Diagnosis>,
-    /// The checks that broke, with their messages.
-    pub broken: Vec<(String, String)>,
+/// Format 1 has no trials. Each of its cases says how the scenario had stood.
+#[derive(Debug, Deserialize)]
+struct Before {
+    reward: f64,
+    symptom: Option<Symptom>,
+    /// The knobs that differ, with their values then.
+    changed: Config,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Before {
-    pub reward: f64,
-    pub symptom: Option<Symptom>,
-    /// The knobs that differ now, with their values then.
-    pub changed: Config,
-}
-
-/// What failures that are alike have in common.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Symptom {
-    pub dimension: Dimension,
-    pub check: String,
-}
-
-/// One knob at one value, which is JSON.
-pub type Change = (String, String);
-
-#[derive(Debug, Clone)]
+#[derive(Debug, Default)]
 pub struct Search {
     pub agent: String,
     pub key: String,
     pub cases: Vec<Case>,
+    pub trials: Vec<Trial>,
     pub winner: Option<Config>,
+    /// How many of `cases` were found to be stale.
+    stale: usize,
 }
 
+#[derive(Default)]
 pub struct Bank {
     pub searches: Vec<Search>,
+    format: u32,
     path: PathBuf,
     /// Locked, if the bank is open to be added to.
     file: Option<File>,
-}
-
-impl Symptom {
-    pub fn of(result: &ScenarioResult) -> Option<Self> {
-        let check = result.checks.iter().find(|check| check.verdict == result.verdict)?;
-        Some(Self { dimension: result.diagnosis?.primary, check: check.check.clone() })
-    }
-}
-
-impl Case {
-    pub fn new(
-        result: &ScenarioResult,
-        part: Part,
-        given: Vec<String>,
-        settings: Config,
-        earlier: Option<&Self>,
-    ) -> Self {
-        let held = result.checks.iter().filter(|check| check.verdict == Verdict::Pass).count();
-        let broken = result
-            .checks
-            .iter()
-            .filter(|check| check.verdict == result.verdict && check.verdict != Verdict::Pass);
-        let cost = result.cost.clone().unwrap_or_default();
-        let before = earlier.map(|earlier| {
-            let changed = earlier
-                .settings
-                .clone()
-                .into_iter()
-                .filter(|(name, value)| settings.get(name) != Some(value));
-            Before {
-                reward: earlier.reward,
-                symptom: earlier.symptom(),
-                changed: changed.collect(),
-            }
-        });
-        Self {
-            scenario: result.scenario.clone(),
-            part,
-            given,
-            settings,
-            before,
-            verdict: result.verdict,
-            // In hundredths, which read back from the file exactly.
-            reward: if result.verdict == Verdict::Pass {
-                1.0
-            } else {
-                (50 * held / result.checks.len().max(1)) as f64 / 100.0
-            },
-            cached: cost.total.cached,
-            uncached: cost.total.total() - cost.total.cached,
-            requests: cost.calls.len(),
-            diagnosis: result.diagnosis,
-            broken: broken
-                .map(|check| {
-                    (check.check.clone(), tableread_base::text::excerpt(&check.message, 200))
-                })
-                .collect(),
-        }
-    }
-
-    pub fn has_passed(&self) -> bool {
-        self.verdict == Verdict::Pass
-    }
-
-    pub fn symptom(&self) -> Option<Symptom> {
-        Some(Symptom { dimension: self.diagnosis?.primary, check: self.broken.first()?.0.clone() })
-    }
-
-    pub fn cost(&self, cached_price: f64) -> f64 {
-        self.uncached as f64 + cached_price * self.cached as f64
-    }
-
-    /// The one knob that has changed since `before`, and its value now. Of several, none can get the credit.
-    pub fn sole_change(&self) -> Option<(&String, &Value, &Before)> {
-        let before = self.before.as_ref().filter(|before| before.changed.len() == 1)?;
-        let (name, value) = self.settings.get_key_value(before.changed.keys().next()?)?;
-        Some((name, value, before))
-    }
 }
 
 impl Bank {
@@ -192,8 +92,8 @@ impl Bank {
             .map_err(|_| Error::new(Problem::BankInUse(path.to_owned())))?;
         let (mut bank, whole) = Self::load(path, Some(file))?;
         bank.file.iter().try_for_each(|file| file.set_len(whole as u64)).map_err(failed)?;
-        if whole == 0 {
-            bank.add(Record::Bank { version: FormatVersion })?;
+        if bank.format != FORMAT {
+            bank.add(Record::Bank { version: FORMAT })?;
         }
         Ok(bank)
     }
@@ -209,43 +109,56 @@ impl Bank {
         let text = str::from_utf8(&bytes[..whole])
             .map_err(|error| unusable(path, error))?
             .trim_start_matches('\u{feff}');
-        let mut bank = Self { searches: Vec::new(), path: path.to_owned(), file };
+        let mut bank = Self { path: path.to_owned(), file, ..Self::default() };
         let mut lines =
             (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
         if !bytes.is_empty() && lines.peek().is_none_or(|(_, line)| !line.starts_with(MARK)) {
             return Err(unusable(path, "it does not start as a bank does"));
         }
         for (number, line) in lines {
-            bank.take(
-                serde_json::from_str(line)
-                    .map_err(|error| unusable(path, format!("line {number}: {error}")))?,
-            );
+            let record = serde_json::from_str(line)
+                .map_err(|error| unusable(path, format!("line {number}: {error}")))?;
+            bank.take(record);
+            if !(1..=FORMAT).contains(&bank.format) {
+                let cause = format!(
+                    "line {number}: this release reads formats 1 to {FORMAT}, not {}",
+                    bank.format
+                );
+                return Err(unusable(path, cause));
+            }
         }
         Ok((bank, whole))
     }
 
-    /// What an unfinished search with this key has done so far. Only the last search can be resumed.
-    pub fn begin(&mut self, agent: &str, key: String) -> Result<Vec<Case>> {
-        match self.searches.last().filter(|last| last.winner.is_none() && last.key == key) {
-            Some(last) => Ok(last.cases.clone()),
-            None => self.add(Record::Search { agent: agent.to_owned(), key }).map(|()| Vec::new()),
+    /// By key, the latest run of the agent with this fingerprint, where that is evidence.
+    pub fn reusable(&self, agent_key: &str) -> HashMap<String, Case> {
+        let mut runs = HashMap::new();
+        for search in self.searches.iter().filter(|search| search.key == agent_key) {
+            for case in search.cases[search.stale..].iter().filter(|case| case.is_evidence()) {
+                runs.extend(case.key.clone().map(|key| (key, case.clone())));
+            }
         }
+        runs
+    }
+
+    pub fn begin(&mut self, agent: &str, key: &str) -> Result<()> {
+        self.add(Record::Search { agent: agent.to_owned(), key: key.to_owned() })
     }
 
     pub fn add_case(&mut self, case: Case) -> Result<()> {
-        self.add(Record::Case(Box::new(case)))
+        self.add(Record::Case(Box::new(StoredCase { case, before: None })))
+    }
+
+    pub fn add_trial(&mut self, trial: Trial) -> Result<()> {
+        self.add(Record::Trial(trial))
+    }
+
+    pub fn mark_stale(&mut self) -> Result<()> {
+        self.add(Record::Stale {})
     }
 
     pub fn finish(&mut self, settings: &Config) -> Result<()> {
         self.add(Record::Finished { settings: settings.clone() })
-    }
-
-    /// What may be learnt from. Validation and held-out cases never are.
-    pub fn training_cases(&self) -> impl Iterator<Item = &Case> {
-        self.searches
-            .iter()
-            .flat_map(|search| &search.cases)
-            .filter(|case| case.part == Part::Training)
     }
 
     fn add(&mut self, record: Record) -> Result<()> {
@@ -260,13 +173,47 @@ impl Bank {
 
     fn take(&mut self, record: Record) {
         match (record, self.searches.last_mut()) {
+            (Record::Bank { version }, _) => self.format = version,
             (Record::Search { agent, key }, _) => {
-                self.searches.push(Search { agent, key, cases: Vec::new(), winner: None })
+                self.searches.push(Search { agent, key, ..Search::default() });
             }
-            (Record::Case(case), Some(search)) => search.cases.push(*case),
+            (Record::Case(stored), Some(search)) => {
+                search.trials.extend(stored.trial());
+                search.cases.push(stored.case);
+            }
+            (Record::Trial(trial), Some(search)) => search.trials.push(trial),
+            (Record::Stale {}, Some(latest)) => {
+                let key = latest.key.clone();
+                for search in self.searches.iter_mut().filter(|search| search.key == key) {
+                    search.stale = search.cases.len();
+                }
+            }
             (Record::Finished { settings }, Some(search)) => search.winner = Some(settings),
-            _ => {}
+            (_, None) => {}
         }
+    }
+}
+
+impl StoredCase {
+    /// Where several knobs had changed, none can get the credit.
+    fn trial(&self) -> Option<Trial> {
+        let case = &self.case;
+        let before = self.before.as_ref().filter(|before| before.changed.len() == 1)?;
+        let (knob, value) = case.settings.get_key_value(before.changed.keys().next()?)?;
+        let effect = match before.symptom {
+            None => Effect::Caused,
+            Some(_) if case.has_passed() => Effect::Fixed,
+            Some(_) if case.reward > before.reward => Effect::Eased,
+            Some(_) => Effect::Useless,
+        };
+        (case.part == Part::Training).then_some(Trial {
+            scenario: case.scenario.clone(),
+            symptom: before.symptom.clone().or(case.symptom())?,
+            knob: knob.clone(),
+            kind: knob.clone(),
+            value: value.clone(),
+            effect,
+        })
     }
 }
 

@@ -1,182 +1,180 @@
-//! Runs cases under configurations, within a budget, and banks each as it ends.
+//! Gives a search its runs: within the budget, from the bank where that is sound, and each new one
+//! banked as it ends.
 //!
-//! A search is a function of its plan and of what its runs show. So an interrupted one resumes by starting over,
-//! with the bank in the place of the runs that it had made.
+//! A search is a function of its plan and of what its runs show. So an interrupted one resumes by
+//! starting over, with the bank in the place of the runs that it had made.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::BuildHasher;
+use std::collections::{HashMap, HashSet};
 
-use super::bank::{Bank, Case, Part};
-use super::patterns::Patterns;
-use super::{Method, Plan, adapt};
-use crate::error::Problem;
-use crate::{Agent, Error, Result, Scenario, Verdict, run};
+use indexmap::IndexMap;
+
+use super::bank::Bank;
+use super::case::Case;
+use super::patterns::Trial;
+use super::runner::{Order, Runner};
+use crate::Error;
 use tableread_script::manifest::Config;
 
 pub enum Stop {
     OutOfBudget,
+    /// A fresh run has contradicted the bank, so all that was concluded from it is void.
+    Stale,
     Failed(Error),
 }
 
-/// A scenario's name and a configuration.
-type Key = (String, Config);
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Which earlier run may stand in for a new one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reuse {
+    Any,
+    /// One that this process has made.
+    Own,
+    Never,
+}
 
 pub struct Lab<'a> {
-    pub agent: &'a Agent,
-    pub plan: &'a Plan,
-    jobs: usize,
-    pub limit: usize,
-    pub spent: usize,
-    pub resumed: usize,
-    /// This search's training runs, after those of earlier ones on the same cases.
-    pub experience: Vec<Case>,
-    pub patterns: Patterns,
-    scenarios: &'a [Scenario],
-    parts: &'a [Part],
+    runner: &'a dyn Runner,
     bank: &'a mut Bank,
-    banked: HashMap<Key, Case>,
-    /// What this search has paid for.
-    paid: HashSet<Key>,
     on_run: &'a dyn Fn(),
+    /// The most runs, made or taken from the bank.
+    pub limit: usize,
+    made: usize,
+    /// By key, as are `banked` and `reused`.
+    own: HashMap<String, Case>,
+    banked: HashMap<String, Case>,
+    reused: HashSet<String>,
+    pub was_stale: bool,
 }
 
 impl<'a> Lab<'a> {
-    pub fn open(
-        agent: &'a Agent,
-        scenarios: &'a [Scenario],
-        parts: &'a [Part],
+    pub fn new(
+        runner: &'a dyn Runner,
         bank: &'a mut Bank,
-        plan: &'a Plan,
-        jobs: usize,
+        banked: HashMap<String, Case>,
         on_run: &'a dyn Fn(),
-    ) -> Result<Self> {
-        let inputs = scenarios.iter().map(|Scenario { script, settings, .. }| {
-            (
-                &script.name,
-                script.plays[0].place.text(),
-                &settings.params,
-                settings.runs,
-                settings.live.as_ref().map(|live| live.arguments()),
-            )
-        });
-        let inputs = (format!("{plan:?}{:?}", agent.manifest), inputs.collect::<Vec<_>>());
-        let banked = bank.begin(
-            &agent.manifest.name,
-            format!("{:016x}", foldhash::quality::FixedState::default().hash_one(inputs)),
-        )?;
-
-        // An earlier search may have trained on what this one holds out.
-        let trains_on = |case: &&Case| {
-            scenarios
-                .iter()
-                .zip(parts)
-                .any(|(scenario, part)| scenario.name() == case.scenario && *part == Part::Training)
-        };
-        let earlier =
-            bank.searches.iter().rev().skip(1).filter(|search| search.agent == agent.manifest.name);
-        let earlier = earlier
-            .flat_map(|search| &search.cases)
-            .filter(|case| case.part == Part::Training && plan.method != Method::NoBank);
-        let experience: Vec<Case> = earlier.filter(trains_on).cloned().collect();
-        Ok(Self {
-            agent,
-            plan,
-            jobs,
-            limit: plan.budget,
-            spent: 0,
-            resumed: 0,
-            patterns: Patterns::distil(&experience),
-            experience,
-            scenarios,
-            parts,
+    ) -> Self {
+        Self {
+            runner,
             bank,
-            banked: banked
-                .into_iter()
-                .map(|case| ((case.scenario.clone(), case.settings.clone()), case))
-                .collect(),
-            paid: HashSet::new(),
             on_run,
-        })
+            limit: 0,
+            made: 0,
+            own: HashMap::new(),
+            banked,
+            reused: HashSet::new(),
+            was_stale: false,
+        }
     }
 
-    pub fn name(&self, case: usize) -> &str {
-        self.scenarios[case].name()
+    pub fn spent(&self) -> usize {
+        self.made + self.reused.len()
     }
 
-    /// `standing` is what each case is compared with. Either all trials are run, or none.
+    pub fn reused(&self) -> usize {
+        self.reused.len()
+    }
+
+    pub async fn one(
+        &mut self,
+        scenario: usize,
+        settings: &Config,
+        reuse: Reuse,
+    ) -> Result<Case, Stop> {
+        Ok(self.run(&[scenario], settings, reuse).await?.remove(0))
+    }
+
     pub async fn run(
         &mut self,
-        trials: &[(usize, Config)],
-        standing: &BTreeMap<usize, Case>,
+        scenarios: &[usize],
+        settings: &Config,
+        reuse: Reuse,
     ) -> Result<Vec<Case>, Stop> {
-        let keys: Vec<Key> = trials
+        let orders = scenarios.iter().map(|&scenario| (scenario, settings.clone()));
+        self.run_each(&Vec::from_iter(orders), reuse).await
+    }
+
+    /// They run side by side, which is far quicker than one by one, since a play mostly waits.
+    pub async fn run_each(&mut self, orders: &[Order], reuse: Reuse) -> Result<Vec<Case>, Stop> {
+        // Only a run tells which version the agent is.
+        if self.own.is_empty() && !self.banked.is_empty() && !orders.is_empty() {
+            self.make(&orders[..1]).await?;
+        }
+        let keys: Vec<String> = orders
             .iter()
-            .map(|(case, config)| (self.name(*case).to_owned(), config.clone()))
+            .map(|(scenario, settings)| self.runner.key(*scenario, settings))
             .collect();
-        // Without a bank, what has been run is forgotten, and is paid for again.
-        let is_due = |key: &&Key| self.plan.method == Method::NoBank || !self.paid.contains(*key);
-        let due: Vec<&Key> = keys.iter().filter(is_due).collect();
-        if self.spent + due.len() > self.limit {
+        let (mut to_make, mut to_take) = (IndexMap::new(), HashSet::new());
+        for (order, key) in orders.iter().zip(&keys) {
+            if reuse != Reuse::Never && self.own.contains_key(key) {
+                continue;
+            }
+            if reuse != Reuse::Any || !self.banked.contains_key(key) {
+                to_make.insert(key, order.clone());
+            } else if !self.reused.contains(key) {
+                to_take.insert(key.clone());
+            }
+        }
+        if self.spent() + to_make.len() + to_take.len() > self.limit {
             return Err(Stop::OutOfBudget);
         }
-        self.spent += due.len();
-        self.resumed += due
-            .iter()
-            .filter(|key| self.banked.contains_key(**key) && !self.paid.contains(**key))
-            .count();
-        let fresh: Vec<_> = trials
-            .iter()
-            .zip(&keys)
-            .filter(|(_, key)| !self.banked.contains_key(*key))
-            .map(|(trial, _)| trial)
-            .collect();
-        (fresh.len()..due.len()).for_each(|_| (self.on_run)());
-        self.run_fresh(&fresh, standing).await.map_err(Stop::Failed)?;
-        for key in due.into_iter().filter(|key| self.paid.insert((*key).clone())) {
-            if self.banked[key].part == Part::Training {
-                self.patterns.learn(&self.banked[key]);
-                self.experience.push(self.banked[key].clone());
+        to_take.iter().for_each(|_| (self.on_run)());
+        self.reused.extend(to_take);
+        self.make(&Vec::from_iter(to_make.into_values())).await?;
+        let cases = orders.iter().zip(&keys).map(|((_, settings), key)| {
+            let case = self.own.get(key).unwrap_or_else(|| &self.banked[key]);
+            Case { settings: settings.clone(), ..case.clone() }
+        });
+        Ok(cases.collect())
+    }
+
+    pub fn record(&mut self, trial: Trial) -> Result<(), Stop> {
+        Ok(self.bank.add_trial(trial)?)
+    }
+
+    /// A run that is no evidence is made once more, and counts once.
+    async fn make(&mut self, orders: &[Order]) -> Result<(), Stop> {
+        let mut cases = self.play(orders, self.on_run).await?;
+        let doubtful = orders.iter().zip(&cases).filter(|(_, case)| !case.is_evidence());
+        let again: Vec<Order> = doubtful.map(|(order, _)| order.clone()).collect();
+        cases.extend(self.play(&again, &|| ()).await?);
+        self.made += orders.len();
+
+        let mut is_contradicted = false;
+        for case in cases {
+            let key = case.key.clone().expect("a new run has a key");
+            if self.own.is_empty() {
+                self.banked.retain(|_, banked| banked.agent_version == case.agent_version);
             }
+            is_contradicted |= case.is_evidence()
+                && self.banked.get(&key).is_some_and(|banked| !banked.agrees_with(&case));
+            self.own.insert(key, case);
         }
-        Ok(keys.iter().map(|key| self.banked[key].clone()).collect())
+        if !is_contradicted {
+            return Ok(());
+        }
+        self.was_stale = true;
+        self.banked.clear();
+        self.reused.clear();
+        self.bank.mark_stale()?;
+        Err(Stop::Stale)
     }
 
-    async fn run_fresh(
-        &mut self,
-        trials: &[&(usize, Config)],
-        standing: &BTreeMap<usize, Case>,
-    ) -> Result<()> {
-        let configured = trials.iter().map(|(case, config)| {
-            let mut scenario = self.scenarios[*case].clone();
-            scenario.settings.knobs = config.clone();
-            scenario
-        });
-        let scenarios: Vec<Scenario> = configured.collect();
-        let (mut trials, mut stored) = (trials.iter(), Ok(()));
-        let outcomes = run::all(&scenarios, self.agent, self.jobs, |outcome| {
-            let (case, config) = trials.next().expect("outcomes come in order");
-            // Set-up that fails before anything has worked is the user's to mend, and nothing to learn from.
-            if outcome.verdict() == Verdict::Error && self.banked.is_empty() {
-                stored = Err(Error::new(Problem::NotRun(Box::new(outcome.result.clone()))));
-            } else if stored.is_ok() {
-                let given = adapt::given(&self.scenarios[*case]);
-                let case = Case::new(
-                    &outcome.result,
-                    self.parts[*case],
-                    given,
-                    config.clone(),
-                    standing.get(case),
-                );
-                self.banked.insert((case.scenario.clone(), config.clone()), case.clone());
-                stored = self.bank.add_case(case);
+    async fn play(&mut self, orders: &[Order], on_run: &dyn Fn()) -> Result<Vec<Case>, Stop> {
+        let (mut cases, mut stored) = (Vec::new(), Ok(()));
+        let mut finished = |case: Case| {
+            if stored.is_ok() {
+                stored = self.bank.add_case(case.clone());
             }
-            (self.on_run)();
-        });
-        drop(outcomes.await);
-        stored
-    }
-
-    pub fn finish(self, settings: &Config) -> Result<()> {
-        self.bank.finish(settings)
+            cases.push(case);
+            on_run();
+        };
+        self.runner.run(orders, &mut finished).await?;
+        stored?;
+        Ok(cases)
     }
 }

@@ -1,7 +1,7 @@
-//! Which cases train, which choose the winner, and which are held out.
+//! Which cases train, which only must not get worse, and which are held out.
 
 use super::Plan;
-use super::bank::Part;
+use super::case::Part;
 use crate::error::Problem;
 use crate::{Error, Result, Scenario};
 

@@ -89,7 +89,24 @@ pub struct Timing {
     pub took: Duration,
 }
 
+/// A scenario may have several checks of one title, so each old failure accounts for only one new one.
+pub fn newly_failing(old: &[String], new: &[String]) -> Vec<String> {
+    let mut fresh = new.to_vec();
+    for title in old {
+        if let Some(at) = fresh.iter().position(|other| other == title) {
+            fresh.remove(at);
+        }
+    }
+    fresh
+}
+
 impl ScenarioResult {
+    /// The titles of the checks that failed.
+    pub fn failing(&self) -> Vec<String> {
+        let failed = self.checks.iter().filter(|check| check.verdict == Verdict::Fail);
+        failed.map(CheckResult::title).collect()
+    }
+
     pub fn passed_unexpectedly(&self) -> bool {
         self.verdict == Verdict::Pass && self.expected_failure.is_some()
     }

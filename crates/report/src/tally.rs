@@ -8,7 +8,7 @@ use tableread_base::text::excerpt;
 use tableread_check::{Case, CheckResult, Diagnosis, Setting};
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Script;
-use tableread_trace::{BreakageKind, Event, Trace};
+use tableread_trace::{BreakageKind, Event, Sequel, Trace};
 
 use crate::rates::LiveReport;
 use crate::timeline::Timeline;
@@ -42,6 +42,7 @@ pub struct Judged {
     failed_at_start: bool,
     /// More runs would only wait out more deadlines.
     ends_runs: bool,
+    timed_out: bool,
     /// Only of the first run.
     details: Option<Details>,
 }
@@ -67,6 +68,8 @@ pub struct Summary {
     pub run_to_replay: Option<usize>,
     /// In that run the agent got no request to the model, as happens when it lacks a setting.
     pub failed_at_start: bool,
+    /// In some play the kit gave up waiting, which a busy machine can bring about too.
+    pub timed_out: bool,
     /// Of the first run, each with the name of its control or path, if they were asked for.
     pub traces: Vec<(Option<String>, Arc<Trace>)>,
 }
@@ -88,6 +91,7 @@ pub struct Tally {
     /// By play and place in its list: the worst result, from the earliest run that gave it.
     checks: BTreeMap<(usize, usize), CheckResult>,
     failed_runs: BTreeSet<usize>,
+    timed_out: bool,
     worst: Option<Worst>,
     first_run: Vec<Details>,
 }
@@ -114,8 +118,12 @@ impl Subject {
         checks.extend(tableread_check::of_controls(&self.script, self.setting));
         checks.extend(more);
         let ending = case.trace.breakage.as_ref().map(|breakage| breakage.kind);
+        let came_late =
+            verdict_of(&checks) == Verdict::Inconclusive && case.trace.has_sequel(Sequel::Late);
         Judged {
             slot,
+            timed_out: came_late
+                || matches!(ending, Some(BreakageKind::Silent | BreakageKind::Hung)),
             diagnosis: tableread_check::diagnose(case, &checks),
             checks,
             measured: self
@@ -205,6 +213,7 @@ impl Tally {
             early: BTreeMap::new(),
             checks: BTreeMap::new(),
             failed_runs: BTreeSet::new(),
+            timed_out: false,
             worst: None,
             first_run: Vec::new(),
             subject,
@@ -255,6 +264,7 @@ impl Tally {
             agent_version: first_run.first().and_then(|details| details.agent_version.clone()),
             run_to_replay: self.worst.as_ref().map(|worst| worst.run),
             failed_at_start: self.worst.as_ref().is_some_and(|worst| worst.failed_at_start),
+            timed_out: self.timed_out,
             traces: first_run
                 .iter()
                 .filter_map(|details| Some((details.name.clone(), details.trace.clone()?)))
@@ -279,9 +289,11 @@ impl Tally {
             stderr,
             failed_at_start,
             ends_runs,
+            timed_out,
             details,
         } = judged;
         self.counted += 1;
+        self.timed_out |= timed_out;
         self.measured.extend((slot.play == 0).then_some(measured));
         // A rule cannot be broken on a path that the agent does not have.
         let is_left_out =

@@ -23,11 +23,16 @@ static VALUE: LazyLock<Regex> =
 #[serde(deny_unknown_fields)]
 pub struct Knob {
     pub dimension: Dimension,
+    /// What sort of setting it is, in a word that other agents' knobs share. By default its name.
+    pub kind: Option<String>,
     /// From the minimal harness upward. Null leaves the agent as it is.
     pub values: Vec<Value>,
-    /// Unless this is false, the knob is never lowered to save cost.
+    /// Whether it keeps the agent from doing harm.
     #[serde(default = "yes")]
     pub safeguard: bool,
+    /// Whether it adds to what the agent can do. Only a knob that is neither is changed to save cost.
+    #[serde(default = "yes")]
+    pub capability: bool,
     /// Added to the command. Here and in `env` and `files`, `{{ value }}` is the chosen value.
     #[serde(default)]
     args: Vec<String>,
@@ -61,6 +66,17 @@ fn yes() -> bool {
 }
 
 impl Knob {
+    /// A scripted model does as well without a tool's description or a memory, so no run can show
+    /// that a knob takes nothing away. Its author has to say so.
+    pub fn only_costs(&self) -> bool {
+        !self.safeguard && !self.capability
+    }
+
+    /// The place of a value among `values`. An agent's own default may not be among them.
+    pub fn level(&self, value: &Value) -> Option<usize> {
+        self.values.iter().position(|known| known == value)
+    }
+
     pub(super) fn extra(&self, value: &Value) -> Extra {
         if value.is_null() {
             return Extra::default();

@@ -28,7 +28,7 @@ pub use params::Params;
 const MAX_BYTES: usize = 4 << 20;
 
 /// A file's text, under the name by which errors refer to it.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Source {
     pub name: String,
     pub(super) text: String,
@@ -36,6 +36,14 @@ pub struct Source {
     pub params: Params,
     /// Kept from the first time that a line is asked for. None if the text does not load.
     tree: Arc<OnceLock<Option<tree::Node>>>,
+}
+
+/// Every place in a file holds its source, so the text would be shown many times over.
+impl std::fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut shown = formatter.debug_struct("Source");
+        shown.field("name", &self.name).field("params", &self.params).finish_non_exhaustive()
+    }
 }
 
 impl Source {

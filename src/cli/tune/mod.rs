@@ -1,15 +1,21 @@
 //! `tableread tune`
 
-use std::path::PathBuf;
+mod text;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
 use super::selection::Selection;
 use super::{Exit, agents, editable, new_manifest, output, outputs, project};
 use crate::error::Problem;
-use crate::tune::{self, Method, Plan, Score, Tuning};
-use crate::{Error, Result, builtin, files};
-use tableread_base::text::{assignments, counted, listed, printable};
+use crate::run::Settings;
+use crate::suite::select;
+use crate::tune::{self, Method, Plan, Start};
+use crate::{Error, Result, Scenario, builtin, files, names};
+use tableread_base::text::printable;
 use tableread_script::manifest::Config;
+use tableread_script::project::Project;
 use tableread_script::shape::FormatVersion;
 use tableread_script::yaml;
 
@@ -17,7 +23,7 @@ use tableread_script::yaml;
 pub const CACHED_PRICE: f64 = 0.1;
 
 #[derive(clap::Args)]
-#[command(mut_arg("selectors", |arg| arg.help("Scenarios, named as for `run` [default: the project's, else all]")))]
+#[command(mut_arg("selectors", |arg| arg.help("The scenarios to mend, named as for `run` [default: the project's, else all]")))]
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
@@ -26,7 +32,10 @@ pub struct Arguments {
     agent: Option<String>,
     #[command(flatten)]
     surroundings: agents::Surroundings,
-    /// The experience bank; an interrupted search resumes from it
+    /// Further scenarios that must not get worse; may be repeated [default: all, and the project's]
+    #[arg(long, value_name = "SELECTOR")]
+    guard: Vec<String>,
+    /// The experience bank; an interrupted search resumes from it, and other agents learn from it
     #[arg(long, value_name = "PATH")]
     bank: PathBuf,
     /// The manifest to write
@@ -35,10 +44,13 @@ pub struct Arguments {
     /// Replace that manifest even if it has been edited
     #[arg(long)]
     force: bool,
-    /// The most runs of a scenario, of which 3 for each validation case and 4 for each held-out one are kept back
-    #[arg(long, value_name = "N", default_value_t = 1500)]
+    /// The most runs of a scenario, those that check the result included
+    #[arg(long, value_name = "N", default_value_t = 3000)]
     budget: usize,
-    /// Train on every scenario, and hold none out
+    /// The settings to start from
+    #[arg(long, default_value = "own")]
+    start: Start,
+    /// From the minimal start, train on every selected scenario and hold none out
     #[arg(long)]
     no_split: bool,
     /// The price of a cached character, where an uncached one costs 1
@@ -57,7 +69,11 @@ struct TunedManifest<'a> {
     version: FormatVersion,
     name: String,
     extends: String,
+    #[serde(skip_serializing_if = "Config::is_empty")]
     settings: &'a Config,
+    /// Null takes an entry out, which would turn `run` red now that its scenario passes.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    expected_failures: BTreeMap<&'a String, ()>,
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
@@ -76,8 +92,10 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
         return Err(Error::new(Problem::NoKnobs(named)));
     }
     let scenarios = arguments.selection.scenarios(&project, builtin::ALL)?;
+    let guarded = arguments.guarded(&project)?;
     let mut inputs = outputs::inputs_of(&agent.manifest);
-    inputs.extend(scenarios.iter().map(|scenario| PathBuf::from(&scenario.selector)));
+    inputs
+        .extend(scenarios.iter().chain(&guarded).map(|scenario| PathBuf::from(&scenario.selector)));
     inputs.push(arguments.bank.clone());
     let mut written = vec![("--out", arguments.out.as_path())];
     written.extend(arguments.json.as_deref().map(|path| ("--json", path)));
@@ -85,27 +103,22 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
     let refuse_edited =
         || if arguments.force { Ok(()) } else { editable::refuse_edited("--out", &arguments.out) };
     refuse_edited()?;
-    let Arguments { method, budget, cached_price, .. } = arguments;
+    let Arguments { start, method, budget, cached_price, .. } = arguments;
     let plan = Plan {
+        start,
         method,
         budget,
         cached_price,
         seed: arguments.selection.seed,
-        splits: !arguments.no_split,
+        splits: start == Start::Minimal && !arguments.no_split,
+        jobs: arguments.selection.pace.jobs(),
     };
 
     let progress = Progress::new(budget as u64);
-    let tuning = tune::tune(
-        &agent,
-        scenarios,
-        &arguments.bank,
-        &plan,
-        arguments.selection.pace.jobs(),
-        &|| progress.advance(),
-    )
-    .await?;
+    let on_run = || progress.advance();
+    let tuning = tune::tune(&agent, scenarios, guarded, &arguments.bank, &plan, &on_run).await?;
     drop(progress);
-    output::print(figures(&tuning));
+    output::print(text::of(&tuning));
     let name = format!("{}-tuned", agent.manifest.name);
     // A search is long enough for the file to have been edited meanwhile.
     refuse_edited()?;
@@ -117,49 +130,33 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
             name,
             extends,
             settings: &tuning.settings,
+            expected_failures: tuning.no_longer_failing.iter().map(|name| (name, ())).collect(),
         }),
     )?;
     output::print(format!("wrote {}\n", printable(&arguments.out.to_string_lossy())));
     arguments.json.iter().try_for_each(|path| files::write_json(path, &tuning))?;
-    let scores = [Some(&tuning.training), tuning.validation.as_ref(), tuning.held_out.get("tuned")];
-    Ok(if scores.into_iter().flatten().all(|score| score.rate.pass_rate == 1.0) {
-        Exit::Success
-    } else {
-        Exit::FellShort
-    })
+    let scores = [Some(&tuning.training), tuning.held_out.get("tuned")];
+    let has_passed = scores.into_iter().flatten().all(|score| score.not_passed.is_empty());
+    Ok(if has_passed && tuning.training.rate.passed > 0 { Exit::Success } else { Exit::FellShort })
 }
 
-fn figures(tuning: &Tuning) -> String {
-    let line = |title: &str, score: &Score| {
-        let Score { rate, cost, uncached, cached, not_passed } = score;
-        let names = not_passed
-            .iter()
-            .map(|name| format!("{:18}not passed: {name}\n", ""))
-            .collect::<String>();
-        format!(
-            "{title:18}{rate}; cost {cost:.0} characters a case ({uncached:.0} uncached, {cached:.0} cached)\n{names}"
-        )
-    };
-    let remarks = [
-        (tuning.resumed_runs > 0)
-            .then(|| format!(", {} of them resumed from the bank", tuning.resumed_runs)),
-        tuning.solved_after.map(|runs| format!("; every training case passed after {runs}")),
-        tuning.is_out_of_budget.then(|| "; the budget ran out".to_owned()),
-    ];
-    let mut text = format!(
-        "{}{}\n",
-        counted(tuning.runs, "run"),
-        remarks.into_iter().flatten().collect::<String>()
-    );
-    text += &format!("settings: {}\n", assignments(&tuning.settings));
-    text.extend(
-        (!tuning.unsupported.is_empty())
-            .then(|| format!("left out as unsupported: {}\n", listed(&tuning.unsupported))),
-    );
-    text += &line("training", &tuning.training);
-    text.extend(tuning.validation.iter().map(|score| line("validation", score)));
-    text.extend(
-        tuning.held_out.iter().map(|(harness, score)| line(&format!("held out, {harness}"), score)),
-    );
-    text
+impl Arguments {
+    /// They play their scripts even under `--live`, where each run would be paid for.
+    fn guarded(&self, project: &Project) -> Result<Vec<Scenario>> {
+        let here = Path::new("");
+        let mut scenarios = select::scenarios(&self.guard, here, project.suite)?;
+        if self.guard.is_empty() {
+            let own = select::scenarios(&project.scenarios, project.folder(), project.suite)?;
+            let all = [format!("{}{}", names::BUILTIN, builtin::ALL)];
+            scenarios = select::scenarios(&all, here, project.suite)?;
+            scenarios.retain(|scenario| own.iter().all(|own| own.name() != scenario.name()));
+            scenarios.extend(own);
+        }
+        let Selection { seed, runs, ref pace, .. } = self.selection;
+        for scenario in &mut scenarios {
+            scenario.settings =
+                Settings { seed, runs, timeout: pace.timeout, ..Settings::default() };
+        }
+        Ok(scenarios)
+    }
 }
