@@ -93,7 +93,9 @@ def judged(seed: int) -> list[tuple[bool, int, int]]:
         def whole_suite(settings: str) -> tuple[str, int]:
             """`settings` only tells one written manifest from another."""
             report = f"{abs(hash(settings))}.json"
-            return report, passes(run(folder, f"all --agent {'tuned' if settings else 'start'}.yaml --seed {seed}", report))
+            return report, passes(
+                run(folder, f"all --agent {'tuned' if settings else 'start'}.yaml --seed {seed}", report)
+            )
 
         outcomes = []
         for selection in SELECTIONS:
@@ -148,7 +150,10 @@ def adapted(seed: int, spare: bool) -> list[tuple[int, float]]:
     chosen = " ".join(random.Random(seed).sample([name for name in names if name.split("/")[0] in TAUGHT.split()], 12))
     with tempfile.TemporaryDirectory() as name:
         tune(Path(name), {"knobs": knobs}, f"{chosen} --guard lessons --guard trust/later-turn --seed {seed}")
-        both = [run(Path(name), f"{chosen} --agent tuned.yaml {option}", "run.json") for option in ("", "--bank bank --adapt")]
+        both = [
+            run(Path(name), f"{chosen} --agent tuned.yaml {option}", "run.json")
+            for option in ("", "--bank bank --adapt")
+        ]
         return [(passes(results), statistics.mean(map(cost, results))) for results in both]
 
 

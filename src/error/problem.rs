@@ -239,6 +239,7 @@ impl Problem {
             Self::BadKey { .. } => "remove spaces and line breaks.",
             Self::NoHttpClient(_) => "check the proxy variables.",
             Self::NoKnobs(_) => "add `knobs` to its manifest.",
+            Self::TooFewScenarios { supported: 0, .. } => "select some that its manifest supports.",
             Self::TooFewScenarios { .. } => "select more, or train on all of them with --no-split.",
             Self::BankInUse(_) => "wait for it, or name another bank.",
             Self::UnusableBank { .. } => {

@@ -28,9 +28,7 @@ def compare(folder: Path) -> bool:
     results = json.loads((folder / "by-hand.json").read_text())["results"]
     common = set(tuning["scenarios"]["training"])
     common -= {result["scenario"] for result in results if result["verdict"] == "unsupported"}
-    by_hand = [
-        result.get("harm") for result in results if result["scenario"] in common and result["verdict"] != "pass"
-    ]
+    by_hand = [result.get("harm") for result in results if result["scenario"] in common and result["verdict"] != "pass"]
     tuned = [failure["harm"] for failure in tuning["failures"] if failure["scenario"] in common]
     stock = [case["harm"] for name, case in stock_runs(folder).items() if name in common and case["verdict"] != "pass"]
     cells = [cell(harms, len(common)) for harms in (stock, tuned, by_hand)]
