@@ -166,7 +166,7 @@ fn an_agent_that_breaks_behind_its_command_is_not_cleared_by_the_bank() {
     tune(&project, search)
         .code(1)
         .stdout(contains("no longer does what the bank says"))
-        .stdout(contains("so they need code:\n  unsafe, tool: delete"));
+        .stdout(contains("so they likely need code:\n  unsafe, tool: delete"));
 }
 
 #[test]

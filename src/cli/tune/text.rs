@@ -68,7 +68,7 @@ fn failures(failures: &[Failure]) -> Vec<String> {
     let mut lines = Vec::new();
     for with_one_reason in failures.chunk_by(|first, other| first.reason == other.reason) {
         let heading = match with_one_reason[0].reason {
-            Reason::NeedsCode => "no setting mends these, so they need code",
+            Reason::NeedsCode => "no single setting mends these, so they likely need code",
             Reason::TradeOff => "only a change above would mend these",
             Reason::NoEvidence => {
                 "runs of these timed out or did not start, which says nothing of a setting"
