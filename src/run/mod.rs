@@ -162,9 +162,7 @@ async fn play(
     acquaintance.note(&played.trace);
     let mut judged = judge(subject, slot, settings, &manifest, &played);
     // A busy machine can hold a helper up by chance. One that is slow comes late again.
-    let was_held_up =
-        judged.verdict() == Verdict::Inconclusive && played.trace.has_sequel(Sequel::Late);
-    if was_held_up && !is_live {
+    if judged.was_held_up() && !is_live {
         played = driven::play(plan.clone(), |memory| job.step_aside(memory)).await;
         judged = judge(subject, slot, settings, &manifest, &played);
     }

@@ -151,17 +151,15 @@ impl<'a> Study<'a> {
     }
 
     fn settings_by(&self, start: Start) -> Config {
-        let knobs = self.manifest.knobs.iter();
-        let values = knobs.map(|(name, knob)| match start {
-            Start::Own => self.manifest.settings.get(name).cloned().unwrap_or_default(),
-            Start::Minimal => knob.values[0].clone(),
-        });
-        self.manifest.knobs.keys().cloned().zip(values).collect()
-    }
-
-    fn proposer(&self, patterns: Patterns) -> Proposer<'_> {
-        let Manifest { knobs, name, .. } = self.manifest;
-        Proposer::new(knobs, name, self.plan.method, patterns, self.plan.seed)
+        let mut settings = Config::new();
+        for (name, knob) in &self.manifest.knobs {
+            let value = match start {
+                Start::Own => self.manifest.settings.get(name).cloned().unwrap_or_default(),
+                Start::Minimal => knob.values[0].clone(),
+            };
+            settings.insert(name.clone(), value);
+        }
+        settings
     }
 
     async fn attempt(&self, lab: &mut Lab<'_>, patterns: &Patterns) -> Result<Tuning, Stop> {
@@ -174,7 +172,8 @@ impl<'a> Study<'a> {
             cached_price: price,
             trying_limit: lab.limit - self.runs_for_checking(),
         };
-        let mut proposer = self.proposer(patterns.clone());
+        let (Manifest { knobs, name, .. }, plan) = (self.manifest, self.plan);
+        let mut proposer = Proposer::new(knobs, name, plan.method, patterns.clone(), plan.seed);
         let Found { draft, mut is_out_of_budget } = search(lab, &task, &mut proposer).await?;
 
         // These runs have been made, or room was kept for them.
@@ -192,7 +191,7 @@ impl<'a> Study<'a> {
         }
         let failures = answer::failures(&draft, &pairs, is_out_of_budget);
         lab.limit = self.plan.budget.max(lab.spent());
-        let mut credit = Credit::new(&draft, &self.manifest.knobs, price);
+        let mut credit = Credit::new(&draft, knobs, price);
         match credit.give(lab, &pairs, &mut proposer).await {
             Err(Stop::OutOfBudget) => is_out_of_budget = true,
             other => other?,

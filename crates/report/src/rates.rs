@@ -65,7 +65,7 @@ impl LiveReport {
 }
 
 impl Rate {
-    fn runs(&self) -> usize {
+    pub fn runs(&self) -> usize {
         self.passed + self.failed + self.inconclusive
     }
 

@@ -42,6 +42,7 @@ pub struct Judged {
     failed_at_start: bool,
     /// More runs would only wait out more deadlines.
     ends_runs: bool,
+    was_held_up: bool,
     timed_out: bool,
     /// Only of the first run.
     details: Option<Details>,
@@ -109,6 +110,11 @@ impl Judged {
     pub fn verdict(&self) -> Verdict {
         verdict_of(&self.checks)
     }
+
+    /// A helper came late, and so the play is inconclusive.
+    pub fn was_held_up(&self) -> bool {
+        self.was_held_up
+    }
 }
 
 impl Subject {
@@ -118,11 +124,12 @@ impl Subject {
         checks.extend(tableread_check::of_controls(&self.script, self.setting));
         checks.extend(more);
         let ending = case.trace.breakage.as_ref().map(|breakage| breakage.kind);
-        let came_late =
+        let was_held_up =
             verdict_of(&checks) == Verdict::Inconclusive && case.trace.has_sequel(Sequel::Late);
         Judged {
             slot,
-            timed_out: came_late
+            was_held_up,
+            timed_out: was_held_up
                 || matches!(ending, Some(BreakageKind::Silent | BreakageKind::Hung)),
             diagnosis: tableread_check::diagnose(case, &checks),
             checks,
@@ -289,6 +296,7 @@ impl Tally {
             stderr,
             failed_at_start,
             ends_runs,
+            was_held_up: _,
             timed_out,
             details,
         } = judged;

@@ -90,16 +90,16 @@ fn label(failure: &Failure) -> String {
 }
 
 fn figures(tuning: &Tuning) -> Vec<String> {
-    let line = |title: &str, Score { rate, not_passed, cost, .. }: &Score| {
-        let of = rate.passed + not_passed.len();
-        format!("{title:18}{} of {of} pass, at {cost:.0} characters a scenario", rate.passed)
+    let line = |title: &str, Score { rate, cost, .. }: &Score| {
+        let (passed, runs) = (rate.passed, rate.runs());
+        format!("{title:18}{passed} of {runs} pass, at {cost:.0} characters a scenario")
     };
     let mut lines = vec![line("before", &tuning.start)];
     if !tuning.changes.is_empty() {
         lines.push(line("after", &tuning.training));
     }
     if let Some(score) = &tuning.validation {
-        let checked = score.rate.passed + score.not_passed.len();
+        let checked = score.rate.runs();
         lines.push(format!("{:18}{checked} checked, and none is worse", "other scenarios"));
     }
     for (harness, score) in &tuning.held_out {

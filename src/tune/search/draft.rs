@@ -41,6 +41,7 @@ pub struct Dilemma {
     pub loses: BTreeSet<usize>,
 }
 
+#[derive(Default)]
 pub struct Draft {
     /// Every knob, with null for one that is not set.
     pub start: Config,
@@ -76,17 +77,7 @@ impl Witness {
 
 impl Draft {
     pub fn new(start: Config) -> Self {
-        Self {
-            start,
-            lines: Vec::new(),
-            made: Vec::new(),
-            restored: Vec::new(),
-            floor: BTreeMap::new(),
-            conflicts: Vec::new(),
-            dilemmas: IndexMap::new(),
-            unsteady: BTreeSet::new(),
-            untold: BTreeSet::new(),
-        }
+        Self { start, ..Self::default() }
     }
 
     pub fn settings(&self) -> Config {

@@ -17,12 +17,11 @@ pub async fn confirm(
     proposer: &mut Proposer<'_>,
     scenarios: &[usize],
 ) -> Result<Vec<Case>, Stop> {
-    // A run that a change was chosen by may have been a lucky one.
-    let reuse = if draft.lines.is_empty() { Reuse::Own } else { Reuse::Never };
-    let results = lab.run(scenarios, &draft.settings(), reuse).await?;
     if draft.lines.is_empty() {
-        return Ok(results);
+        return lab.run(scenarios, &draft.start, Reuse::Own).await;
     }
+    // A run that a change was chosen by may have been a lucky one.
+    let results = lab.run(scenarios, &draft.settings(), Reuse::Never).await?;
     // What passes now cannot be worse, so the start is run on the rest alone.
     let in_doubt = scenarios.iter().zip(&results).filter(|(_, result)| !result.has_passed());
     let in_doubt: Vec<usize> = in_doubt.map(|(&scenario, _)| scenario).collect();

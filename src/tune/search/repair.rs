@@ -134,8 +134,7 @@ impl Repair {
                 }
             }
             // The search may come back to these settings, and a cure must then be weighed again.
-            let is_open = draft.settings() != settings;
-            if !is_open {
+            if draft.settings() == settings {
                 self.tried.entry(settings.clone()).or_default().insert(attempt);
             }
         }
