@@ -52,16 +52,22 @@ fn a_command_gets_the_signal_and_its_tree_is_ended(
     assert_eq!(survivor(&project), None);
 }
 
-#[test]
-fn a_program_behind_a_shell_gets_the_signal_too() {
+#[rstest]
+#[case::that_mostly_waits("bash", "INT", 130)]
+#[case::that_dies_at_once("sh", "QUIT", 131)]
+fn a_program_behind_a_shell_gets_the_signal_and_cleans_up(
+    #[case] shell: &str,
+    #[case] name: &str,
+    #[case] code: i32,
+) {
     let project = project();
-    project.write(
-        "app.sh",
-        "trap 'touch cleaned; exit' INT; echo $$ > pids; while :; do sleep 0.1; done",
+    let script = format!(
+        "trap 'sleep 0.2; touch cleaned; exit' {name}; echo $$ > pids; while :; do sleep 0.1; done"
     );
-    let mut kit = started(&project, &format!("exec {KIT} {SERVE} -- bash -c 'sh app.sh; true'"));
-    signal(&project, "INT", &kit);
-    assert_eq!((kit.wait().unwrap().code(), project.path("cleaned").exists()), (Some(130), true));
+    project.write("app.sh", &script);
+    let mut kit = started(&project, &format!("exec {KIT} {SERVE} -- {shell} -c 'sh app.sh; true'"));
+    signal(&project, name, &kit);
+    assert_eq!((kit.wait().unwrap().code(), project.path("cleaned").exists()), (Some(code), true));
 }
 
 #[test]

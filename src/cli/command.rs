@@ -14,7 +14,7 @@ use crate::Result;
 
 /// How long the command has to clean up after a signal.
 const COMMAND_GRACE: Duration = Duration::from_secs(10);
-/// How long what it leaves running has after SIGTERM.
+/// How long what it leaves running has after a signal.
 const LEFTOVER_GRACE: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
@@ -55,7 +55,11 @@ pub async fn run(
                 tree.pass_on(request.interruption);
             }
             tokio::select! {
-                _ = tree.exited() => end_leftovers(&tree).await,
+                _ = tree.exited() => {
+                    // A shell may die of the signal while the program behind it still cleans up.
+                    let _ = timeout(LEFTOVER_GRACE, tree.emptied()).await;
+                    end_leftovers(&tree).await;
+                }
                 _ = signals.next() => {}
                 () = sleep(COMMAND_GRACE) => {}
             }
