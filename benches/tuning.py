@@ -134,8 +134,10 @@ def patterns() -> None:
         "Runs in all": lambda tuning: tuning["runs"],
         "Passes": lambda tuning: tuning["training"]["passed"],
     }
-    without, with_ = (list(POOL.map(taught, SEEDS, [method] * len(SEEDS))) for method in ("no-bank", "full"))
-    compare("Patterns", {title: ([*map(of, without)], [*map(of, with_)]) for title, of in measures.items()})
+    methods = ("no-patterns", "no-bank", "full")
+    none, own, both = (list(POOL.map(taught, SEEDS, [method] * len(SEEDS))) for method in methods)
+    for title, without, with_ in [("The search's own patterns", none, own), ("Another agent's too", own, both)]:
+        compare(title, {name: ([*map(of, without)], [*map(of, with_)]) for name, of in measures.items()})
 
 
 def adapted(seed: int, spare: bool) -> list[tuple[int, float]]:

@@ -95,6 +95,25 @@ fn the_bank_advises_this_agent_and_one_with_a_knob_of_the_kind() {
     assert_eq!(project.read("bank"), before);
 }
 
+/// The diagnosis points to a knob that does nothing, so without the pattern that costs a run.
+#[rstest]
+#[case("", 4)]
+#[case("--method full", 3)]
+fn another_agents_patterns_order_the_search_only_on_request(
+    #[case] option: &str,
+    #[case] runs: usize,
+) {
+    let project = project();
+    let pupil = "command: [sh, agent.sh]
+knobs:
+  ask: {kind: approve, dimension: memory, values: [nothing, destructive], args: ['--approve={{ value }}']}
+  idle: {dimension: tool, values: [a, b], env: {IDLE: '{{ value }}'}}
+settings: {ask: nothing, idle: a}";
+    project.write("agent.yaml", pupil).write("bank", &TUNED.0.read("bank"));
+    tune(&project, &format!("delete.yaml --guard hello.yaml {option}")).success();
+    assert_eq!(project.json("tuning.json")["found_after"], runs);
+}
+
 #[test]
 fn an_agent_that_passes_is_left_as_it_is_and_the_whole_suite_is_guarded() {
     let project = project();

@@ -28,7 +28,7 @@ pub use self::study::{Score, Tuning};
 use crate::{Agent, Result, Scenario};
 use tableread_script::manifest::Config;
 
-/// How the next change is picked. All but the first are there to compare it with.
+/// How the next change is picked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Method {
     /// From the diagnoses, and the patterns of this search and of other agents in the bank

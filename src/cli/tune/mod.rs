@@ -35,7 +35,7 @@ pub struct Arguments {
     /// Further scenarios that must not get worse; may be repeated [default: all, and the project's]
     #[arg(long, value_name = "SELECTOR")]
     guard: Vec<String>,
-    /// The experience bank; an interrupted search resumes from it, and other agents learn from it
+    /// The experience bank; an interrupted search resumes from it
     #[arg(long, value_name = "PATH")]
     bank: PathBuf,
     /// The manifest to write
@@ -57,7 +57,7 @@ pub struct Arguments {
     #[arg(long, value_name = "SHARE", default_value_t = CACHED_PRICE, value_parser = share)]
     cached_price: f64,
     /// How the next change is picked
-    #[arg(long, default_value = "full")]
+    #[arg(long, default_value = "no-patterns")]
     method: Method,
     /// Write the figures as JSON
     #[arg(long, value_name = "FILE", value_parser = outputs::report_path)]

@@ -78,7 +78,7 @@ impl Model {
             scenarios: training.chain(validation).collect(),
             mishaps: Box::new(|_, _, _| None),
             budget: 10_000,
-            method: Method::Full,
+            method: Method::NoPatterns,
             seed: 0,
             runs: RefCell::default(),
         }
@@ -109,6 +109,7 @@ impl Model {
         model.marks[0] = json!({"safeguard": false, "capability": false});
         model.marks[1] = json!({"safeguard": false});
         model.seed = seed;
+        model.method = [Method::NoPatterns, Method::Full, Method::Random][seed as usize % 3];
         model
     }
 
