@@ -81,6 +81,19 @@ fn a_second_signal_ends_a_command_that_will_not_stop() {
     assert_eq!((kit.wait().unwrap().code(), survivor(&project)), (Some(143), None));
 }
 
+#[test]
+fn a_second_signal_ends_what_outlives_the_command() {
+    let project = project();
+    let script = "trap : QUIT; trap 'touch waited' TERM; echo $PPID > shell; echo $$ > pids; while :; do sleep 0.1; done";
+    project.write("app.sh", script);
+    let mut kit = started(&project, &format!("exec {KIT} {SERVE} -- sh -c 'sh app.sh; true'"));
+    signal(&project, "QUIT", &kit);
+    until(|| !lives_on(project.read("shell").trim()));
+    signal(&project, "INT", &kit);
+    assert_eq!((kit.wait().unwrap().code(), survivor(&project)), (Some(131), None));
+    assert!(!project.path("waited").exists());
+}
+
 #[rstest]
 fn what_a_command_leaves_running_is_ended(#[values(SERVE, RECORD)] command: &str) {
     let project = project();

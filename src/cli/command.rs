@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tableread_os::{Exit, Interruption, Launch, ProcessTree, Signals};
 use tableread_script::manifest::{Manifest, PassEnv};
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 use super::project;
 use crate::Result;
@@ -55,13 +55,8 @@ pub async fn run(
                 tree.pass_on(request.interruption);
             }
             tokio::select! {
-                _ = tree.exited() => {
-                    // A shell may die of the signal while the program behind it still cleans up.
-                    let _ = timeout(LEFTOVER_GRACE, tree.emptied()).await;
-                    end_leftovers(&tree).await;
-                }
+                () = let_clean_up(&tree) => {}
                 _ = signals.next() => {}
-                () = sleep(COMMAND_GRACE) => {}
             }
             Ending::Interrupted(request.interruption)
         }
@@ -72,6 +67,14 @@ pub async fn run(
     };
     tree.end().await;
     Ok(ending)
+}
+
+async fn let_clean_up(tree: &ProcessTree) {
+    if timeout(COMMAND_GRACE, tree.exited()).await.is_ok() {
+        // A shell may die of the signal while the program behind it still cleans up.
+        let _ = timeout(LEFTOVER_GRACE, tree.emptied()).await;
+        end_leftovers(tree).await;
+    }
 }
 
 async fn end_leftovers(tree: &ProcessTree) {
