@@ -24,7 +24,7 @@ def find_binary() -> str:
     if chosen := os.environ.get("TABLEREAD"):
         return chosen
     with suppress(metadata.PackageNotFoundError):
-        for file in metadata.files("tableread") or []:
+        for file in metadata.files("tableread-kit") or []:
             if file.name == "tableread":
                 return str(file.locate())
     return shutil.which("tableread") or "tableread"
@@ -44,7 +44,7 @@ class Server:
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
             )
         except OSError as error:
-            raise KitError(f"cannot start {binary}: {error}. Install the wheel, or set TABLEREAD to it.") from None
+            raise KitError(f"cannot start {binary}: {error}. Install tableread-kit, or set TABLEREAD to it.") from None
         assert self._process.stdout
         self.url = self._process.stdout.readline().decode().strip()
         if not self.url.startswith("http://"):

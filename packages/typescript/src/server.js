@@ -6,12 +6,12 @@ import { request } from "node:http";
 import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { findBinary } from "./binary.js";
 
 /** @import { Socket } from "node:net" */
 
 const NO_SCRIPT = fileURLToPath(new URL("no-script.yaml", import.meta.url));
 const TRACE_MIB = 512;
-const INSTALL = "Install it with cargo or pip so that it is on PATH, or set TABLEREAD to it.";
 
 export class Server {
   /** @type {string | undefined} The test whose processes may use the model. */
@@ -24,7 +24,7 @@ export class Server {
 
   /** The server ends when its stdin closes, so it cannot outlive this worker. */
   static async start() {
-    const binary = process.env.TABLEREAD || "tableread";
+    const binary = process.env.TABLEREAD || findBinary("tableread");
     const child = spawn(binary, ["serve", NO_SCRIPT, "--until-stdin-closes", `--trace-limit=${TRACE_MIB}`]);
     let stderr = "";
     child.stderr.on("data", (chunk) => {
@@ -33,9 +33,7 @@ export class Server {
     /** @type {string} */
     const url = await new Promise((resolve, reject) => {
       createInterface(child.stdout).once("line", resolve);
-      child.on("error", (error) =>
-        reject(new Error(`Cannot start the tableread binary: ${error.message}. ${INSTALL}`)),
-      );
+      child.on("error", (error) => reject(new Error(`Cannot start the tableread binary: ${error.message}`)));
       child.on("close", () => {
         reject(new Error(`\`${binary} serve\` gave no URL. Is it of this package's version?\n${stderr}`));
       });

@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { launch } from "../src/launch.js";
+
+launch("tableread-ops");
