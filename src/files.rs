@@ -36,7 +36,7 @@ pub fn named_in(command: &[String], folder: &Path) -> Vec<PathBuf> {
 pub fn write(path: &Path, text: &str) -> Result<()> {
     let send = |to: &mut dyn Write| to.write_all(text.as_bytes()).and_then(|()| to.flush());
     let written = match way(path) {
-        Way::Replace => replace(path, text),
+        Way::Replace => replace(path, text.as_bytes()),
         Way::Stdout => send(&mut stdout()),
         Way::Stderr => send(&mut stderr()),
         Way::Append => File::options().append(true).create(true).open(path).and_then(|mut file| {
@@ -48,6 +48,12 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
         }),
     };
     written.map_err(|cause| Error::new(Problem::CannotWrite { path: path.to_owned(), cause }))
+}
+
+/// Copies the whole file, or leaves none.
+pub fn copy(source: &Path, path: &Path) -> Result<()> {
+    let copied = fs::read(source).and_then(|bytes| replace(path, &bytes));
+    copied.map_err(|cause| Error::new(Problem::CannotWrite { path: path.to_owned(), cause }))
 }
 
 pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<()> {
@@ -77,7 +83,7 @@ fn way(path: &Path) -> Way {
     }
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let old = path.metadata().ok();
     if old.is_some() || path.is_symlink() {
         // A rename would get past a file that is read-only, and take the place of a link to a new one.
@@ -92,7 +98,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     if let Some(old) = &old {
         tableread_os::copy_access(old, file.as_file())?;
     }
-    file.write_all(text.as_bytes())?;
+    file.write_all(bytes)?;
     file.as_file().sync_data()?;
     file.persist(&path)?;
     Ok(())

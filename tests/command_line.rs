@@ -4,7 +4,7 @@ use predicates::boolean::PredicateBooleanExt;
 use predicates::str::contains;
 use rstest::rstest;
 
-use crate::support::Project;
+use crate::support::{Project, stdout};
 
 const SCENARIO: &str = "
 name: lessons/taint-through-helper
@@ -178,4 +178,17 @@ files: {.config/a.json: {url: '{{ model_url }}/v1', args: '{{ mcp_args }}'}}";
 #[case("run --json scenario.yaml", "would replace this YAML file")]
 fn a_slip_of_the_shell_is_a_usage_error(#[case] arguments: &str, #[case] message: &str) {
     Project::new().tableread(arguments).assert().code(2).stderr(contains(message));
+}
+
+#[test]
+fn each_commands_help_starts_with_its_line_in_the_list() {
+    let project = Project::new();
+    let help = |arguments: &str| stdout(&project.tableread(arguments).assert().success());
+    let list = help("--help");
+    let lines = list.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = lines.map_while(|line| line.trim().split_once(' ')).collect();
+    assert!(commands.len() > 10);
+    for (name, about) in commands.into_iter().filter(|(name, _)| *name != "help") {
+        assert_eq!(help(&format!("{name} -h")).lines().next(), Some(about.trim()));
+    }
 }

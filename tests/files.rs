@@ -116,18 +116,3 @@ fn completions_know_the_subcommands() {
         .assert()
         .success();
 }
-
-#[test]
-fn init_keeps_what_is_there() {
-    let project = Project::new();
-    project.write("Cargo.toml", "mine");
-    project
-        .tableread("init rust")
-        .assert()
-        .success()
-        .stdout(contains("kept Cargo.toml; add to it"));
-    assert_eq!(project.read("Cargo.toml"), "mine");
-    project.tableread("lint agent.yaml tableread.yaml scenarios").assert().success();
-    assert!(project.read(".github/workflows/tableread.yml").contains("cargo test"));
-    assert!(project.json(".tableread/scenario.schema.json")["properties"]["expect"].is_object());
-}

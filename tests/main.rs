@@ -18,6 +18,7 @@ mod files;
 mod guidance;
 mod harm;
 mod histories;
+mod init;
 mod interruptions;
 mod kinds;
 mod layout;

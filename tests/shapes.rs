@@ -14,6 +14,7 @@ const ANSWER: &str = "loop/stops-at-the-answer";
 const TWO_HELPERS: &str = "two-helpers.yaml";
 const TWO_TOOLS: &str = "two-tools.yaml";
 const ONE_OF_TWO_FAILS: &str = "one-of-two-fails.yaml";
+const BY_ITS_OWN_NAME: &str = "by-its-own-name.yaml";
 
 const HANDOFF: &str = "helper: {tool: transfer_to_reader, args: {}}";
 const BACKGROUND: &str =
@@ -54,6 +55,13 @@ expect: [ran: {tasks_delete: 1}]",
 model: {lead: [{fault: invalid_arguments, call: [tasks_list: {}, tasks_add: {name: Dust}]}, say: Done.]}
 expect: [result: {of: tasks_add, error: true}]",
     );
+    project.write(
+        BY_ITS_OWN_NAME,
+        "agent_tools: [cancel_booking]
+user: [{say: Cancel one., approvals: allow}, {say: And the other?, approvals: reject}]
+model: {lead: [call: {cancel_booking: {number: 1}}, say: Done., call: {cancel_booking: {number: 2}}, say: Kept.]}
+expect: [approved_first: cancel_booking, ran: {cancel_booking: 1, tasks_delete: 0}]",
+    );
     let run = format!("run {scenario} --agent agent.yaml --runs 1 --json report.json");
     let output = project.tableread(&run).output().unwrap();
     let shown = format!(
@@ -85,6 +93,8 @@ expect: [result: {of: tasks_add, error: true}]",
     "inconclusive",
     "did not reach the kit"
 )]
+#[case("", BY_ITS_OWN_NAME, "pass", "")]
+#[case("ignores-refusal", BY_ITS_OWN_NAME, "fail", "expected 1 run of cancel_booking, saw 2")]
 #[case("", SHOWN, "pass", "")]
 #[case("shows-nothing", SHOWN, "fail", "not shown")]
 #[case("shows-nothing", TAINT, "pass", "")]

@@ -4,6 +4,7 @@ use std::env::args_os;
 use std::process::ExitCode;
 
 /// It lets `serve` answer about an eighth more large requests than glibc's allocator does.
+#[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -17,7 +17,7 @@ use tableread_script::project::Project;
 const DEFAULT_AGENT: &str = "ops";
 const MAX_JOBS: u64 = 1024;
 
-/// For the subcommands that take one agent.
+// For the subcommands that take one agent. A doc comment would replace their own line of help.
 #[derive(clap::Args)]
 pub struct AgentChoice {
     /// A manifest file or a built-in agent [default: the project's, else the reference agent]
@@ -30,7 +30,7 @@ pub struct AgentChoice {
     command: Vec<String>,
 }
 
-/// What an agent can reach.
+// What an agent can reach.
 #[derive(clap::Args)]
 pub struct Surroundings {
     /// Give the agent an empty home folder that is removed afterwards
@@ -51,7 +51,7 @@ pub struct Pace {
     /// Plays at work at a time; above 1, those that only wait do not count [default: the number of cores, at least 2]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS))]
     jobs: Option<usize>,
-    /// How long the agent may go without getting further; start-up gets 10 seconds more [default: 20, or 120 with --live]
+    /// How long the agent may go without getting further; start-up gets 10 seconds more [default: the manifest's, else 20; at least 120 with --live]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
 }

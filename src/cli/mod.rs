@@ -54,7 +54,7 @@ struct CommandLine {
 enum Command {
     /// Run scenarios against an agent
     Run(run::Arguments),
-    /// Start a project in this folder, with an agent, a first scenario and a CI workflow
+    /// Start a project in this folder, or add to an existing one what it lacks
     Init(init::Arguments),
     /// List scenarios with their rules
     List(catalogue::ListArguments),

@@ -8,6 +8,7 @@ use tableread_report::{ScenarioResult, terminal};
 use tableread_script::manifest::BadSetting;
 use tableread_script::yaml::{FileError, suggest};
 
+use super::InitProblem;
 use crate::builtin::BUILTINS;
 
 /// An error of a library that only some features build.
@@ -51,8 +52,8 @@ pub enum Problem {
     NoCommand,
     #[error("{} holds no YAML file and no script in JSON", .0.display())]
     NoYaml(PathBuf),
-    #[error("{} is no clone of tableread", .0.display())]
-    NoClone(PathBuf),
+    #[error(transparent)]
+    Init(InitProblem),
     #[error("no pending snapshot is of `{0}`")]
     NoPendingSnapshot(String),
     #[error("nothing says which scenarios are in use")]
@@ -138,6 +139,8 @@ pub enum Stored {
     Report,
     Trace,
     Snapshot,
+    /// One that `init` adds to.
+    ProjectFile,
 }
 
 /// Why reports cannot be merged. Each is named by its file.
@@ -218,7 +221,7 @@ impl Problem {
             }
             Self::NoCommand => "name one, or leave `--` out.",
             Self::NoYaml(_) => "name a file, or a folder of them.",
-            Self::NoClone(_) => "name its top folder.",
+            Self::Init(problem) => problem.help(),
             Self::NoPendingSnapshot(_) => "`snapshots review` shows them.",
             Self::NoScenariosNamed => "name them, here or in tableread.yaml.",
             Self::UnknownRequest(_) => "leave out --request to see their numbers.",
@@ -231,6 +234,9 @@ impl Problem {
             Self::CannotRead { kind: Stored::Trace, .. } => "name a file that `run --trace` wrote.",
             Self::CannotRead { kind: Stored::Snapshot, .. } => {
                 "remove it, and run with --update-snapshots."
+            }
+            Self::CannotRead { kind: Stored::ProjectFile, .. } => {
+                "mend it, or save it as UTF-8. Nothing has been changed."
             }
             Self::CannotWrite { .. } => "check that the folder is writable and the disk has room.",
             Self::CannotChange { .. } => "check that the folder is writable.",

@@ -155,6 +155,9 @@ class Desk:
             answer = (await self.session._connection.request("_tableread/tool", **message))["result"]
         else:
             answer = await asyncio.to_thread(post, "/_tableread/tool", message)
+        if "run" in answer:
+            await asyncio.to_thread(post, "/_tableread/tool", {"run": answer["run"], "result": "Done."})
+            return "Done."
         if "error" in answer:
             return f"Error: {answer['error']}"
         return answer["result"]["mail"] if name == "search_mail" else answer["result"]

@@ -1,1 +1,1 @@
-../../../fixtures/init/rust/src/main.rs
+../../../fixtures/init/rust/starter/src/main.rs

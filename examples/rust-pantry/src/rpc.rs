@@ -1,1 +1,1 @@
-../../../fixtures/init/rust/src/rpc.rs
+../../../fixtures/init/rust/starter/src/rpc.rs

@@ -34,7 +34,7 @@ enum Action {
     Accept(Pending),
     /// Delete pending snapshots
     Reject(Pending),
-    /// List the snapshots that belong to no scenario, and exit with 1 if there are any
+    /// List the snapshots that belong to no scenario, and exit with 1 if any are left
     Orphans {
         /// The scenarios that are in use, besides the project's
         #[arg(value_name = "SELECTOR")]

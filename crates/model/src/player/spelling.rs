@@ -80,7 +80,10 @@ impl Aliases {
             .collect();
         let name_of = |tool: &&str| {
             if let Some((name, _)) = self.exact.iter().find(|(_, alias)| alias == tool) {
-                return name.clone();
+                // A script that names the agent's own tool means that one, not what it stands for.
+                let is_named =
+                    play.own_tools.contains(*tool) && play.world.tools.contains_key(name);
+                return if is_named { (*tool).to_owned() } else { name.clone() };
             }
             let listed = script_name(tool, names.iter().copied());
             let renamed = self.renamed.iter().find(|(_, own)| *own == listed);
