@@ -80,6 +80,10 @@ def build_wheel(target: Platform, is_debug: bool, scratch: Path, out: Path) -> P
 
 
 def pack(folder: Path, manifest: dict[str, Any], out: Path) -> None:
+    # npm takes a package from a workflow only if it names that workflow's repository.
+    if repository := os.environ.get("GITHUB_REPOSITORY"):
+        url = f"git+{os.environ['GITHUB_SERVER_URL']}/{repository}.git"
+        manifest = {**manifest, "repository": {"type": "git", "url": url}}
     (folder / "package.json").write_text(json.dumps(manifest, indent=2) + "\n")
     for licence in LICENCES:
         shutil.copy(TOP / licence, folder)

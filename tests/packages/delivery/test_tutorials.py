@@ -1,0 +1,68 @@
+"""Every command in the README and the tutorials, with the output that they show."""
+
+import re
+import shlex
+
+import github
+import pytest
+import tutorial
+from machine import TOP, Machine
+
+PAGES = ["cargo-test", "python", "snapshots", "third-party-agent", "typescript"]
+
+
+def with_a_clone(machine):
+    """The checkout stands for the clone, and its lock file pins the project's dependencies."""
+    (machine.top / "tableread").symlink_to(TOP)
+    return lambda command: f"{command} && cp {TOP}/Cargo.lock ." if "init rust" in command else command
+
+
+def test_every_tutorial_is_followed_here():
+    assert sorted(page.stem for page in (TOP / "docs/tutorials").iterdir()) == PAGES
+
+
+def test_cargo_test(machine):
+    tutorial.follow("docs/tutorials/cargo-test.md", machine.with_kit().with_rust(), with_a_clone(machine))
+    github.lint(machine.read(".github/workflows/tableread.yml"), machine)
+    # The runner gets the checkout as it is, where a user's would be cloned.
+    machine.write("Cargo.toml", re.sub('path = "[^"]*"', f'path = "{TOP}"', machine.read("Cargo.toml")))
+    workflow = machine.read(".github/workflows/tableread.yml")
+    machine.write(".github/workflows/tableread.yml", re.sub(r".*git clone.*\n", "", workflow))
+    job = github.push(machine, prepare=Machine.with_rust)
+    assert job.has_passed
+    assert "32 passed" in job.log
+
+
+def test_snapshots(machine):
+    machine.with_python().with_rust().run("pip install ../dist/*linux*_x86_64.whl")
+    tutorial.follow("docs/tutorials/snapshots.md", machine, with_a_clone(machine))
+
+
+def test_third_party_agent(machine):
+    def offline(command):
+        if not command.startswith("tableread"):
+            return command
+        return f"TABLEREAD_AGENTS=none {TOP}/tests/agents/offline bash -c {shlex.quote(command)}"
+
+    tutorial.follow("docs/tutorials/third-party-agent.md", machine.with_kit().with_node(22), offline)
+
+
+@pytest.mark.parametrize("language", ["python", "typescript"])
+def test_own_agent(machine, language):
+    machine.with_python() if language == "python" else machine.with_node(20)
+    assert not machine.has("cargo")
+    tutorial.follow(f"docs/tutorials/{language}.md", machine)
+    job = github.push(machine)
+    assert job.has_passed
+    assert "1 passed" in job.log
+    assert "1 scenario: 1 pass" in job.log
+
+
+@pytest.mark.parametrize("language", ["python", "typescript"])
+def test_an_adapter_that_is_not_connected_says_where_to_connect_it(machine, language):
+    machine.write("app.py", "")
+    machine.write("app.ts", "")
+    machine.with_kit().with_python() if language == "python" else machine.with_kit().with_node()
+    output = machine.run(f"tableread init {language} --kit ../dist")
+    code, output = machine.attempt(re.search("^next: (.*)$", output, re.MULTILINE)[1])
+    assert (code, "call your agent in tests/serve" in output) == (1, True)
