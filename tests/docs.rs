@@ -1,10 +1,12 @@
-//! The YAML in the README and the manual.
+//! The links and the YAML in the README and the manual.
 //!
 //! A block marked `yaml` is a whole file, named by a first line such as `# tableread.yaml` if its name matters.
 //! It is linted, and run against the reference agent if it is a scenario. A `yaml fragment` only has to parse.
 
 use std::fs;
 use std::path::PathBuf;
+
+use regex_lite::Regex;
 
 use crate::support::{Project, repository, stdout};
 
@@ -15,8 +17,8 @@ struct Block {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let manual =
-        fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/tutorials"].map(|name| fs::read_dir(repository().join(name)));
+    let manual = folders.into_iter().flat_map(Result::unwrap).map(|entry| entry.unwrap().path());
     let manual = manual.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
     manual.chain([repository().join("README.md")]).collect()
 }
@@ -49,6 +51,8 @@ fn every_example_is_valid_and_every_scenario_passes() {
                 "yaml fragment" => {
                     drop(serde_yaml::from_str::<serde_yaml::Value>(&text).expect(&place))
                 }
+                // `tests/packages/delivery` writes these files and runs them.
+                tutorials if tutorials.contains('=') => {}
                 other => assert!(
                     !other.starts_with(['y', 'Y']),
                     "{place}: mark it `yaml` or `yaml fragment`"
@@ -89,4 +93,36 @@ fn the_readme_links_every_page() {
         let link = format!("({})", page.strip_prefix(repository()).unwrap().display());
         assert!(readme.contains(&link), "README.md has no link {link}");
     }
+}
+
+/// The anchor that GitHub gives each heading.
+fn anchors(page: &str) -> Vec<String> {
+    let headings = page.lines().filter_map(|line| {
+        line.trim_start_matches('#').strip_prefix(' ').filter(|_| line.starts_with('#'))
+    });
+    let is_kept = |letter: &char| letter.is_alphanumeric() || "-_".contains(*letter);
+    headings
+        .map(|text| text.to_lowercase().replace(' ', "-").chars().filter(is_kept).collect())
+        .collect()
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let link = Regex::new(r"\]\(([^):#\s]*)(?:#([^)]+))?\)").unwrap();
+    let (mut count, mut broken) = (0, Vec::new());
+    for page in pages().into_iter().chain([repository().join("CHANGELOG.md")]) {
+        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
+            let target =
+                if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let has = |anchor: &str| {
+                anchors(&fs::read_to_string(&target).unwrap()).iter().any(|known| known == anchor)
+            };
+            if !target.exists() || found.get(2).is_some_and(|anchor| !has(anchor.as_str())) {
+                broken.push(format!("{}: {}", page.display(), &found[0]));
+            }
+            count += 1;
+        }
+    }
+    assert!(count > 0);
+    assert_eq!(broken, [""; 0]);
 }

@@ -21,6 +21,26 @@ def test_every_tutorial_is_followed_here():
     assert sorted(page.stem for page in (TOP / "docs/tutorials").iterdir()) == PAGES
 
 
+def test_the_readme(machine):
+    shown = [(mark, text) for mark, text in tutorial.blocks("README.md") if mark.startswith("console")]
+    assert len(shown) == 2
+    for mark, text in shown:
+        command, output = text.removeprefix("$ ").split("\n", 1)
+        assert machine.with_kit().attempt(f"{command} 2>/dev/null") == (int(mark == "console fails"), output)
+
+
+def test_install(machine):
+    tutorial.follow("docs/install.md", machine.with_python().with_node())
+
+
+def test_the_actions_page(machine):
+    tutorial.follow("docs/github-action.md", machine)
+    machine.write("agent.yaml", "command: [tableread-ops]")
+    job = github.push(machine, prepare=Machine.with_kit)
+    assert job.has_passed
+    assert "2 scenarios: 2 pass" in job.log
+
+
 def test_cargo_test(machine):
     tutorial.follow("docs/tutorials/cargo-test.md", machine.with_kit().with_rust(), with_a_clone(machine))
     github.lint(machine.read(".github/workflows/tableread.yml"), machine)
