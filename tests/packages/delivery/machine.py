@@ -58,7 +58,7 @@ class Machine:
         shim.parent.mkdir()
         shim.write_text(f'#!/bin/sh\n[ "$1" != install ] || set -- "$@" --debug\nexec "{cargo}" "$@"\n')
         shim.chmod(0o755)
-        self.variables |= {"CARGO_TARGET_DIR": str(WORK / "users"), "CARGO_PROFILE_DEV_DEBUG": "false"}
+        self.variables |= {"CARGO_TARGET_DIR": str(TOP / "target"), "CARGO_PROFILE_DEV_DEBUG": "false"}
         return self.add_to_path(cargo.parent).add_to_path(shim.parent)
 
     def with_kit(self):

@@ -9,6 +9,8 @@ import tutorial
 from machine import TOP, Machine
 
 PAGES = ["cargo-test", "python", "snapshots", "third-party-agent", "typescript"]
+# Their projects have one name and share a target folder, so they take turns.
+builds_my_agent = pytest.mark.xdist_group("cargo")
 
 
 def with_a_clone(machine):
@@ -41,6 +43,7 @@ def test_the_actions_page(machine):
     assert "2 scenarios: 2 pass" in job.log
 
 
+@builds_my_agent
 def test_cargo_test(machine):
     tutorial.follow("docs/tutorials/cargo-test.md", machine.with_kit().with_rust(), with_a_clone(machine))
     github.lint(machine.read(".github/workflows/tableread.yml"), machine)
@@ -53,6 +56,7 @@ def test_cargo_test(machine):
     assert "32 passed" in job.log
 
 
+@builds_my_agent
 def test_snapshots(machine):
     machine.with_python().with_rust().run("pip install ../dist/*linux*_x86_64.whl")
     tutorial.follow("docs/tutorials/snapshots.md", machine, with_a_clone(machine))
