@@ -111,6 +111,19 @@ impl Standing {
     async fn get(&self, route: &str) -> Value {
         send(self.control(Method::GET, route)).await.1
     }
+
+    async fn hand_to(&self, holder: Value) {
+        let (status, body) = send(self.control(Method::POST, "holder").json(&holder)).await;
+        assert_eq!(status, 200, "{body}");
+    }
+
+    fn url_of(&self, test: &str) -> String {
+        format!("{}/_test/{test}", self.url)
+    }
+
+    async fn connect(&self) -> TcpStream {
+        TcpStream::connect(self.url.trim_start_matches("http://")).await.unwrap()
+    }
 }
 
 #[rstest]
@@ -389,4 +402,148 @@ async fn a_request_that_its_client_gives_up_is_not_held_against_it(
 
     assert_eq!(chat(model.url(), "weather", &asking("Hi")).await.0, 200);
     assert_eq!(model.outcome().verdict(), verdict);
+}
+
+fn greeting_request(url: &str) -> RequestBuilder {
+    let post = request(Method::POST, format!("{url}/v1/chat/completions")).bearer_auth("any");
+    post.json(&json!({"model": "m", "messages": asking("Hi")}))
+}
+
+#[tokio::test]
+async fn every_route_answers_under_the_url_of_the_test_that_holds_the_model() {
+    let server = Standing::start(GREETING).await;
+    server.hand_to(json!({"test": "first"})).await;
+    let url = server.url_of("first");
+    assert_eq!(post(&url, "/_tableread/load", &json!({"script": WEATHER})).await.0, 200);
+    assert_eq!(post(&url, "/_tableread/wrapped", &json!({"tools": []})).await.0, 200);
+    assert_eq!(ask_the_weather(&url, "clear").await, "It is clear.");
+    assert_eq!(server.get("verdict").await["verdict"], "pass");
+
+    let environment = send(request(Method::GET, format!("{url}/_tableread/environment"))).await.1;
+    assert_eq!(environment["variables"]["OPENAI_BASE_URL"], format!("{url}/v1"));
+    assert_eq!(server.get("environment").await["variables"]["TABLEREAD_URL"], server.url);
+}
+
+#[tokio::test]
+async fn a_tests_url_keeps_the_query_and_stays_out_of_the_trace() {
+    let server = Standing::start(GREETING).await;
+    server.hand_to(json!({"test": "first"})).await;
+    let url = server.url_of("first");
+    let body = json!({"contents": [{"role": "user", "parts": [{"text": "Hi"}]}]});
+    assert_eq!(post(&url, "/v1beta/models/m:generateContent?key=any", &body).await.0, 200);
+    assert_eq!(post(&url, "/v1/nowhere", &body).await.0, 404);
+    assert_eq!(server.get("trace").await["unrouted"][0]["path"], "/v1/nowhere");
+}
+
+#[rstest]
+#[case::another_test(json!("second"))]
+#[case::a_longer_name(json!("first-again"))]
+#[case::nobody(json!(null))]
+#[tokio::test]
+async fn a_tests_url_is_refused_once_it_no_longer_holds_the_model(#[case] holder: Value) {
+    let server = Standing::start(GREETING).await;
+    server.hand_to(json!({"test": "first"})).await;
+    server.hand_to(json!({"test": holder})).await;
+    let empty = server.get("trace").await;
+    let paths = [
+        "/v1/chat/completions",
+        "/_tableread/tool",
+        "/_tableread/approval",
+        "/_tableread/load",
+        "/v1/nowhere",
+        "",
+    ];
+    for path in paths {
+        let (status, body) = post(&server.url_of("first"), path, &json!({"script": WEATHER})).await;
+        assert_eq!(status, 400, "{path}");
+        assert!(body["error"]["message"].as_str().unwrap().contains("tableread refused"), "{body}");
+    }
+    assert_eq!(server.get("trace").await, empty);
+    assert_eq!(send(greeting_request(&server.url)).await.0, 200);
+}
+
+#[tokio::test]
+async fn a_header_can_name_the_test_that_sends_a_request() {
+    let server = Standing::start(GREETING).await;
+    server.hand_to(json!({"test": "second"})).await;
+    for url in [server.url.clone(), server.url_of("second")] {
+        let late = greeting_request(&url).header("tableread-test", "first greets Zoë".as_bytes());
+        let (status, body) = send(late).await;
+        assert_eq!(status, 400);
+        assert!(body["error"]["message"].as_str().unwrap().contains("\"greets Zoë\""), "{body}");
+    }
+    let from_holder = |url: &str| greeting_request(url).header("tableread-test", "second it");
+    assert_eq!(send(from_holder(&server.url_of("first"))).await.0, 400);
+    assert_eq!(server.get("trace").await["requests"], json!([]));
+    assert_eq!(send(from_holder(&server.url)).await.0, 200);
+}
+
+#[tokio::test]
+async fn a_key_can_name_the_test_that_sends_a_request() {
+    let server = Standing::start(GREETING).await;
+    server.hand_to(json!({"test": "second"})).await;
+    let with_key_of = |test: &str| {
+        let post = request(Method::POST, format!("{}/v1/chat/completions", server.url));
+        let post = post.bearer_auth(format!("tableread-dummy-key.of-{test}"));
+        post.json(&json!({"model": "m", "messages": asking("Hi")}))
+    };
+    assert_eq!(send(with_key_of("first")).await.0, 400);
+    assert_eq!(server.get("trace").await["requests"], json!([]));
+    assert_eq!(send(with_key_of("second")).await.0, 200);
+}
+
+#[rstest]
+#[case::in_the_url("a/b")]
+#[case::in_the_header("a b")]
+#[case::empty("")]
+#[tokio::test]
+async fn a_name_that_could_not_be_sent_is_refused(#[case] name: &str) {
+    let server = Standing::start(GREETING).await;
+    let (status, body) = post(&server.url, "/_tableread/holder", &json!({"test": name})).await;
+    assert_eq!(status, 400);
+    assert!(body["error"]["message"].as_str().unwrap().contains("letters, digits"), "{body}");
+}
+
+#[tokio::test]
+async fn a_fixture_has_no_urls_for_tests() {
+    let model = Model::from_yaml(GREETING).unwrap();
+    assert_eq!(send(greeting_request(&format!("{}/_test/first", model.url()))).await.0, 404);
+    assert_eq!(send(greeting_request(model.url())).await.0, 200);
+    assert_eq!(model.outcome().verdict(), Verdict::Inconclusive);
+}
+
+#[rstest]
+#[case::unused("")]
+#[case::in_the_head("POST /v1/chat/completions HTTP/1.1\r\n")]
+#[case::in_the_body("POST /v1/chat/completions HTTP/1.1\r\ncontent-length: 9\r\n\r\n{")]
+#[case::kept_alive("HEAD / HTTP/1.1\r\n\r\n")]
+#[tokio::test]
+async fn no_connection_carries_a_request_over_to_the_next_test(#[case] sent: &str) {
+    let server = Standing::start(GREETING).await;
+    let mut socket = server.connect().await;
+    socket.write_all(sent.as_bytes()).await.unwrap();
+    server.hand_to(json!({"test": "second"})).await;
+    // A close and a reset both end the read.
+    let ended = tokio::time::timeout(DEADLINE, socket.read_to_end(&mut Vec::new())).await;
+    assert!(ended.is_ok(), "the connection is still open");
+}
+
+/// Node's `fetch` takes a broken reply for a whole one if it says `Connection: close`.
+#[rstest]
+#[case::before(false, "say: Hello.", false)]
+#[case::after(true, "say: Hello.", true)]
+#[case::broken_off(true, "{say: Hello., fault: stream_closed}", false)]
+#[tokio::test]
+async fn keep_alive_ends_with_the_first_hand_over(
+    #[case] is_handed_over: bool,
+    #[case] step: &str,
+    #[case] says_close: bool,
+) {
+    let server = Standing::start(&format!("model: {{lead: [{step}]}}")).await;
+    if is_handed_over {
+        server.hand_to(json!({"test": null})).await;
+    }
+    let response = greeting_request(&server.url).send().await.unwrap();
+    assert_eq!(response.status(), 200);
+    assert_eq!(response.headers().contains_key("connection"), says_close);
 }

@@ -8,36 +8,40 @@ use http::request::Parts;
 use http::uri::Authority;
 use serde_json::{Value, json};
 
+use super::holder::{Holder, TestName, url_of_test};
 use super::{Shared, parse_script, read_script, view};
 use crate::Outcome;
 use tableread_dialect::wire::Outgoing;
+use tableread_model::server::Closer;
 use tableread_script::scenario::Script;
 use tableread_script::shape::FormatVersion;
 use tableread_script::yaml::Params;
 
 pub const PREFIX: &str = "/_tableread/";
 
-pub fn answer(shared: &Shared, head: &Parts, body: &[u8]) -> Outgoing {
+/// `test` is the one under whose URL the request came.
+pub async fn answer(shared: &Shared, head: &Parts, body: &[u8], test: Option<&str>) -> Outgoing {
     if head.headers.contains_key(ORIGIN) || !names_loopback(head) {
         return error(403, "Control routes take no Origin header, and only a loopback Host.");
     }
     let done = match (head.method.as_str(), &head.uri.path()[PREFIX.len()..]) {
         ("POST", "script") => load(shared, body),
         ("POST", "load") => load_with_params(shared, body),
-        ("POST", "reset") => {
-            let loaded = shared.loaded();
-            Ok(begun(shared, loaded.script, loaded.owner))
-        }
+        ("POST", "reset") => Ok(begun(shared, shared.loaded().script)),
+        ("POST", "holder") => hand_over(shared, head, body).await,
         ("GET", "trace") => Ok(view::trace(&shared.loaded())),
         ("GET", "verdict") => {
             let summary = shared.loaded().summary("client", None);
             Ok(view::verdict(&Outcome::new(summary, Default::default())))
         }
-        ("GET", "environment") => Ok(view::environment(&shared.url)),
+        ("GET", "environment") => match test {
+            Some(name) => Ok(view::environment(&url_of_test(&shared.url, name))),
+            None => Ok(view::environment(&shared.url)),
+        },
         _ => {
             return error(
                 404,
-                "The control routes are POST script, POST load, POST reset, GET trace, GET verdict and GET environment.",
+                "The control routes are POST script, POST load, POST reset, POST holder, GET trace, GET verdict and GET environment.",
             );
         }
     };
@@ -61,7 +65,6 @@ fn load(shared: &Shared, body: &[u8]) -> Result<Value, String> {
     Ok(begun(
         shared,
         Arc::new(parse_script(text, Params::new()).map_err(|error| error.to_string())?),
-        None,
     ))
 }
 
@@ -72,23 +75,37 @@ struct Load {
     script: Option<String>,
     #[serde(default)]
     params: Params,
-    owner: Option<Arc<str>>,
 }
 
 fn load_with_params(shared: &Shared, body: &[u8]) -> Result<Value, String> {
-    let Load { file, script, params, owner } =
+    let Load { file, script, params } =
         serde_json::from_slice(body).map_err(|error| error.to_string())?;
     let script = match (file, script) {
         (Some(path), None) => read_script(&path, params),
         (None, Some(text)) => parse_script(&text, params),
         _ => return Err("Give either `file` or `script`.".to_owned()),
     };
-    Ok(begun(shared, Arc::new(script.map_err(|error| error.to_string())?), owner))
+    Ok(begun(shared, Arc::new(script.map_err(|error| error.to_string())?)))
 }
 
-fn begun(shared: &Shared, script: Arc<Script>, owner: Option<Arc<str>>) -> Value {
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct HandOver {
+    test: Option<TestName>,
+}
+
+async fn hand_over(shared: &Shared, head: &Parts, body: &[u8]) -> Result<Value, String> {
+    let HandOver { test } = serde_json::from_slice(body).map_err(|error| error.to_string())?;
+    shared.set_holder(test.map_or(Holder::Nobody, Holder::Test));
+    // A request that names no test may be half sent, and must not end in the next test's trace.
+    let closer = head.extensions.get::<Closer>().expect("the server gives each request one");
+    closer.close_other_connections().await;
+    Ok(json!({"version": FormatVersion}))
+}
+
+fn begun(shared: &Shared, script: Arc<Script>) -> Value {
     let body = json!({"version": FormatVersion, "script": script.name});
-    shared.begin(script, owner);
+    shared.begin(script);
     body
 }
 

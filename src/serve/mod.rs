@@ -1,15 +1,17 @@
 //! The scripted model on its own: no agent process, user or tools of the kit.
 
 mod control;
+mod holder;
 mod view;
 
 use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
+use http::HeaderValue;
+use http::header::CONNECTION;
 use http::request::Parts;
 use tableread_check::{Case, CheckResult, Setting};
-use tableread_dialect::wire::{Outgoing, keys_in};
-use tableread_model::DUMMY_KEY;
+use tableread_dialect::wire::{End, Outgoing};
 use tableread_model::server::{ReadBody, Server, listen};
 use tableread_report::{Subject, Summary, Tally};
 use tableread_runner::served::ServedPlay;
@@ -18,15 +20,13 @@ use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Script;
 use tableread_script::yaml::{FileError, Params, Source};
 
+use self::holder::Holder;
 use crate::builtin::BUILTINS;
 use crate::error::Problem;
 use crate::{Error, Result};
 
 /// For a model that lives as long as one command or test.
 pub const ONE_TEST_TRACE_MIB: usize = 512;
-
-/// The dummy key followed by this and a name is the key of a process which one test started.
-const OWNER_MARK: &str = ".of-";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
@@ -49,6 +49,7 @@ struct Shared {
     url: String,
     /// Replaced whole, so that a request in flight belongs to one script and one trace.
     loaded: RwLock<Loaded>,
+    holder: RwLock<Holder>,
 }
 
 /// A script, and its play from its loading to the next reset.
@@ -56,8 +57,6 @@ struct Shared {
 struct Loaded {
     script: Arc<Script>,
     play: Arc<ServedPlay>,
-    /// The test that loaded it, if the harness said.
-    owner: Option<Arc<str>>,
 }
 
 pub fn read_script(path: &Path, params: Params) -> Result<Script, FileError> {
@@ -80,7 +79,8 @@ impl Served {
         let shared = Arc::new(Shared {
             options,
             url: format!("http://{}", listener.local_addr().map_err(failed)?),
-            loaded: RwLock::new(Loaded::new(Arc::new(script), None, options)),
+            loaded: RwLock::new(Loaded::new(Arc::new(script), options)),
+            holder: RwLock::new(Holder::NeverSet),
         });
         let for_server = shared.clone();
         let answer = move |head, body| for_server.clone().answer(head, body);
@@ -100,44 +100,59 @@ impl Served {
 
 impl Shared {
     async fn answer(self: Arc<Self>, head: Parts, body: ReadBody) -> Outgoing {
-        let is_control = head.uri.path().starts_with(control::PREFIX) && !wrapper::is_route(&head);
-        if self.options.has_control_routes && is_control {
-            return body.map_or_else(|unread| unread, |body| control::answer(&self, &head, &body));
+        if !self.options.has_control_routes {
+            return self.loaded().play.answer(head, body).await;
         }
-        let loaded = self.loaded();
-        if self.options.has_control_routes && loaded.is_anothers(&head) {
-            let message = "tableread refused a request from a process that another test started.";
-            return Outgoing::error(400, "invalid_request_error", message);
+        let mut outgoing = self.answer_standing(head, body).await;
+        // A hand-over closes connections, and a client that kept one would race with that. A reply
+        // that breaks off must not say `close`, or Node's `fetch` takes it for a whole one.
+        if !matches!(self.holder(), Holder::NeverSet) && outgoing.end == End::Complete {
+            outgoing.headers.push((CONNECTION, HeaderValue::from_static("close")));
         }
-        loaded.play.answer(head, body).await
+        outgoing
+    }
+
+    async fn answer_standing(&self, mut head: Parts, body: ReadBody) -> Outgoing {
+        let test = holder::take_name_from_url(&mut head);
+        if let Some(message) = self.holder().refusal(&head, test.as_deref()) {
+            return Outgoing::error(400, "invalid_request_error", &message);
+        }
+        if !head.uri.path().starts_with(control::PREFIX) || wrapper::is_route(&head) {
+            return self.loaded().play.answer(head, body).await;
+        }
+        match body {
+            Ok(body) => control::answer(self, &head, &body, test.as_deref()).await,
+            Err(unread) => unread,
+        }
+    }
+
+    fn holder(&self) -> Holder {
+        self.holder.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn set_holder(&self, holder: Holder) {
+        *self.holder.write().unwrap_or_else(PoisonError::into_inner) = holder;
     }
 
     fn loaded(&self) -> Loaded {
         self.loaded.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    fn begin(&self, script: Arc<Script>, owner: Option<Arc<str>>) {
-        let fresh = Loaded::new(script, owner, self.options);
+    fn begin(&self, script: Arc<Script>) {
+        let fresh = Loaded::new(script, self.options);
         *self.loaded.write().unwrap_or_else(PoisonError::into_inner) = fresh;
     }
 }
 
 impl Loaded {
-    fn new(script: Arc<Script>, owner: Option<Arc<str>>, options: Options) -> Self {
+    fn new(script: Arc<Script>, options: Options) -> Self {
         Self {
             play: ServedPlay::start(
                 script.plays[0].clone(),
                 options.trace_mib.saturating_mul(1 << 20),
             ),
             script,
-            owner,
         }
-    }
-
-    fn is_anothers(&self, head: &Parts) -> bool {
-        let mut owners =
-            keys_in(head).filter_map(|key| key.strip_prefix(DUMMY_KEY)?.strip_prefix(OWNER_MARK));
-        owners.any(|owner| self.owner.as_deref() != Some(owner))
     }
 
     fn summary(&self, client: &str, exit: Option<CheckResult>) -> Summary {

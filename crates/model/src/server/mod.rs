@@ -1,6 +1,7 @@
 //! The scripted model's HTTP front, on loopback.
 
 mod compression;
+mod connections;
 mod pieces;
 
 use std::error::Error;
@@ -19,9 +20,12 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::task::{JoinHandle, JoinSet};
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
 
 pub use self::compression::decompress;
+pub use self::connections::Closer;
+use self::connections::Connections;
 use self::pieces::Pieces;
 use tableread_dialect::wire::{Body, End, Outgoing};
 
@@ -63,14 +67,16 @@ impl Server {
     fn listening(listener: TcpListener, handler: Arc<Handler>) -> io::Result<Self> {
         let address = listener.local_addr()?;
         let acceptor = tokio::spawn(async move {
-            let mut connections = JoinSet::new();
+            let mut connections = Connections::default();
+            let (closer, mut closings) = mpsc::unbounded_channel();
             loop {
                 tokio::select! {
                     socket = accept(&listener) => {
-                        let handler = handler.clone();
-                        connections.spawn(async move { serve(socket, &*handler).await });
+                        let (handler, closer) = (handler.clone(), Closer(closer.clone()));
+                        connections.add(async move { serve(socket, &*handler, closer).await });
                     }
-                    Some(_) = connections.join_next() => {}
+                    Some(closing) = closings.recv() => connections.close_others(closing).await,
+                    Some(()) = connections.forget_next_ended() => {}
                 }
             }
         });
@@ -98,11 +104,11 @@ async fn accept(listener: &TcpListener) -> TcpStream {
     }
 }
 
-async fn serve(mut socket: TcpStream, handler: &Handler) -> io::Result<()> {
+async fn serve(mut socket: TcpStream, handler: &Handler, closer: Closer) -> io::Result<()> {
     socket.set_nodelay(true)?;
     let bad_end = OnceLock::new();
     let service = service_fn(|request| async {
-        let outgoing = answer(request, handler).await;
+        let outgoing = answer(request, handler, closer.clone()).await;
         if outgoing.end != End::Complete {
             bad_end.get_or_init(|| outgoing.end);
         }
@@ -122,8 +128,13 @@ async fn serve(mut socket: TcpStream, handler: &Handler) -> io::Result<()> {
     served.map_err(io::Error::other)
 }
 
-async fn answer(request: Request<hyper::body::Incoming>, handler: &Handler) -> Outgoing {
+async fn answer(
+    request: Request<hyper::body::Incoming>,
+    handler: &Handler,
+    closer: Closer,
+) -> Outgoing {
     let (mut head, body) = request.into_parts();
+    head.extensions.insert(closer);
     // Read before routing: closing on unread bytes resets the connection, and the client loses the 404.
     let body = match Limited::new(body, MAX_BODY_MIB << 20).collect().await {
         Ok(body) => decompress(&mut head, body.to_bytes()),

@@ -103,6 +103,7 @@ async fn a_request_that_is_given_up_reaches_no_handler(#[case] resets: bool) {
             client.set_zero_linger().unwrap();
         }
     };
-    let serving = serve(socket, &|_, body| panic!("the handler got {body:?}"));
+    let closer = Closer(mpsc::unbounded_channel().0);
+    let serving = serve(socket, &|_, body| panic!("the handler got {body:?}"), closer);
     let (_, ()) = timeout(DEADLINE, async { tokio::join!(serving, giving_up) }).await.unwrap();
 }
