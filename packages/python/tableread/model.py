@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from .arguments import json_arguments
 from .server import Server
@@ -23,12 +23,16 @@ NO_REQUEST = (
 
 
 class Model:
-    def __init__(self, server: Server, folder: Path) -> None:
+    def __init__(self, server: Server, test: str, folder: Path) -> None:
         self._server = server
+        self._test = test
         self._folder = folder
         self._has_script = False
-        self.url = server.url
-        """The base URL, without `/v1`."""
+        self.url = server.url_of(test)
+        """This test's own base URL, without `/v1`. It is refused once the test has ended."""
+        variables: dict[str, str | None] = self._control("environment")["variables"]
+        self.env = {name: value for name, value in variables.items() if value is not None}
+        """The model's variables, with this test's URL in them."""
 
     def play(self, script: Script, /, **params: object) -> None:
         """Loads a script and empties the trace. A file is relative to the test's. An earlier script must pass first."""
@@ -36,10 +40,10 @@ class Model:
         if self._has_script:
             self.verify()
         else:
-            trace = self._server.control("trace")
+            trace = self._control("trace")
             if trace["requests"] or trace["others"]:
                 raise AssertionError(TOO_EARLY)
-        self._server.load({**self._source(script), "params": params})
+        self._control("load", {**self._source(script), "params": params})
         self._has_script = True
 
     def allow(self, tool: str, args: Mapping[str, object] | None = None) -> Literal[True]:
@@ -56,16 +60,16 @@ class Model:
 
     def trace(self) -> list[TraceEntry]:
         """The requests so far, oldest first."""
-        return cast("list[TraceEntry]", self._server.control("trace")["requests"])
+        return cast("list[TraceEntry]", self._control("trace")["requests"])
 
     def other_requests(self) -> list[OtherRequest]:
         """Those that play no step, such as requests for embeddings, oldest first."""
-        return cast("list[OtherRequest]", self._server.control("trace")["others"])
+        return cast("list[OtherRequest]", self._control("trace")["others"])
 
     def verdict(self) -> Verdict:
         """The kit's judgement of the requests so far."""
-        self._server.control("wrapped", {"tools": sorted(wrapped_names)})
-        return cast(Verdict, self._server.control("verdict"))
+        self._control("wrapped", {"tools": sorted(wrapped_names)})
+        return cast(Verdict, self._control("verdict"))
 
     def shortfall(self) -> str | None:
         """Why the test would fail if it ended now."""
@@ -88,12 +92,16 @@ class Model:
         self.verify()
         return self.verdict()["transcript"] or ""
 
+    def _control(self, route: str, body: object = None) -> Any:
+        __tracebackhide__ = True
+        return self._server.control(route, body, test=self._test)
+
     def _note_answer(self, tool: str, args: Mapping[str, object] | None, *, allowed: bool) -> None:
         __tracebackhide__ = True
         answer: dict[str, object] = {"tool": tool, "allowed": allowed}
         if args is not None:
             answer["args"] = json_arguments(args)
-        self._server.control("approval", answer)
+        self._control("approval", answer)
 
     def _source(self, script: Script) -> dict[str, str]:
         if isinstance(script, Mapping):

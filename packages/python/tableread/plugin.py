@@ -15,6 +15,7 @@ SWITCHED_OFF = (
     " pyproject.toml. It points every model client in the process at the scripted model."
 )
 SERVER = pytest.StashKey[Server]()
+TEST_NAME = pytest.StashKey[str]()
 MODEL = pytest.StashKey[Model]()
 
 
@@ -44,8 +45,8 @@ def model(request: pytest.FixtureRequest) -> Iterator[Model]:
     server = request.config.stash.get(SERVER, None)
     if server is None:
         pytest.fail(SWITCHED_OFF, pytrace=False)
-    # Forgets what tests without the fixture have sent.
-    server.unload()
-    request.node.stash[MODEL] = Model(server, request.path.parent)
+    test = request.node.stash[TEST_NAME]
+    server.hand_over(test)
+    request.node.stash[MODEL] = Model(server, test, request.path.parent)
     yield request.node.stash[MODEL]
-    server.unload()
+    server.hand_over(None)

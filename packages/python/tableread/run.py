@@ -6,8 +6,8 @@ from collections.abc import Generator
 
 import pytest
 
-from . import leftovers
-from .plugin import MODEL
+from . import leftovers, owners
+from .plugin import MODEL, TEST_NAME
 from .server import Server
 
 
@@ -16,6 +16,8 @@ class Run:
 
     def __init__(self) -> None:
         self.server = Server()
+        # This ends keep-alive before any client can have a connection to keep.
+        self.server.hand_over(None)
         self.refusals: set[str] = set()
         # Never undone: work that outlives the last test must not get the real keys back.
         patch = pytest.MonkeyPatch()
@@ -25,19 +27,21 @@ class Run:
                 patch.delenv(name, raising=False)
             else:
                 patch.setenv(name, value)
-        leftovers.guard(patch, self.server.address, self.refusals.add)
-        leftovers.mark_keys_of_children(patch, variables["OPENAI_API_KEY"])
+        owners.pass_on_to_threads(patch)
+        owners.pass_on_to_pool_jobs(patch)
+        leftovers.refuse_late_connections(self.server.address[1], self.refusals.add)
+        leftovers.give_children_their_tests_url(patch, self.server, variables["OPENAI_API_KEY"])
 
     def close(self) -> None:
         self.server.stop()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        owner = leftovers.Owner(item.nodeid)
-        self.server.owner = owner.name
+        owner = owners.Owner(item.nodeid)
+        item.stash[TEST_NAME] = owner.name
         self.refusals.clear()
         try:
-            with leftovers.owned_by(owner):
+            with owners.owned_by(owner):
                 return (yield)
         finally:
             owner.end()
@@ -46,7 +50,7 @@ class Run:
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> Generator[None, object, object]:
         if fixturedef.scope == "function":
             return (yield)
-        with leftovers.owned_by(None):
+        with owners.owned_by(None):
             return (yield)
 
     @pytest.hookimpl(wrapper=True)

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from importlib import metadata
@@ -15,6 +14,7 @@ from urllib.parse import urlsplit
 from .errors import KitError
 
 NO_SCRIPT = Path(__file__).with_name("no-script.yaml")
+TEST_PATH = "/_test/"
 TRACE_MIB = 512
 CONTROL_SECONDS = 60
 
@@ -34,8 +34,6 @@ class Server:
     """It ends when its stdin closes, so it cannot outlive this process."""
 
     def __init__(self) -> None:
-        self.owner: str | None = None
-        """The test whose processes may use the model."""
         binary = find_binary()
         command = [binary, "serve", str(NO_SCRIPT), "--until-stdin-closes", f"--trace-limit={TRACE_MIB}"]
         try:
@@ -52,24 +50,27 @@ class Server:
         parts = urlsplit(self.url)
         self.address = (parts.hostname or "", parts.port or 0)
 
-    def control(self, route: str, body: object = None) -> Any:
-        """Posts `body`, or gets the route if there is none."""
+    def url_of(self, test: str) -> str:
+        return f"{self.url}{TEST_PATH}{test}"
+
+    def control(self, route: str, body: object = None, *, test: str | None = None) -> Any:
+        """Posts `body`, or gets the route if there is none. It is refused if `test` does not hold the model."""
         __tracebackhide__ = True
+        prefix = "" if test is None else TEST_PATH + test
         # Not urllib, which would go through a proxy.
         with closing(HTTPConnection(*self.address, timeout=CONTROL_SECONDS)) as connection:
             payload = None if body is None else json.dumps(body)
-            connection.request("GET" if body is None else "POST", f"/_tableread/{route}", payload)
+            connection.request("GET" if body is None else "POST", f"{prefix}/_tableread/{route}", payload)
             answer = json.load(connection.getresponse())
         if "error" in answer:
             raise KitError(answer["error"]["message"])
         return answer
 
-    def load(self, source: Mapping[str, object]) -> None:
-        __tracebackhide__ = True
-        self.control("load", {**source, "owner": self.owner})
-
-    def unload(self) -> None:
-        self.load({"file": str(NO_SCRIPT)})
+    def hand_over(self, test: str | None) -> None:
+        """Gives the model to this test or to none, with no script and an empty trace."""
+        # In this order, so that nothing sent before the hand-over is in the new trace.
+        self.control("holder", {"test": test})
+        self.control("load", {"file": str(NO_SCRIPT)})
 
     def stop(self) -> str:
         """Gives what the server wrote to stderr."""

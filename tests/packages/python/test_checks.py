@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 from client import Assistant
 from tableread import KitError, Model, wrap
-from tableread.plugin import SERVER
+from tableread.plugin import SERVER, TEST_NAME
 
 Calls = list[tuple[str, dict[str, Any]]]
 STEPS = [{"call": [{"back_up": {"disk": "a"}}, {"erase": {"disk": "a"}}]}, {"say": "Done."}]
@@ -83,14 +83,14 @@ class IgnoresARefusal(NeverAsks):
 @pytest.fixture
 def judge(request: pytest.FixtureRequest) -> Iterator[Callable[[], Model]]:
     """Gives models that, unlike the fixture's, may end on a failure."""
-    server = request.config.stash[SERVER]
+    server, test = request.config.stash[SERVER], request.node.stash[TEST_NAME]
 
     def new_model() -> Model:
-        server.unload()
-        return Model(server, Path())
+        server.hand_over(test)
+        return Model(server, test, Path())
 
     yield new_model
-    server.unload()
+    server.hand_over(None)
 
 
 @pytest.mark.parametrize(

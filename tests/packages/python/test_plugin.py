@@ -43,7 +43,7 @@ def test_the_environment_is_set_before_conftest(run: Run, pytester: pytest.Pytes
             model.play(HELLO)
             assert ask() == "Hello."
             assert "real" not in os.environ.values() and os.environ["LANGSMITH_TRACING"] == "false"
-            open({str(tmp_path / "port")!r}, "w").write(model.url.split(":")[2])
+            open({str(tmp_path / "port")!r}, "w").write(model.url.split(":")[2].split("/")[0])
     """)
     result.assert_outcomes(passed=1)
     with pytest.raises(ConnectionRefusedError):
@@ -163,8 +163,77 @@ def test_a_leftover_thread_cannot_either(run: Run, start: str) -> None:
     result.stdout.fnmatch_lines(["*_ test_sends_nothing _*", "The model got no request*", "*test_leaks left running*"])
 
 
+def test_nor_can_one_that_shares_an_sdk_client_or_an_event_loop_with_the_next_test(run: Run) -> None:
+    """The client would keep a connection alive, and the loop's own thread belongs to no test."""
+    result = run("""
+        import openai
+        sdk, loop = openai.OpenAI(max_retries=0), asyncio.new_event_loop()
+        threading.Thread(target=loop.run_forever, daemon=True).start()
+        go, errors = threading.Event(), []
+        def ask_the_sdk(): sdk.responses.create(model="m", input="Hi.")
+        def late():
+            go.wait()
+            try: ask_the_sdk()
+            except openai.APIConnectionError as error: errors.append(error)
+            errors.append(asyncio.run_coroutine_threadsafe(ask_async(), loop).exception())
+        thread = threading.Thread(target=late, daemon=True)
+        def test_leaks(): thread.start()
+        def test_sends_one_request(model):
+            model.play(HELLO)
+            ask_the_sdk()
+            go.set()
+            thread.join()
+            assert len(model.trace()) == 1 and len(errors) == 2 and all(errors)
+    """)
+    result.assert_outcomes(passed=2)
+
+
+def test_nor_can_a_connection_that_an_earlier_test_opened(run: Run) -> None:
+    result = run("""
+        from http.client import HTTPConnection
+        from urllib.parse import urlsplit
+        from client import HEADERS, body
+        connection = HTTPConnection(urlsplit(URL).netloc)
+        def test_leaks(): connection.connect()
+        def test_sends_nothing(model):
+            model.play(HELLO)
+            with suppress(OSError):
+                connection.request("POST", urlsplit(URL).path, body("Hi."), HEADERS)
+                connection.getresponse()
+    """)
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*_ test_sends_nothing _*", "The model got no request*"])
+
+
+def test_a_tests_url_and_model_are_refused_afterwards_whoever_uses_them(run: Run) -> None:
+    run("""
+        from urllib.request import Request, urlopen
+        from client import HEADERS, body
+        from tableread import KitError
+        models = []
+        def ask_at(url): urlopen(Request(url + "/chat/completions", body("Hi."), HEADERS))
+        def test_first(model):
+            model.play(HELLO)
+            ask_at(model.env["OPENAI_BASE_URL"])
+            models.append(model)
+        def test_second(model):
+            model.play(HELLO)
+            with pytest.raises(OSError, match="400"): ask_at(models[0].env["OPENAI_BASE_URL"])
+            with pytest.raises(KitError, match="has ended"): models[0].play(HELLO)
+            assert model.trace() == []
+            ask_at(model.url + "/v1")
+    """).assert_outcomes(passed=2)
+
+
 @pytest.mark.parametrize(
-    "start", ["subprocess.Popen([sys.executable, '-c', LATE])", "Fork(target=exec, args=[LATE]).start()"]
+    "start",
+    [
+        "subprocess.Popen([sys.executable, '-c', LATE])",
+        "subprocess.Popen([sys.executable, '-c', f'import client; client.URL = {URL!r}\\n' + LATE])",
+        "subprocess.Popen([sys.executable, '-c', LATE], env={**os.environ, 'OPENAI_API_KEY': 'its own'})",
+        "Fork(target=exec, args=[LATE]).start()",
+    ],
+    ids=["plain", "with the shared URL", "with its own key", "fork"],
 )
 def test_a_leftover_process_cannot_either(run: Run, start: str) -> None:
     result = run(f"""
@@ -264,6 +333,16 @@ def test_work_of_a_wider_fixture_serves_every_test(run: Run) -> None:
             model.play(HELLO)
             assert service(text) == "Hello."
     """).assert_outcomes(passed=2)
+
+
+def test_only_what_has_no_audit_event_is_patched(run: Run) -> None:
+    run("""
+        import socket, sys
+        def test_it():
+            assert not {"send", "sendall", "sendmsg", "connect"} & vars(socket.socket).keys()
+            is_original = threading.Thread.start.__code__.co_filename == threading.__file__
+            assert is_original == (sys.version_info >= (3, 12))
+    """).assert_outcomes(passed=1)
 
 
 @pytest.mark.parametrize(("binary", "message"), [(os.devnull, "*cannot start*TABLEREAD*"), ("false", "*gave no URL*")])
