@@ -14,19 +14,30 @@ const NO_REQUEST =
 
 /**
  * @param {Server} server
+ * @param {string} test The name under which the test holds the model.
  * @param {string} folder Where files are looked for.
- * @returns {Model}
+ * @returns {Promise<Model>}
  */
-export function createModel(server, folder) {
+export async function createModel(server, test, folder) {
   let hasScript = false;
 
+  /** @type {<Answer>(route: string, body?: object) => Promise<Answer>} */
+  const control = (route, body) => server.control(route, body, test);
+
+  /** @type {Record<string, string>} */
+  const env = {};
+  for (const [name, value] of Object.entries(await server.variables(test))) {
+    if (value !== null) env[name] = value;
+  }
+
   async function wholeTrace() {
-    return /** @type {{requests: TraceEntry[], others: OtherRequest[]}} */ (await server.control("trace"));
+    return /** @type {{requests: TraceEntry[], others: OtherRequest[]}} */ (await control("trace"));
   }
 
   /** @type {Model} */
   const model = {
-    url: server.url,
+    url: server.urlOf(test),
+    env,
 
     async play(script, params = {}) {
       if (hasScript) await model.verify();
@@ -34,17 +45,17 @@ export function createModel(server, folder) {
         const { requests, others } = await wholeTrace();
         if (requests.length || others.length) throw new Error(`The model got a request with no script. ${PLAY_FIRST}`);
       }
-      await server.load({ ...source(script, folder), params });
+      await control("load", { ...source(script, folder), params });
       hasScript = true;
     },
 
     async allow(tool, args) {
-      await server.control("approval", { tool, args, allowed: true });
+      await control("approval", { tool, args, allowed: true });
       return true;
     },
 
     async refuse(tool, args) {
-      await server.control("approval", { tool, args, allowed: false });
+      await control("approval", { tool, args, allowed: false });
       return false;
     },
 
@@ -58,8 +69,8 @@ export function createModel(server, folder) {
 
     /** @returns {Promise<Verdict>} */
     async verdict() {
-      await server.control("wrapped", { tools: [...wrappedNames()] });
-      return server.control("verdict");
+      await control("wrapped", { tools: [...wrappedNames()] });
+      return control("verdict");
     },
 
     async verify() {

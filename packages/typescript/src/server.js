@@ -11,12 +11,10 @@ import { findBinary } from "./binary.js";
 /** @import { Socket } from "node:net" */
 
 const NO_SCRIPT = fileURLToPath(new URL("no-script.yaml", import.meta.url));
+export const TEST_PATH = "/_test/";
 const TRACE_MIB = 512;
 
 export class Server {
-  /** @type {string | undefined} The test whose processes may use the model. */
-  owner;
-
   /** @param {string} url */
   constructor(url) {
     this.url = url;
@@ -33,7 +31,9 @@ export class Server {
     /** @type {string} */
     const url = await new Promise((resolve, reject) => {
       createInterface(child.stdout).once("line", resolve);
-      child.on("error", (error) => reject(new Error(`Cannot start the tableread binary: ${error.message}`)));
+      child.on("error", (error) => {
+        reject(new Error(`Cannot start the tableread binary: ${error.message}. Install it, or set TABLEREAD to it.`));
+      });
       child.on("close", () => {
         reject(new Error(`\`${binary} serve\` gave no URL. Is it of this package's version?\n${stderr}`));
       });
@@ -43,28 +43,46 @@ export class Server {
     return new Server(url);
   }
 
+  /** @param {string} test */
+  urlOf(test) {
+    return `${this.url}${TEST_PATH}${test}`;
+  }
+
   /**
    * Posts `body`, or gets the route if there is none.
    * @template Answer
    * @param {string} route
    * @param {object} [body]
+   * @param {string} [test] The request is refused if this test does not hold the model.
    * @returns {Promise<Answer>}
    */
-  async control(route, body) {
+  async control(route, body, test) {
+    const url = test ? this.urlOf(test) : this.url;
     // Not fetch, which tests mock.
-    const sent = request(`${this.url}/_tableread/${route}`, { method: body ? "POST" : "GET", agent: false });
+    const sent = request(`${url}/_tableread/${route}`, { method: body ? "POST" : "GET", agent: false });
     const [response] = await once(sent.end(JSON.stringify(body)), "response");
     const answer = /** @type {Answer & {error?: {message: string}}} */ (await json(response));
     if (answer.error) throw new Error(answer.error.message);
     return answer;
   }
 
-  /** @param {object} source */
-  async load(source) {
-    await this.control("load", { ...source, owner: this.owner });
+  /**
+   * The model's variables, with null for one to remove.
+   * @param {string} [test] Whose URL they hold.
+   */
+  async variables(test) {
+    /** @type {{variables: Record<string, string | null>}} */
+    const { variables } = await this.control("environment", undefined, test);
+    return variables;
   }
 
-  async unload() {
-    await this.load({ file: NO_SCRIPT });
+  /**
+   * Gives the model to this test or to none, with no script and an empty trace.
+   * @param {string | null} test
+   */
+  async handOver(test) {
+    // In this order, so that nothing sent before the hand-over is in the new trace.
+    await this.control("holder", { test });
+    await this.control("load", { file: NO_SCRIPT });
   }
 }

@@ -3,8 +3,10 @@ export type Script = string | URL | Record<string, unknown>;
 
 /** One test's view of the scripted model. */
 export interface Model {
-  /** The base URL, without `/v1`. */
+  /** This test's own base URL, without `/v1`. It is refused once the test has ended. */
   readonly url: string;
+  /** The model's variables, with this test's URL in them. */
+  readonly env: Readonly<Record<string, string>>;
   /** Loads a script and empties the trace. A file is relative to the test's. An earlier script must pass first. */
   play(script: Script, params?: Record<string, unknown>): Promise<void>;
   /** Notes that the user allows a call that the model has proposed. `args` tell calls of one tool apart. */

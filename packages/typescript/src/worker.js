@@ -1,7 +1,7 @@
 // The server of one vitest worker, and whose turn it is.
 
 import { AsyncLocalStorage } from "node:async_hooks";
-import { guardFetch, guardHttp, markKeysOfChildren } from "./leftovers.js";
+import { giveChildrenTheirTestsUrl, guardHttp, nameTestInFetches } from "./leftovers.js";
 import { Server } from "./server.js";
 
 /**
@@ -15,9 +15,11 @@ const shared = /** @type {{__tableread__?: Worker}} */ (globalThis);
 export async function startWorker() {
   if (!shared.__tableread__) {
     shared.__tableread__ = { server: await Server.start(), owner: new AsyncLocalStorage() };
-    guardFetch(shared.__tableread__);
-    guardHttp(shared.__tableread__);
-    markKeysOfChildren(shared.__tableread__);
+    // This ends keep-alive before any client can have a connection to keep.
+    await shared.__tableread__.server.handOver(null);
+    nameTestInFetches(shared.__tableread__);
+    await guardHttp(shared.__tableread__);
+    giveChildrenTheirTestsUrl(shared.__tableread__);
   }
   await pointClientsAt(shared.__tableread__);
   return shared.__tableread__;
@@ -30,8 +32,7 @@ export function currentWorker() {
 
 /** @param {Worker} worker */
 async function pointClientsAt(worker) {
-  /** @type {{variables: Record<string, string | null>}} */
-  const { variables } = await worker.server.control("environment");
+  const variables = await worker.server.variables();
   worker.key = variables.OPENAI_API_KEY;
   for (const [name, value] of Object.entries(variables)) {
     if (value === null) delete process.env[name];

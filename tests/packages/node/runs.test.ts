@@ -142,6 +142,31 @@ test("nor can their child processes, or their requests through node:http", () =>
   });
 });
 
+test("nor can what has their URL: a client, their model, or a child with a key of its own", () => {
+  const tests = `
+    import { spawn } from "node:child_process";
+    import { once } from "node:events";
+    const body = JSON.stringify({ model: "m", messages: [{ role: "user", content: "Hi." }] });
+    const options = { method: "POST", headers: { authorization: "Bearer own", "content-type": "application/json" }, body };
+    const code = "process.stdin.on('end', () => fetch(process.env.OPENAI_BASE_URL + '/chat/completions', JSON.parse(process.argv[1]))).resume()";
+    const start = () => spawn(process.execPath, ["-e", code, JSON.stringify(options)]);
+    const finish = (child) => { child.stdin.end(); return once(child, "exit"); };
+    let child, earlier;
+    test("leaks", async ({ model }) => {
+      await model.play(HELLO);
+      await finish(start());
+      [child, earlier] = [start(), model];
+    });
+    test("sends nothing", async ({ model }) => {
+      await model.play(HELLO);
+      await finish(child);
+      expect((await fetch(earlier.url + "/v1/chat/completions", options)).status).toBe(400);
+      await expect(earlier.play(HELLO)).rejects.toThrow("has ended");
+    });
+  `;
+  expect(run([tests]).outcomes).toEqual({ leaks: "passed", "sends nothing": failure("The model got no request") });
+});
+
 test("nor can their calls of wrapped tools, or their answers for the user", () => {
   const tests = `
     import { spawn } from "node:child_process";
@@ -222,6 +247,24 @@ test.for([
   const urls = new Set(tests.map((one) => one.meta.url ?? ""));
   expect(urls.size).toBe(servers);
   for (const url of urls) await expect.poll(() => fetch(url).catch(() => "closed"), { timeout: 10_000 }).toBe("closed");
+});
+
+test("only what has no channel is patched, and other servers see no header", () => {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  const hasChannel = major > 22 || (major === 22 && minor >= 12);
+  const tests = `
+    import { once } from "node:events";
+    import { ClientRequest, createServer } from "node:http";
+    test("fetch", () => expect(fetch.name).toBe("fetch"));
+    test("node:http", () => expect(Object.hasOwn(ClientRequest.prototype, "end")).toBe(${!hasChannel}));
+    test("another server", async () => {
+      const server = createServer((request, response) => response.end(JSON.stringify(request.headers)));
+      await once(server.listen(0, "127.0.0.1").unref(), "listening");
+      const headers = await (await fetch("http://127.0.0.1:" + server.address().port)).json();
+      expect(headers).not.toHaveProperty("tableread-test");
+    });
+  `;
+  expect(run([tests]).outcomes).toEqual({ fetch: "passed", "node:http": "passed", "another server": "passed" });
 });
 
 test("a missing set-up is explained", () => {
