@@ -1,5 +1,6 @@
 import pytest
 from agents import InputGuardrailTripwireTriggered, ModelBehaviorError
+from syrupy.assertion import SnapshotAssertion
 from tableread import Model
 
 from refunds import Resolution, Shop, handle
@@ -17,6 +18,12 @@ async def test_a_refund_is_handed_off_and_paid(model: Model, shop: Shop) -> None
     assert await handle(COMPLAINT, shop) == Resolution(order="A7", message="Refunded 1999 cents.")
     assert shop.refunded == {"A7": 1999}
     assert [entry["role"] for entry in model.trace()] == ["screener", "lead", "refunds", "refunds", "refunds"]
+
+
+async def test_a_refund_matches_its_snapshot(model: Model, shop: Shop, snapshot: SnapshotAssertion) -> None:
+    model.play("scripts/refund.yaml")
+    await handle(COMPLAINT, shop)
+    assert model.transcript() == snapshot
 
 
 async def test_the_model_cannot_refund_more_than_was_paid(model: Model, shop: Shop) -> None:

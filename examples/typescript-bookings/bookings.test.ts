@@ -15,6 +15,12 @@ test("a free time is booked", async ({ model }) => {
   expect(diary.get("20:00")).toBe("Ada");
 });
 
+test("a booking matches its snapshot", async ({ model }) => {
+  await model.play("scripts/booking.yaml");
+  await answer("A table for Ada, please.", tonight());
+  expect(await model.transcript()).toMatchSnapshot();
+});
+
 test("the model cannot give away a booked time", async ({ model }) => {
   const diary = tonight();
   await model.play("scripts/booking.yaml", { time: "19:00", is_taken: true });

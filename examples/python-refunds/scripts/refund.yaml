@@ -17,3 +17,5 @@ expect:
   - offered: {to: lead, exactly: [transfer_to_refunds]}
   - sees: {refunds: arrived broken}
   - result: {of: refund, text: {holds: "{{ params.outcome }}"}}
+# The transcript also shows the prompts and the tools' schemas.
+snapshot: {prompts: true}

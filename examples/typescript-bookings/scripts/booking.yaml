@@ -10,3 +10,5 @@ model:
 expect:
   - result: {of: free_times, text: {holds: "20:00", lacks: "19:00"}}
   - result: {of: book, error: "{{ params.is_taken }}"}
+# The transcript also shows the prompts and the tools' schemas.
+snapshot: {prompts: true}
