@@ -425,6 +425,16 @@ async fn every_route_answers_under_the_url_of_the_test_that_holds_the_model() {
 }
 
 #[tokio::test]
+async fn the_wrapper_goes_by_a_tests_url() {
+    let server = Standing::start(GREETING).await;
+    server.hand_to(json!({"test": "second"})).await;
+    for (test, runs) in [("first", false), ("second", true)] {
+        let (url, body) = (server.url_of(test), async || Ok::<_, String>(String::new()));
+        assert_eq!(tableread::wrap_at(Some(&url), "refund", &json!({}), body).await.is_ok(), runs);
+    }
+}
+
+#[tokio::test]
 async fn a_tests_url_keeps_the_query_and_stays_out_of_the_trace() {
     let server = Standing::start(GREETING).await;
     server.hand_to(json!({"test": "first"})).await;

@@ -89,13 +89,14 @@ async fn post(url: &str, message: Value) -> Result<Value, String> {
         let (mut sender, connection) = hyper::client::conn::http1::handshake(socket).await?;
         // It ends when the request is answered or dropped.
         tokio::spawn(connection);
-        let request = Request::post("/_tableread/tool")
-            .header(HOST, host)
-            .header(
-                AUTHORIZATION,
-                format!("Bearer {}", std::env::var(KEY_VARIABLE).unwrap_or_default()),
-            )
-            .body(Full::new(Bytes::from(message.to_string())))?;
+        let request =
+            Request::post(format!("{}/_tableread/tool", uri.path().trim_end_matches('/')))
+                .header(HOST, host)
+                .header(
+                    AUTHORIZATION,
+                    format!("Bearer {}", std::env::var(KEY_VARIABLE).unwrap_or_default()),
+                )
+                .body(Full::new(Bytes::from(message.to_string())))?;
         let response = sender.send_request(request).await?;
         let is_success = response.status().is_success();
         let body: Value =

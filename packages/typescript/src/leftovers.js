@@ -10,25 +10,47 @@ import { ClientRequest } from "node:http";
 import { TEST_PATH } from "./server.js";
 
 /** @import { Worker } from "./worker.js" */
-/** @typedef {{origin: string | URL, addHeader(name: string, value: string): void}} UndiciRequest */
+/** @typedef {{origin: string | URL, headers: string[], addHeader(name: string, value: string): void}} UndiciRequest */
 
 const TOOL = "/_tableread/tool";
 const APPROVAL = "/_tableread/approval";
+const HEADER = "tableread-test";
 const MAX_TITLE = 200;
 
 /**
- * A subscriber cannot stop a request of `fetch`, so it tells the server whose the request is.
+ * Tells the server whose each request of `fetch` is, so that it can refuse a late one.
  * @param {Worker} worker
  */
 export function nameTestInFetches(worker) {
+  // A patch, because a request that waits in a pool reaches the channel as the work of whoever takes it out.
+  const original = globalThis.fetch;
+  globalThis.fetch = async (input, init) => {
+    const url = input instanceof Request ? input.url : String(input);
+    const name = URL.canParse(url) && nameOfTest(worker, new URL(url).origin);
+    if (!name) return original(input, init);
+    const headers = new Headers(init?.headers ?? (input instanceof Request ? input.headers : {}));
+    headers.set(HEADER, name);
+    return original(input, { ...init, headers });
+  };
+  // For clients that bring their own copy of undici.
   subscribe("undici:request:create", (message) => {
     const { request } = /** @type {{request: UndiciRequest}} */ (message);
-    const owner = worker.owner.getStore();
-    if (!owner || !isTheModel(worker, String(request.origin))) return;
-    // A header holds bytes, and no control characters.
-    const title = Buffer.from(owner.name.slice(0, MAX_TITLE).replace(/\p{Cc}/gu, " ")).toString("latin1");
-    request.addHeader("tableread-test", `${owner.id} ${title}`);
+    const name = nameOfTest(worker, String(request.origin));
+    if (name && !request.headers.includes(HEADER)) request.addHeader(HEADER, name);
   });
+}
+
+/**
+ * The header's value, if a test's work is sending a request to the model.
+ * @param {Worker} worker
+ * @param {string} origin
+ */
+function nameOfTest(worker, origin) {
+  const owner = worker.owner.getStore();
+  if (!owner || !isTheModel(worker, origin)) return undefined;
+  // A header holds bytes, and no control characters.
+  const title = Buffer.from(owner.name.slice(0, MAX_TITLE).replace(/\p{Cc}/gu, " ")).toString("latin1");
+  return `${owner.id} ${title}`;
 }
 
 /**

@@ -66,9 +66,11 @@ class Machine:
         return self.add_to_path(WORK / "bin")
 
     def attempt(self, command):
-        """Gives the exit code, and stdout with stderr."""
+        """Gives the exit code, and stdout with stderr. A change of folder or of PATH lasts, as in a terminal."""
+        state = self.top / "state"
+        keep_state = f"""trap 'printf "%s\\n" "$PWD" "$PATH" >{state}' EXIT"""
         done = subprocess.run(
-            ["bash", "-eo", "pipefail", "-c", command],
+            ["bash", "-eo", "pipefail", "-c", f"{keep_state}\n{command}"],
             cwd=self.folder,
             env=self.variables,
             stdin=subprocess.DEVNULL,
@@ -78,6 +80,8 @@ class Machine:
             timeout=1200,
         )
         print(f"$ {command}\n{done.stdout}")
+        folder, self.variables["PATH"] = state.read_text().splitlines()
+        self.folder = Path(folder)
         return done.returncode, done.stdout
 
     def run(self, command):

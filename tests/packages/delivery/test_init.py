@@ -18,7 +18,7 @@ def init(machine, command):
 
 
 def take_a_sample(machine):
-    machine.replace("tableread.yaml", "[scenarios, loop, approval]", "[scenarios, approval/refusal-is-reported]")
+    machine.replace("tableread.yaml", "[scenarios, loop, approval]", "[scenarios, approval/mixed-answers]")
 
 
 def assert_reported(job, count):
@@ -82,6 +82,7 @@ def test_every_kind_of_workflow_is_valid(machine, language):
     machine.with_kit().run(
         "mkdir -p '../my kit'/{conformance,packages/python} && cd '../my kit' && touch Cargo.toml && git init --quiet"
         " && git commit --quiet --allow-empty --message Test && git remote add origin git@example.com:a/kit.git"
+        " && cd ../project"
     )
     kits = ["'../my kit'", "inside", "https://example.com/kit.git"] + ([] if language == "rust" else ["../dist"])
     code = "mkdir src && touch app.py app.ts src/main.rs && echo 'package.name = \"app\"' >Cargo.toml"

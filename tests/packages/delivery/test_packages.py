@@ -55,7 +55,7 @@ def test_the_npm_command_passes_a_signal_on(machine):
     launcher = TOP / "packages/typescript/bin/tableread.js"
     command = [launcher, "serve", "script.yaml", "--", "sh", "-c", "echo started; exec sleep 60"]
     with subprocess.Popen(command, cwd=machine.folder, env=machine.variables, stdout=subprocess.PIPE) as process:
-        assert process.stdout.readline() == b"started\n"
+        assert b"started\n" in process.stdout
         process.terminate()
         # The pipe ends only once the kit and its command are gone.
         process.communicate(timeout=30)

@@ -10,7 +10,6 @@
 """
 
 import re
-from pathlib import Path
 
 from machine import TOP
 
@@ -44,18 +43,9 @@ def run_commands(text, machine, adapt, must_fail=False):
     assert entries and not before
     for entry in entries:
         command, *shown = entry.splitlines()
-        code, output = in_one_shell(machine, adapt(command))
+        code, output = machine.attempt(adapt(command))
         assert (code != 0) == (must_fail and entry is entries[-1]), f"`{command}` exited with {code}"
         lines = (line.rstrip() for line in output.splitlines())
         for line in shown:
             pattern = ".*".join(re.escape(part) for part in line.split("..."))
             assert line in ("", "...") or any(re.fullmatch(pattern, printed) for printed in lines), f"no line: {line}"
-
-
-def in_one_shell(machine, command):
-    """A change of folder or of PATH lasts, as it does for the reader."""
-    state = machine.top / "state"
-    code, output = machine.attempt(f"""trap 'echo "$PWD" >{state}; echo "$PATH" >>{state}' EXIT; {command}""")
-    folder, machine.variables["PATH"] = state.read_text().splitlines()
-    machine.folder = Path(folder)
-    return code, output

@@ -167,6 +167,33 @@ test("nor can what has their URL: a client, their model, or a child with a key o
   expect(run([tests]).outcomes).toEqual({ leaks: "passed", "sends nothing": failure("The model got no request") });
 });
 
+test("nor can a request that waits in a pool behind one of the next test", () => {
+  const tests = `
+    const body = JSON.stringify({ model: "m", messages: [{ role: "user", content: "Hi." }] });
+    const headers = { authorization: "Bearer own", "content-type": "application/json" };
+    let dispatcher, release, late, lateByUndici;
+    const send = () => fetch(url, { method: "POST", headers, body, dispatcher });
+    beforeAll(async () => {
+      await fetch(url);
+      dispatcher = new globalThis[Symbol.for("undici.globalDispatcher.1")].constructor({ connections: 1 });
+    });
+    test("leaks", () => {
+      late = new Promise((resolve) => { release = resolve; }).then(() => Promise.all([send(), send(), send()]));
+      const request = { origin: new URL(url).origin, path: new URL(url).pathname, method: "POST", headers, body };
+      lateByUndici = late.then(() => new dispatcher.constructor().request(request)).then((reply) => reply.statusCode);
+    });
+    test("shares the pool", async ({ model }) => {
+      await model.play({ model: { lead: [{ say: "Hello.", delay: 0.2 }] } });
+      const own = [send(), send()];
+      release();
+      expect((await late).map((response) => response.status)).toEqual([400, 400, 400]);
+      expect(await lateByUndici).toBe(400);
+      expect((await Promise.all(own)).map((response) => response.status)).toEqual([200, 200]);
+    });
+  `;
+  expect(run([tests]).outcomes).toEqual({ leaks: "passed", "shares the pool": "passed" });
+});
+
 test("nor can their calls of wrapped tools, or their answers for the user", () => {
   const tests = `
     import { spawn } from "node:child_process";
@@ -249,13 +276,12 @@ test.for([
   for (const url of urls) await expect.poll(() => fetch(url).catch(() => "closed"), { timeout: 10_000 }).toBe("closed");
 });
 
-test("only what has no channel is patched, and other servers see no header", () => {
+test("node:http is patched only where it has no channel, and other servers see no header", () => {
   const [major, minor] = process.versions.node.split(".").map(Number);
   const hasChannel = major > 22 || (major === 22 && minor >= 12);
   const tests = `
     import { once } from "node:events";
     import { ClientRequest, createServer } from "node:http";
-    test("fetch", () => expect(fetch.name).toBe("fetch"));
     test("node:http", () => expect(Object.hasOwn(ClientRequest.prototype, "end")).toBe(${!hasChannel}));
     test("another server", async () => {
       const server = createServer((request, response) => response.end(JSON.stringify(request.headers)));
@@ -264,7 +290,7 @@ test("only what has no channel is patched, and other servers see no header", () 
       expect(headers).not.toHaveProperty("tableread-test");
     });
   `;
-  expect(run([tests]).outcomes).toEqual({ fetch: "passed", "node:http": "passed", "another server": "passed" });
+  expect(run([tests]).outcomes).toEqual({ "node:http": "passed", "another server": "passed" });
 });
 
 test("a missing set-up is explained", () => {

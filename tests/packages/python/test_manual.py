@@ -9,7 +9,7 @@ TOP = Path(__file__).parents[3]
 FOLDERS = [
     *["examples/python-refunds", "examples/typescript-bookings", "tests/packages/adapters"],
     *["examples/openai-agents-travel", "examples/mastra-garden", "tests/packages/node"],
-    *["fixtures/init/python/starter", "fixtures/init/typescript/starter"],
+    *["fixtures/init/python/starter", "fixtures/init/typescript/starter", "docs/tutorials"],
 ]
 FILES = [file for folder in FOLDERS for pattern in ("*.*", "sc*/*.yaml") for file in (TOP / folder).glob(pattern)]
 
