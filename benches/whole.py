@@ -30,6 +30,5 @@ if __name__ == "__main__":
         [f"`run all`, {len(runs[0].report['results'])} scenarios", statistics.median(run.seconds for run in runs)],
         ["Its CPU time per core", per_core],
         [f"Its longest play, of `{scenario}`", longest],
-        ["The limit: twice the larger of those two", 2 * max(per_core, longest)],
     ]
     print_table(["", "Seconds"], ([name, f"{seconds:.1f}"] for name, seconds in rows))

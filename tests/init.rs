@@ -156,8 +156,13 @@ fn init_with_binary_at(project: &Project, path: &str, language: &str) -> String 
         .assert()
         .success();
     let mut command = project.command(project.path(path).to_str().unwrap());
-    command.current_dir(project.path("app")).args(["init", language]).assert().success();
-    project.read(if language == "python" { "app/requirements.txt" } else { "app/package.json" })
+    let init = command.current_dir(project.path("app")).args(["init", language]).assert().success();
+    let file = if language == "python" { "app/requirements.txt" } else { "app/package.json" };
+    let found = project.read(file);
+    let is_published = found.contains("tableread-kit==") || found.contains(r#""tableread": "^"#);
+    let said = String::from_utf8_lossy(&init.get_output().stdout);
+    assert_eq!(said.contains("published version"), is_published, "{said}");
+    found
 }
 
 #[rstest]

@@ -71,7 +71,14 @@ fn getting_the_kit(plan: &mut Plan, kit: &Kit) -> String {
             plan.note(format!("{} is on this machine. {advice}", repository.url));
             checkout
         }
-        _ => checkout,
+        Kit::Git(_) | Kit::Packages(_) => checkout,
+        // pip's `--find-links` leaves the same record as an index does.
+        Kit::Published => {
+            plan.note(format!(
+                "the project depends on the kit's published version. If you did not install it from a registry, no other machine can. {advice}"
+            ));
+            checkout
+        }
     }
 }
 

@@ -24,7 +24,7 @@ def test_two_commands_lead_from_the_wheel_to_a_verdict(machine):
     machine.with_python()
     assert not machine.has("cargo")
     assert "Python 3.10." in machine.run("python3 --version")
-    machine.run("pip install --no-index --find-links ../dist tableread-kit")
+    machine.run("pip install --no-index ../dist/*linux*_x86_64.whl")
     assert PASSED in machine.run("tableread run")
 
 
