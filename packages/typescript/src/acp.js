@@ -1,7 +1,6 @@
 // Serves an agent over the Agent Client Protocol on stdio. It needs only Node.
 
 import { Console } from "node:console";
-import { createInterface } from "node:readline";
 
 /** @import { Conversation, Session } from "./acp.js" */
 
@@ -26,6 +25,17 @@ class RpcError extends Error {
     super(message);
     this.code = code;
   }
+}
+
+/** From Node 24 on, `readline` also ends a line at U+2028 and U+2029, which a JSON string may hold. */
+async function* linesOfStdin() {
+  let unfinished = "";
+  for await (const chunk of process.stdin.setEncoding("utf8")) {
+    const lines = (unfinished + chunk).split("\n");
+    unfinished = lines.pop() ?? "";
+    yield* lines;
+  }
+  if (unfinished) yield unfinished;
 }
 
 /** @param {object} message */
@@ -120,7 +130,7 @@ export async function serve(agentInfo, open) {
     }
   }
 
-  for await (const line of createInterface({ input: process.stdin })) {
+  for await (const line of linesOfStdin()) {
     try {
       receive(JSON.parse(line));
     } catch (error) {

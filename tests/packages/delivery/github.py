@@ -1,4 +1,4 @@
-"""Runs a workflow's steps as GitHub would. GitHub's own actions are stood in for; any other key or action is an error."""
+"""Runs a workflow as GitHub would, with stand-ins for GitHub's own actions. Any other key or action is an error."""
 
 import re
 import shutil

@@ -9,6 +9,7 @@ from machine import NODES, TOP, Machine
 
 WHOLE = "34 scenarios: 31 pass, 3 unsupported"
 SAMPLE = "2 scenarios: 2 pass"
+WHEEL = "../dist/*linux*_x86_64.whl"
 TARBALLS = "../dist/tableread-[0-9]*.tgz ../dist/tableread-linux-x64-*.tgz"
 
 
@@ -28,13 +29,20 @@ def assert_reported(job, count):
     assert set(job.artifacts["tableread-reports"]) == {"report.html", "report.json"}
 
 
-def test_the_python_starter(machine):
-    machine.with_python().run("pip install ../dist/*linux*_x86_64.whl")
-    output = machine.run(init(machine, "tableread init python"))
-    assert "2 passed" in output
-    assert WHOLE in output
+@pytest.mark.release
+def test_the_python_starter_passes_both_groups(machine):
+    machine.with_python().run(f"pip install {WHEEL}")
+    assert WHOLE in machine.run(init(machine, "tableread init python"))
 
+
+def test_the_python_starter(machine):
+    machine.with_python().run(f"pip install {WHEEL}")
+    commands = init(machine, "tableread init python")
     take_a_sample(machine)
+    output = machine.run(commands)
+    assert "2 passed" in output
+    assert SAMPLE in output
+
     machine.write(".gitignore", machine.read(".gitignore") + "*.whl\n")
     assert_reported(github.push(machine), SAMPLE)
 
@@ -46,7 +54,6 @@ def test_the_python_starter(machine):
 @pytest.mark.parametrize(
     ("node", "count"),
     [
-        (20, SAMPLE),
         (22, SAMPLE),
         (24, WHOLE),
         *(pytest.param(node, WHOLE, marks=pytest.mark.release) for node in (20, 22)),

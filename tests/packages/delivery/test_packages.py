@@ -39,6 +39,7 @@ def test_two_commands_lead_from_the_tarballs_to_a_verdict(machine, node):
     assert (code, "over-limit" in output) == (1, True)
 
 
+@pytest.mark.release
 def test_the_release_workflows_check_passes(machine):
     assert machine.with_python().with_node().run(f"{TOP}/packages/check ../dist").count(PASSED) == 2
 
