@@ -5,6 +5,7 @@ import inspect
 import itertools
 import json
 import sys
+import threading
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, redirect_stdout
@@ -39,6 +40,8 @@ class Server:
 class Session:
     def __init__(self, connection: "Connection", session_id: str, params: Json) -> None:
         self._connection = connection
+        self._loop = asyncio.get_running_loop()
+        self._thread = threading.current_thread()
         self.id = session_id
         self.history: list[Any] = []
         """Yours to fill: it lasts from turn to turn."""
@@ -48,7 +51,22 @@ class Session:
         ]
 
     async def approve(self, call_id: str, tool: str, args: object) -> bool:
-        """Asks the user about the call to which the model gave `call_id`."""
+        """Asks the user about the call to which the model gave `call_id`. Any event loop may await it."""
+        asking = self._ask(call_id, tool, args)
+        if threading.current_thread() is self._thread:
+            return await asking
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(asking, self._loop))
+
+    def approve_blocking(self, call_id: str, tool: str, args: object) -> bool:
+        """The same, for an agent function that is not async."""
+        if threading.current_thread() is self._thread:
+            raise RuntimeError("in async code, use `await session.approve(...)`: blocking would keep the answer out")
+        return asyncio.run_coroutine_threadsafe(self._ask(call_id, tool, args), self._loop).result()
+
+    async def _ask(self, call_id: str, tool: str, args: object) -> bool:
+        # A thread can outlive the input, and no answer would come.
+        if self._connection.closed.is_set():
+            return False
         call = {"toolCallId": call_id, "title": tool, "rawInput": args}
         reply = await self._connection.request(
             "session/request_permission", sessionId=self.id, toolCall=call, options=OPTIONS
