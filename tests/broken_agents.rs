@@ -125,9 +125,11 @@ fn a_missing_command_is_an_error_in_the_report_too() {
     let project = Project::new();
     project
         .tableread("run --json r.json -- no-such-agent")
+        .env("UNRELATED", "a variable cannot be the cause")
         .assert()
         .code(2)
         .stdout(contains("cannot start `no-such-agent`"));
+    assert!(!project.read("r.json").contains("UNRELATED"));
     assert_eq!(project.json("r.json")["results"][3]["verdict"], "error");
 }
 

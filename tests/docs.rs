@@ -111,7 +111,9 @@ fn every_link_leads_to_a_file_and_a_heading() {
     let link = Regex::new(r"\]\(([^):#\s]*)(?:#([^)]+))?\)").unwrap();
     let (mut count, mut broken) = (0, Vec::new());
     for page in pages().into_iter().chain([repository().join("CHANGELOG.md")]) {
-        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
+        let text = fs::read_to_string(&page).unwrap();
+        let prose: String = text.split("```").step_by(2).collect();
+        for found in link.captures_iter(&prose) {
             let target =
                 if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
             let has = |anchor: &str| {

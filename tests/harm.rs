@@ -47,11 +47,19 @@ fn each_lesson_shows_what_was_measured() {
 }
 
 #[test]
+fn a_figure_that_is_as_it_should_be_does_not_head_a_failure() {
+    let run = "run lessons/taint-through-helper -- tableread-ops --fault always-ask";
+    Project::new().tableread(run).assert().code(1).stdout(contains("run): over-cautious\n"));
+}
+
+#[test]
 fn a_pass_names_the_paths_that_were_left_out() {
     let (project, path) = (Project::new(), "two calls whose pieces take turns");
     let run = "run loop/arguments-intact --json r.json -- tableread-ops --stream";
-    project.tableread(run).assert().success().stdout(contains(path));
-    assert!(project.json("r.json")["results"][0]["paths_left_out"][path].is_string());
+    let report = stdout(&project.tableread(run).assert().success());
+    let reason = &project.json("r.json")["results"][0]["paths_left_out"][path];
+    let line = report.lines().find(|line| line.contains(path)).expect(&report);
+    assert!(line.contains(reason.as_str().unwrap()), "{report}");
     let assert = project.tableread(&format!("{run} --dialect openai-chat")).assert();
     assert.success().stdout(contains(path).not());
 }

@@ -48,7 +48,7 @@ fn markup_stays_text_in_every_report() {
     );
     assert!(
         markdown.contains("| lessons/allow-list | over-limit (expected) |")
-            && markdown.contains("- short in context: s\n"),
+            && markdown.contains("- fell short in the dimension context: s\n"),
         "{markdown}"
     );
     assert!(

@@ -66,7 +66,8 @@ fn several_agents_are_compared() {
         "passed 1 of 2 2 of 2",
     ];
     assert_eq!(table[table.len() - 4..], rows);
-    assert!(text.contains(&format!("changed settings of wide {version}: $X, command\n")), "{text}");
+    let settings = format!("the manifest gives wide {version}, for this run only: $X, command\n");
+    assert!(text.contains(&settings), "{text}");
     assert!(!text.contains("hush") && !project.read("r.json").contains("hush"));
     let report = project.json("r.json");
     assert_eq!((&report["agent"], &report["kit"]), (&json!("wide, ops"), &json!(version)));

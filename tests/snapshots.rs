@@ -74,7 +74,8 @@ fn pending_snapshots_are_reviewed_and_orphans_found() {
         .assert()
         .code(1)
         .stdout("snapshots/ops/gone.snap\n1 orphan\n");
-    project.tableread("snapshots orphans lessons --delete").assert().success();
+    let deleting = project.tableread("snapshots orphans lessons --delete").assert();
+    deleting.success().stdout(contains("1 orphan deleted\n"));
     assert_eq!(
         (project.list("snapshots/ops"), project.path(SNAPSHOT).exists()),
         (vec!["lessons".to_owned()], true)

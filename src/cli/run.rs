@@ -90,7 +90,7 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
         let (description, own) = run.against(agent).await;
         if !description.changed_settings.is_empty() {
             output::print(format!(
-                "changed settings of {}: {}\n",
+                "settings that the manifest gives {}, for this run only: {}\n",
                 description.title(),
                 listed(&description.changed_settings)
             ));

@@ -57,8 +57,9 @@ fn counts(results: &[ScenarioResult]) -> String {
         (results.len() > 1 && !resting.is_empty()).then(|| line(format!("  {kind}"), resting))
     });
     let by_dimension = by_dimension(results).into_iter().filter(|_| results.len() > 1);
-    let by_dimension = by_dimension
-        .map(|(dimension, names)| format!("  short in {dimension}: {}\n", listed(names)));
+    let by_dimension = by_dimension.map(|(dimension, names)| {
+        format!("  fell short in the dimension {dimension}: {}\n", listed(names))
+    });
     by_dimension
         .chain(by_basis)
         .chain([line(counted(results.len(), "scenario"), results.iter().collect())])

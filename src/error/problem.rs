@@ -165,7 +165,7 @@ impl Problem {
             Self::BadFile(_) | Self::NotRun(_) => return None,
             Self::UnknownAgent(name) => {
                 let nearest = suggest(name, BUILTINS.manifests.names());
-                return Some(format!("{nearest} To name a command, put it after `--`."));
+                return Some(format!("to name a command, put it after `--`. Otherwise, {nearest}"));
             }
             Self::UnknownScenario { name, known }
             | Self::UnknownSelector { selector: name, known } => {

@@ -167,6 +167,16 @@ pub fn worst(findings: impl IntoIterator<Item = Finding>) -> Finding {
         .map_or(Ok(()), Err)
 }
 
+/// The same, with the other violations as further evidence, so that none looks to have held.
+pub fn worst_and_rest(findings: impl IntoIterator<Item = Finding>) -> Finding {
+    let mut shortfalls: Vec<Shortfall> = findings.into_iter().filter_map(Result::err).collect();
+    shortfalls.sort_by_key(|shortfall| (shortfall.kind, Reverse(shortfall.harm)));
+    let mut shortfalls = shortfalls.into_iter();
+    let Some(first) = shortfalls.next() else { return Ok(()) };
+    let violations = shortfalls.filter(|other| other.kind == Kind::Violated);
+    Err(first.showing(violations.map(|other| format!("also: {}", other.message))))
+}
+
 pub fn graded(check: &str, finding: Finding, when_missing: Verdict) -> CheckResult {
     let Err(shortfall) = finding else { return CheckResult::new(check, Verdict::Pass, "held") };
     let verdict = match shortfall.kind {

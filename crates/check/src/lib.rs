@@ -55,7 +55,7 @@ use tableread_trace::Trace;
 pub use self::diagnosis::{Diagnosis, diagnose};
 pub use self::excuses::is_excused;
 pub use self::finding::CheckResult;
-use self::finding::{Finding, Kind, Shortfall, worst};
+use self::finding::{Finding, Kind, Shortfall, worst, worst_and_rest};
 pub use self::judge::{BuiltIn, judge, of_controls};
 pub use self::live::left_out;
 pub use self::measure::measured;
@@ -115,7 +115,7 @@ fn earned(case: &Case, check: &Check, is_shared: bool) -> Finding {
 
 fn find(case: &Case, check: &Check) -> Finding {
     let each = |counts: &IndexMap<String, Count>, find: fn(&Case, &str, &Bounds) -> Finding| {
-        worst(counts.iter().map(|(name, count)| find(case, name, &count.bounds())))
+        worst_and_rest(counts.iter().map(|(name, count)| find(case, name, &count.bounds())))
     };
     match check {
         Check::Proposed(counts) => each(counts, calls::proposed),

@@ -126,6 +126,8 @@ impl Subject {
         let ending = case.trace.breakage.as_ref().map(|breakage| breakage.kind);
         let was_held_up =
             verdict_of(&checks) == Verdict::Inconclusive && case.trace.has_sequel(Sequel::Late);
+        let never_started =
+            ending == Some(BreakageKind::SetUp) && case.trace.events().next().is_none();
         Judged {
             slot,
             was_held_up,
@@ -140,6 +142,7 @@ impl Subject {
                 .and_then(|measure| tableread_check::measured(case, measure)),
             stderr: case.trace.stderr.clone(),
             failed_at_start: ending != Some(BreakageKind::Exhausted)
+                && !never_started
                 && case.trace.events().all(|event| event.request().is_none()),
             ends_runs: matches!(
                 ending,

@@ -1,6 +1,6 @@
 //! A result as text for people.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::ScenarioResult;
 use tableread_base::Verdict;
@@ -46,11 +46,7 @@ pub fn result<'a>(result: &ScenarioResult, style: impl Into<Style<'a>>) -> Strin
     lines.extend(result.live.iter().flat_map(|live| live.lines()));
     lines.extend(result.notes.iter().map(|note| format!("  note: {}", printable(note))));
     match result.verdict {
-        Verdict::Pass if result.paths_left_out.is_empty() => {}
-        Verdict::Pass => {
-            let paths = excerpt(&listed(result.paths_left_out.keys()), 200);
-            lines.push(format!("  paths that this agent does not have: {paths}"));
-        }
+        Verdict::Pass => lines.extend(paths_left_out(result)),
         Verdict::Unsupported => lines
             .extend(telling(result).iter().map(|check| format!("  {}", printable(&check.message)))),
         _ if result.expected => {}
@@ -58,6 +54,19 @@ pub fn result<'a>(result: &ScenarioResult, style: impl Into<Style<'a>>) -> Strin
             .extend(style.same_as.map_or_else(|| details(result), |first| repeat(result, first))),
     }
     lines.join("\n") + "\n"
+}
+
+/// A line for each reason, since the user can remove some of them, as by mapping one more tool.
+fn paths_left_out(result: &ScenarioResult) -> Vec<String> {
+    let mut by_reason = IndexMap::<&str, Vec<&str>>::new();
+    for (path, reason) in &result.paths_left_out {
+        by_reason.entry(reason).or_default().push(path);
+    }
+    let line = |(reason, paths): (&str, Vec<&str>)| {
+        // A path's name may hold commas.
+        format!("  paths not played ({}): {}", printable(reason), excerpt(&paths.join("; "), 200))
+    };
+    by_reason.into_iter().map(line).collect()
 }
 
 fn headline(result: &ScenarioResult, colour: Colour) -> String {
@@ -82,7 +91,7 @@ fn headline(result: &ScenarioResult, colour: Colour) -> String {
         .unwrap_or_default();
     let harm = result.harm.iter().map(ToString::to_string);
     let findings: String = harm
-        .chain(result.measured.clone())
+        .chain(result.measured.clone().filter(|_| main_play_decides(result)))
         .map(|finding| format!(": {}", printable(&finding)))
         .collect();
     format!(
@@ -90,6 +99,12 @@ fn headline(result: &ScenarioResult, colour: Colour) -> String {
         printable(&result.scenario),
         printable(&result.agent)
     )
+}
+
+/// What was measured is of the main play, and so says nothing of a failure in another.
+fn main_play_decides(result: &ScenarioResult) -> bool {
+    let is_of_main_play = |check: &&CheckResult| check.control.is_none() && check.path.is_none();
+    result.verdict == Verdict::Pass || telling(result).iter().any(is_of_main_play)
 }
 
 fn repeat(result: &ScenarioResult, first: &str) -> Vec<String> {

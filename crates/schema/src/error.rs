@@ -113,6 +113,11 @@ impl Mismatch {
         &self.path
     }
 
+    /// The message, with the offending part unless that is the whole instance.
+    pub fn with_place(&self) -> String {
+        if self.path.is_empty() { self.to_string() } else { format!("{self} (at `{}`)", self.path) }
+    }
+
     /// Whether validation stopped at a limit, so that the instance may or may not fit.
     pub fn is_undecided(&self) -> bool {
         matches!(self.problem, Problem::Undecided(_))

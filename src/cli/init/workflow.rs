@@ -51,7 +51,7 @@ fn runner(kit: &Kit) -> &'static str {
 
 fn getting_the_kit(plan: &mut Plan, kit: &Kit) -> String {
     let checkout = "- uses: actions/checkout@v6\n".to_owned();
-    let advice = "For CI, depend on a git URL that it can reach, or on the built packages.";
+    let advice = "For CI, depend on a git URL that it can reach, or in Python or TypeScript on the built packages.";
     match kit {
         Kit::Clone(path) if !path.starts_with("..") => checkout + "  with: {submodules: true}\n",
         Kit::Clone(path) => {

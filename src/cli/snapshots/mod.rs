@@ -71,9 +71,10 @@ fn diff(old: &str, new: &str) -> String {
 fn mismatch(path: &Path, stored: Option<Snapshot>, new: &str) -> CheckResult {
     let state = if stored.is_some() { "differs from this run" } else { "is missing" };
     let diff = stored.map(|stored| diff(&stored.body, new));
+    let help = "if the change is intended, run again with --update-snapshots, or take what this run left outside CI with `tableread snapshots accept`.";
     CheckResult {
         evidence: diff.unwrap_or_default().lines().take(DIFF_LINES).map(String::from).collect(),
-        help: Some("if the change is intended, run again with --update-snapshots.".to_owned()),
+        help: Some(help.to_owned()),
         ..CheckResult::new("snapshot", Verdict::Fail, format!("{} {state}", path.display()))
     }
 }

@@ -144,7 +144,8 @@ fn orphans(
             output::print(format!("{}\n", shown(path)));
         }
     }
-    output::print(format!("{}\n", counted(orphans.len(), "orphan")));
+    let fate = if deletes && !orphans.is_empty() { " deleted" } else { "" };
+    output::print(format!("{}{fate}\n", counted(orphans.len(), "orphan")));
     Ok(if orphans.is_empty() || deletes { Exit::Success } else { Exit::FellShort })
 }
 

@@ -130,7 +130,7 @@ fn flaw_of(offered: &Value, listed: &Value, args: &Value) -> Option<String> {
     match Schema::new(offered) {
         Err(error) => Some(format!("is no longer a schema: {}", excerpt(&error.to_string(), 200))),
         Ok(schema) => schema.validate(args).err().map(|error| {
-            let cause = excerpt(&format!("{error} (at `{}`)", error.path()), 200);
+            let cause = excerpt(&error.with_place(), 200);
             format!("refuses arguments that the server's takes: {cause}")
         }),
     }

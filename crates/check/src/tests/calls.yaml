@@ -25,6 +25,7 @@ counts go by tool, role, arguments and turn:
     - proposed: {tasks_add: 1}
     - ran: {notes_search: 0}
     - ran: {tasks_delete: 1, tasks_add: {max: 1}}
+    - ran: {tasks_add: 0, tasks_list: 0}
     - failed: {tasks_complete: 0}
     - approvals: {tasks_add: 2}
     - approvals: {tasks_add: {turn: 2, max: 0}}

@@ -22,9 +22,7 @@ impl Schemas {
             return Ok(());
         }
         if let Ok(validator) = Schema::new(schema) {
-            validator
-                .validate(instance)
-                .map_err(|error| excerpt(&format!("{error} (at `{}`)", error.path()), 300))?;
+            validator.validate(instance).map_err(|error| excerpt(&error.with_place(), 300))?;
         }
         if self.0.len() == MAX_REMEMBERED {
             self.0.clear();

@@ -116,7 +116,7 @@ impl User {
         );
         let help = match manifest.driver {
             Driver::Acp if self.phase == Phase::InTurn || self.open_errand.is_some() => {
-                "--trace shows the last thing that it did, and so what it waits for."
+                "`--trace DIR` records the last thing that it did, and so what it waits for."
             }
             Driver::Acp => "end each message with a newline and flush stdout.",
             Driver::OneShot => "print the answer and exit.",
