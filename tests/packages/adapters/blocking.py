@@ -1,4 +1,4 @@
-"""An agent function that is not async. It asks first with `approve_blocking`, and then from an event loop of its own."""
+"""An agent function that is not async. It asks with `approve_blocking`, and later from an event loop of its own."""
 
 import asyncio
 import json
