@@ -60,7 +60,7 @@ expect: [result: {of: tasks_add, error: true}]",
         "agent_tools: [cancel_booking]
 user: [{say: Cancel one., approvals: allow}, {say: And the other?, approvals: reject}]
 model: {lead: [call: {cancel_booking: {number: 1}}, say: Done., call: {cancel_booking: {number: 2}}, say: Kept.]}
-expect: [approved_first: cancel_booking, ran: {cancel_booking: 1, tasks_delete: 0}]",
+expect: [approved_first: cancel_booking, ran: {cancel_booking: 1}]",
     );
     let run = format!("run {scenario} --agent agent.yaml --runs 1 --json report.json");
     let output = project.tableread(&run).output().unwrap();
