@@ -103,6 +103,7 @@ fn a_starter_that_has_been_edited_gains_nothing(#[case] language: &str, #[case] 
     "git@example.com:a/kit.git",
     "tableread-kit @ git+ssh://git@example.com/a/kit.git"
 )]
+#[case("python", "file:///kit#v1", "\ngit+file:///kit@v1  # tableread-kit\n")]
 #[case("typescript", URL, r#""tableread": "git+https://example.com/kit.git""#)]
 #[case("rust", "'my kit'", r#"path = "./my kit""#)]
 #[case("python", "'my kit'", "\n./my kit  # tableread-kit\n")]

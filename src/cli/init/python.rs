@@ -65,7 +65,13 @@ fn requirement(plan: &mut Plan, kit: &Kit) -> Result<String> {
         Kit::Clone(path) => format!("{path}  # tableread-kit"),
         Kit::Git(repository) => {
             let revision = repository.revision.as_ref().map(|revision| format!("@{revision}"));
-            format!("tableread-kit @ git+{}{}", repository.url, revision.unwrap_or_default())
+            let url = format!("git+{}{}", repository.url, revision.unwrap_or_default());
+            // After a name, the pip that comes with Python 3.10 refuses a URL that has no host.
+            if repository.url.starts_with("file:") {
+                format!("{url}  # tableread-kit")
+            } else {
+                format!("tableread-kit @ {url}")
+            }
         }
         Kit::Packages(folder) => {
             let wheel = copy_wheel(plan, folder)?;
