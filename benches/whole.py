@@ -1,4 +1,4 @@
-"""Prints how long the whole suite takes, beside the least that it could.
+"""Prints how long the lessons and the whole suite take, the suite beside the least that it could.
 
 Usage: python3 benches/whole.py
 """
@@ -23,10 +23,12 @@ def longest_play() -> tuple[float, str]:
 
 if __name__ == "__main__":
     runs = [kit("run", "all") for _ in range(REPEATS)]
-    assert all(run.code == 0 for run in runs)
+    lessons = [kit("run", "lessons") for _ in range(REPEATS)]
+    assert all(run.code == 0 for run in runs + lessons)
     per_core = statistics.median(run.cpu_seconds for run in runs) / (os.cpu_count() or 1)
     longest, scenario = longest_play()
     rows = [
+        ["`run lessons`", statistics.median(run.seconds for run in lessons)],
         [f"`run all`, {len(runs[0].report['results'])} scenarios", statistics.median(run.seconds for run in runs)],
         ["Its CPU time per core", per_core],
         [f"Its longest play, of `{scenario}`", longest],
