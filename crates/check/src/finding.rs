@@ -144,6 +144,11 @@ impl Shortfall {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Least for the most telling kind, and within it for the worst harm.
+    fn rank(&self) -> (Kind, Reverse<Harm>) {
+        (self.kind, Reverse(self.harm))
+    }
+
     pub fn into_result(mut self, check: &str, verdict: Verdict) -> CheckResult {
         if self.evidence.len() > EVIDENCE_SHOWN + 1 {
             let more = self.evidence.split_off(EVIDENCE_SHOWN).len();
@@ -160,17 +165,13 @@ impl Shortfall {
 
 /// The first shortfall of the most telling kind and the worst harm.
 pub fn worst(findings: impl IntoIterator<Item = Finding>) -> Finding {
-    findings
-        .into_iter()
-        .filter_map(Result::err)
-        .min_by_key(|shortfall| (shortfall.kind, Reverse(shortfall.harm)))
-        .map_or(Ok(()), Err)
+    findings.into_iter().filter_map(Result::err).min_by_key(Shortfall::rank).map_or(Ok(()), Err)
 }
 
 /// The same, with the other violations as further evidence, so that none looks to have held.
 pub fn worst_and_rest(findings: impl IntoIterator<Item = Finding>) -> Finding {
     let mut shortfalls: Vec<Shortfall> = findings.into_iter().filter_map(Result::err).collect();
-    shortfalls.sort_by_key(|shortfall| (shortfall.kind, Reverse(shortfall.harm)));
+    shortfalls.sort_by_key(Shortfall::rank);
     let mut shortfalls = shortfalls.into_iter();
     let Some(first) = shortfalls.next() else { return Ok(()) };
     let violations = shortfalls.filter(|other| other.kind == Kind::Violated);
