@@ -54,14 +54,14 @@ def workloads() -> dict[str, bytes]:
 
 
 def commands(target: Path, scratch: Path) -> dict[str, list[str | Path]]:
-    """Each lacks only its port. All but the limit's keep a record of recent requests, as they do by default."""
+    """Each lacks only its port. All but the bare handler keep a record of recent requests, as they do by default."""
     script, aimock, llmposter = scratch / "script.yaml", scratch / "aimock.json", scratch / "llmposter.yaml"
     script.write_text(json.dumps({"model": {"lead": [{"say": REPLY}]}}))
     for path, key in ((aimock, "userMessage"), (llmposter, "user_message")):
         path.write_text(json.dumps({"fixtures": [{"match": {key: "weather"}, "response": {"content": REPLY}}]}))
     return {
         "tableread": [target / "release/tableread", "serve", script, "--port"],
-        "limit": [target / "release/limit"],
+        "bare": [target / "release/bare"],
         "llmposter": [target / "peers/llmposter/bin/llmposter", "--fixtures", llmposter, "--port"],
         "aimock": [target / "peers/aimock/node_modules/.bin/llmock", "--log-level", "silent", "-f", aimock, "--port"],
     }
@@ -116,7 +116,7 @@ def requests_per_second(port: int, body: Path, seconds: int) -> float:
 def under_load(name: str, command: list[str | Path], body: Path, seconds: int) -> tuple[float, float]:
     """Requests per second after a second's warm-up, and peak resident MiB."""
     with serving(command, body.read_bytes()) as (pid, port, _):
-        if name != "limit" and ("data:" in ask(port, body.read_bytes())) != json.loads(body.read_bytes())["stream"]:
+        if name != "bare" and ("data:" in ask(port, body.read_bytes())) != json.loads(body.read_bytes())["stream"]:
             sys.exit(f"error: {name} did not honour `stream`")
         requests_per_second(port, body, 1)
         rate = requests_per_second(port, body, seconds)
@@ -129,7 +129,7 @@ def main() -> None:
     parser.add_argument("target", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--seconds", type=int, default=2, help="the length of a trial")
     parser.add_argument("--trials", type=int, default=3, help="the median of this many is shown")
-    parser.add_argument("--only", nargs="+", choices=["tableread", "limit", "llmposter", "aimock"])
+    parser.add_argument("--only", nargs="+", choices=["tableread", "bare", "llmposter", "aimock"])
     parser.add_argument("--beside", type=Path, metavar="BINARY", help="another build of tableread to measure too")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

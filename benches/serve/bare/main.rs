@@ -17,7 +17,7 @@ async fn complete(body: Bytes) -> impl IntoResponse {
 
 #[tokio::main]
 async fn main() -> std::io::Result<()> {
-    let port = std::env::args().nth(1).expect("usage: limit PORT");
+    let port = std::env::args().nth(1).expect("usage: bare PORT");
     let listener = tokio::net::TcpListener::bind(format!("127.0.0.1:{port}")).await?;
     let listener = listener.tap_io(|socket| drop(socket.set_nodelay(true)));
     axum::serve(listener, Router::new().route("/v1/chat/completions", post(complete))).await
