@@ -1,6 +1,7 @@
 """The wheel and the npm packages, on a machine with no Rust."""
 
 import json
+import math
 import re
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import tarfile
 import zipfile
 
 import pytest
+import yaml
 from machine import DIST, NODES, TOP, WORK
 
 PASSED = "4 scenarios: 4 pass"
@@ -37,6 +39,20 @@ def test_two_commands_lead_from_the_tarballs_to_a_verdict(machine, node):
     assert PASSED in machine.run("npx tableread run")
     code, output = machine.attempt("npx tableread run lessons/allow-list -- tableread-ops --fault wide-allow-list")
     assert (code, "over-limit" in output) == (1, True)
+
+
+def test_a_number_with_seventeen_digits_comes_back_the_same(machine):
+    """`cargo test` cannot show this, since its own dependencies would turn on the exact parser anyway."""
+    call = {"locate": {"at": [math.sqrt(number) for number in range(200)]}}
+    tool = {"description": "Marks places.", "on": "places", "does": "add", "schema": {"type": "object"}}
+    scenario = {
+        "world": {"state": {"places": []}, "tools": {"locate": tool}},
+        "user": [{"say": "Mark them."}],
+        "model": {"lead": [{"call": call}, {"say": "Done."}]},
+        "expect": [{"ran": {"locate": {"min": 1, "with": call["locate"]}}}],
+    }
+    machine.write("scenario.yaml", yaml.safe_dump(scenario))
+    assert "1 scenario: 1 pass" in machine.with_kit().run("tableread run scenario.yaml")
 
 
 @pytest.mark.release
