@@ -1,9 +1,9 @@
 //! No verdict may depend on how fast the agent or the machine is.
 //!
 //! ```text
-//! cargo test --test pace                                  a quick sample
-//! cargo test --release --test pace -- --ignored delays    everything, with each channel slowed
-//! cargo test --release --test pace -- --ignored load      the timing scenarios on a busy machine
+//! cargo test --test pace                        a quick sample
+//! cargo test --test pace -- --ignored delays    everything, with each channel slowed
+//! cargo test --test pace -- --ignored load      the timing scenarios on a busy machine
 //! ```
 //!
 //! `narrowing.rs` lists the variables that narrow a set. The sets start this binary again, as the
