@@ -11,6 +11,7 @@ WORK = TOP / "target/packages"
 DIST = Path(os.environ.get("TABLEREAD_DIST", WORK / "dist"))
 NODES = {20: WORK / "node20/bin", 22: WORK / "node22/bin", 24: TOP / "target/external/node/bin"}
 OLDEST_PYTHON = WORK / "python310/bin/python3"
+SET_BY_OUR_CI = ("CI", "TABLEREAD", "CARGO_PROFILE_TEST_CODEGEN_UNITS")
 LANGUAGE_TOOLS = re.compile(r"cargo|rust|node|np[mx]|corepack|python|pip|pytest|tableread")
 
 
@@ -25,7 +26,7 @@ class Machine:
             if not LANGUAGE_TOOLS.match(program.name):
                 (self.system / program.name).symlink_to(program)
         (top / "dist").symlink_to(DIST)
-        self.variables = {name: value for name, value in os.environ.items() if name not in ("CI", "TABLEREAD")}
+        self.variables = {name: value for name, value in os.environ.items() if name not in SET_BY_OUR_CI}
         self.variables |= {
             "PATH": str(self.system),
             "NO_COLOR": "1",

@@ -62,6 +62,7 @@ def test_snapshots(machine):
     tutorial.follow("docs/tutorials/snapshots.md", machine, with_a_clone(machine))
 
 
+@pytest.mark.release
 def test_third_party_agent(machine):
     def offline(command):
         if not command.startswith("tableread"):
