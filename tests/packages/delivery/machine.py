@@ -11,7 +11,6 @@ WORK = TOP / "target/packages"
 DIST = Path(os.environ.get("TABLEREAD_DIST", WORK / "dist"))
 NODES = {20: WORK / "node20/bin", 22: WORK / "node22/bin", 24: TOP / "target/external/node/bin"}
 OLDEST_PYTHON = WORK / "python310/bin/python3"
-SET_BY_OUR_CI = ("CI", "TABLEREAD", "CARGO_PROFILE_TEST_CODEGEN_UNITS")
 LANGUAGE_TOOLS = re.compile(r"cargo|rust|node|np[mx]|corepack|python|pip|pytest|tableread")
 
 
@@ -26,7 +25,7 @@ class Machine:
             if not LANGUAGE_TOOLS.match(program.name):
                 (self.system / program.name).symlink_to(program)
         (top / "dist").symlink_to(DIST)
-        self.variables = {name: value for name, value in os.environ.items() if name not in SET_BY_OUR_CI}
+        self.variables = {name: value for name, value in os.environ.items() if name not in ("CI", "TABLEREAD")}
         self.variables |= {
             "PATH": str(self.system),
             "NO_COLOR": "1",
@@ -53,13 +52,13 @@ class Machine:
         return self.add_to_path(NODES[version])
 
     def with_rust(self):
-        """Its builds share the checkout's dependencies, and are debug builds, which take minutes less."""
+        """Its builds share their dependencies with other tests', and are debug builds, which take minutes less."""
         cargo = Path(shutil.which("cargo"))
         shim = self.top / "rust/cargo"
         shim.parent.mkdir()
         shim.write_text(f'#!/bin/sh\n[ "$1" != install ] || set -- "$@" --debug\nexec "{cargo}" "$@"\n')
         shim.chmod(0o755)
-        self.variables |= {"CARGO_TARGET_DIR": str(TOP / "target"), "CARGO_PROFILE_DEV_DEBUG": "false"}
+        self.variables |= {"CARGO_TARGET_DIR": str(TOP / "target/users"), "CARGO_PROFILE_DEV_DEBUG": "false"}
         return self.add_to_path(cargo.parent).add_to_path(shim.parent)
 
     def with_kit(self):

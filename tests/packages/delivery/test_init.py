@@ -51,22 +51,12 @@ def test_the_python_starter(machine):
     assert "2 scenarios: 2 fail" in machine.attempt("tableread run")[1]
 
 
-@pytest.mark.parametrize(
-    ("node", "count"),
-    [
-        (22, SAMPLE),
-        (24, WHOLE),
-        *(pytest.param(node, WHOLE, marks=pytest.mark.release) for node in (20, 22)),
-    ],
-)
-def test_the_typescript_starter(machine, node, count):
+@pytest.mark.parametrize("node", [22, *(pytest.param(node, marks=pytest.mark.release) for node in (20, 24))])
+def test_the_typescript_starter(machine, node):
     machine.with_node(node).run(f"npm install --save-dev {TARBALLS}")
-    commands = init(machine, "npx tableread init typescript")
-    if count == SAMPLE:
-        take_a_sample(machine)
-    output = machine.run(commands)
+    output = machine.run(init(machine, "npx tableread init typescript"))
     assert "2 passed" in output
-    assert count in output
+    assert WHOLE in output
     machine.run(f"{NODES[24]}/node {TOP}/target/external/sdk/node/node_modules/.bin/tsc")
 
 
