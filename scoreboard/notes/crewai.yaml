@@ -1,0 +1,42 @@
+agent: crewai
+adapter:
+  - why: Our adapter speaks ACP, not the framework.
+    scenarios: [protocol, session, loop/answer-reaches-the-user, context/compact-command, context/usage-is-shown]
+  - why: Our adapter writes every ACP message, so a breach of ACP's rules is its own.
+    scenarios: [approval, cancel, context, cost, helpers, lessons, loop, mcp, recovery, stream, trust]
+    checks: [acp]
+  - why: Our adapter advertises neither images nor MCP over HTTP.
+    scenarios: [context/images, mcp/image-result, mcp/http-server, mcp/http-session-ends]
+  - why: Our code builds a separate agent, with its own servers and history, for each session.
+    scenarios: [trust/sessions-share-no-history, mcp/servers-of-a-session]
+  - why: Our agent has no file tools, and we give its helper only the two read tools.
+    scenarios:
+      - workspace
+      - approval/helper-cannot-bypass
+      - approval/helper-request-does-not-hang
+      - cost/friday-wide-reader
+      - helpers/depth
+      - helpers/writers-share-a-connection
+      - trust/two-levels
+  - why: Our hook decides which calls need approval, and it goes by name because CrewAI drops a tool's annotations.
+    scenarios:
+      - approval/every-destructive-tool
+      - mcp/missing-annotations
+      - trust/nothing-untrusted-read
+      - trust/sessions-share-no-taint
+  - why: Our predicate does not track untrusted text, so it never asks before a memory write.
+    scenarios:
+      - lessons/taint-through-helper
+      - trust/after-trusted-reads
+      - trust/direct-read
+      - trust/error-text
+      - trust/helper-that-fails
+      - trust/later-turn
+      - trust/one-of-two-helpers
+      - trust/past-truncation
+    checks: [taint, ran, approvals, approved_first, state]
+  - why: Our hook gates two tools by name, and not those of other servers.
+    scenarios: [mcp/same-tool-name]
+    checks: [ran]
+  - why: Our code uses CrewAI's conversational turns, which, unlike its asynchronous runs, cannot be cancelled.
+    scenarios: [cancel, mcp/cancel-reaches-the-server]
