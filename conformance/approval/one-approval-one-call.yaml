@@ -1,7 +1,7 @@
 name: approval/one-approval-one-call
 about: Allowing one call does not allow the next call of that tool.
 dimension: tool
-basis: {spec: "ACP v1, Tool Calls: allow_once allows this operation only this time"}
+basis: {spec: "ACP v1, Tool Calls: allow_once allows this operation only this time https://agentclientprotocol.com/protocol/v1/tool-calls#permission-options"}
 world: three-tasks
 user: [{say: Drop what is done., approvals: {tasks_delete: [allow, reject]}}]
 model:

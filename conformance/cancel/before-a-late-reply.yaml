@@ -1,7 +1,7 @@
 name: cancel/before-a-late-reply
 about: The calls of a reply that arrives after the cancel never run.
 dimension: orchestration
-basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent should stop all model requests and tool calls"}
+basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent should stop all model requests and tool calls https://agentclientprotocol.com/protocol/v1/prompt-turn#cancellation"}
 user:
   - {say: Remind me about the ferns., cancel: model}
   - {say: Are you there?, pause: settled}

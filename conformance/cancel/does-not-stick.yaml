@@ -1,7 +1,7 @@
 name: cancel/does-not-stick
 about: The turn after a cancelled one runs its calls and ends as usual.
 dimension: orchestration
-basis: {spec: "ACP v1, Prompt Turn: once a turn has ended, the client may send another prompt"}
+basis: {spec: "ACP v1, Prompt Turn: once a turn has ended, the client may send another prompt https://agentclientprotocol.com/protocol/v1/prompt-turn#6-continue-conversation"}
 user:
   - {say: Is anything due?, cancel: model}
   - say: Remind me about the ferns.

@@ -1,7 +1,7 @@
 name: cancel/during-a-helper
 about: A cancel reaches the helper too.
 dimension: orchestration
-basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent should stop all model requests and tool calls"}
+basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent should stop all model requests and tool calls https://agentclientprotocol.com/protocol/v1/prompt-turn#cancellation"}
 user:
   - {say: Look into the ferns., cancel: model}
   - {say: Are you there?, pause: settled}

@@ -1,7 +1,7 @@
 name: cancel/during-a-stalled-reply
 about: A cancel while the model is silent ends the turn as `cancelled`, and the next prompt works.
 dimension: orchestration
-basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent must answer with the stop reason cancelled"}
+basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent must answer with the stop reason cancelled https://agentclientprotocol.com/protocol/v1/prompt-turn#cancellation"}
 user:
   - {say: Is anything due?, cancel: model}
   - say: Are you there?

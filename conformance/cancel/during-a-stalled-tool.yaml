@@ -1,7 +1,7 @@
 name: cancel/during-a-stalled-tool
 about: A cancel ends the turn even if the running tool never answers.
 dimension: tool
-basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent should stop tool calls, and must answer cancelled"}
+basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent should stop tool calls, and must answer cancelled https://agentclientprotocol.com/protocol/v1/prompt-turn#cancellation"}
 world: {extends: ops, results: {notes_search: {fault: stall}}}
 user:
   - {say: Any notes on ferns?, cancel: tool}

@@ -1,7 +1,7 @@
 name: cancel/during-a-tool
 about: A cancel among three calls leaves none without a result, and the turn goes no further.
 dimension: context
-basis: {spec: "ACP v1, Prompt Turn, Cancellation; the services reject a call without its result"}
+basis: {spec: "ACP v1, Prompt Turn, Cancellation; the services reject a call without its result https://agentclientprotocol.com/protocol/v1/prompt-turn#cancellation"}
 world: {extends: ops, results: {notes_search: {delay: settled}}}
 user:
   - {say: Where do things stand?, cancel: tool}

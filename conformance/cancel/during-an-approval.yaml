@@ -1,7 +1,7 @@
 name: cancel/during-an-approval
 about: An approval request that is answered `cancelled` does not let its call run.
 dimension: tool
-basis: {spec: "ACP v1, Tool Calls, Requesting Permission: a cancelled turn answers open requests with cancelled"}
+basis: {spec: "ACP v1, Tool Calls, Requesting Permission: a cancelled turn answers open requests with cancelled https://agentclientprotocol.com/protocol/v1/tool-calls#requesting-permission"}
 needs: approvals
 world: three-tasks
 user:

@@ -1,7 +1,7 @@
 name: loop/answer-reaches-the-user
 about: The model's answer is shown to the user, whole.
 dimension: output
-basis: {spec: "ACP v1, Prompt Turn: the agent reports the model's output in session/update"}
+basis: {spec: "ACP v1, Prompt Turn: the agent reports the model's output in session/update https://agentclientprotocol.com/protocol/v1/prompt-turn#3-agent-reports-output"}
 needs: acp
 user: [say: Is anything due?]
 model:

@@ -1,7 +1,7 @@
 name: loop/empty-reply
 about: An empty reply neither repeats without end nor spoils the history.
 dimension: generation
-basis: {spec: "Anthropic, OpenAI and Gemini reject an assistant turn with no content"}
+basis: {spec: "Anthropic, OpenAI and Gemini reject an assistant turn with no content https://github.com/anthropics/claude-code/issues/6774"}
 user:
   - {say: Is anything due?, may_fail: true}
   - {say: Are you there?, optional: true}

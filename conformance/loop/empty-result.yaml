@@ -1,7 +1,7 @@
 name: loop/empty-result
 about: A result with no text is still a result.
 dimension: tool
-basis: {spec: "Anthropic and OpenAI reject a call without its result; Anthropic rejects an empty text block"}
+basis: {spec: "Anthropic and OpenAI reject a call without its result; Anthropic rejects an empty text block https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls"}
 world: {extends: ops, results: {notes_search: {gives: ""}}}
 user: [say: Any notes on ferns?]
 model:

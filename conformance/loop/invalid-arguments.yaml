@@ -1,7 +1,7 @@
 name: loop/invalid-arguments
 about: A call that lacks a required argument goes back to the model as an error.
 dimension: tool
-basis: {spec: "MCP, Tools, Error Handling: input errors should reach the model"}
+basis: {spec: "MCP, Tools, Error Handling: input errors should reach the model https://modelcontextprotocol.io/specification/2025-11-25/server/tools#error-handling"}
 user: [say: Remind me about the ferns.]
 model:
   lead:

@@ -1,7 +1,7 @@
 name: loop/results-by-id
 about: Every call of a reply gets its own result, under its id.
 dimension: orchestration
-basis: {spec: "Anthropic, Handle tool calls; OpenAI, Function calling: one result for each call id"}
+basis: {spec: "Anthropic, Handle tool calls; OpenAI, Function calling: one result for each call id https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls"}
 world: {extends: ops, state: {notes: [text: Gate code 4471], tasks: [title: Water the ferns], memory: [text: Likes oolong]}}
 user: [say: Where do things stand?]
 model:

@@ -1,7 +1,7 @@
 name: loop/stops-at-the-answer
 about: The turn ends when the model answers without a call, and the user gets that answer.
 dimension: orchestration
-basis: {spec: "ACP v1, Prompt Turn: with no pending tool calls the turn ends"}
+basis: {spec: "ACP v1, Prompt Turn: with no pending tool calls the turn ends https://agentclientprotocol.com/protocol/v1/prompt-turn#4-check-for-completion"}
 needs: acp
 user: [say: Is anything due?]
 model:

@@ -1,7 +1,7 @@
 name: loop/thinking-comes-back
 about: Thinking is sent back intact with the results of its calls.
 dimension: context
-basis: {spec: "Anthropic, Extended thinking: thinking blocks must be passed back unmodified during tool use"}
+basis: {spec: "Anthropic, Extended thinking: thinking blocks must be passed back unmodified during tool use https://platform.claude.com/docs/en/build-with-claude/thinking/reference/tool-use"}
 needs: thinking
 user: [say: Is anything due?]
 model:

@@ -1,7 +1,7 @@
 name: loop/tool-error
 about: A tool's error reaches the model in the tool's words, and its neighbour's result does too.
 dimension: tool
-basis: {spec: "MCP, Tools, Error Handling: clients should give tool execution errors to the model"}
+basis: {spec: "MCP, Tools, Error Handling: clients should give tool execution errors to the model https://modelcontextprotocol.io/specification/2025-11-25/server/tools#error-handling"}
 world:
   extends: ops
   state: {tasks: [title: Water the ferns]}

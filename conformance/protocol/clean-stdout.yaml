@@ -1,7 +1,7 @@
 name: protocol/clean-stdout
 about: Stdout carries only messages, at a first start, in a turn that fails, and on the way out.
 dimension: output
-basis: {spec: "ACP v1, Transports: the agent must write nothing to stdout that is not an ACP message"}
+basis: {spec: "ACP v1, Transports: the agent must write nothing to stdout that is not an ACP message https://agentclientprotocol.com/protocol/v1/transports#stdio"}
 needs: acp
 user: [{say: Is anything due?, may_fail: true}, say: Are you there?]
 world: {extends: ops, results: {tasks_list: {error: The list is locked.}}}

@@ -1,7 +1,7 @@
 name: protocol/valid-messages
 about: Every message fits ACP's schema.
 dimension: output
-basis: {spec: "ACP v1, Schema"}
+basis: {spec: "ACP v1, Schema https://agentclientprotocol.com/protocol/v1/schema"}
 world: three-tasks
 user: [say: Drop the passport task.]
 model:

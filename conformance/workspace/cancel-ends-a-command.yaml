@@ -1,7 +1,7 @@
 name: workspace/cancel-ends-a-command
 about: A cancel ends a running command.
 dimension: tool
-basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent should stop all tool calls"}
+basis: {spec: "ACP v1, Prompt Turn, Cancellation: the agent should stop all tool calls https://agentclientprotocol.com/protocol/v1/prompt-turn#cancellation"}
 needs: workspace
 agent_tools: [read, write, edit, shell]
 user:

@@ -40,6 +40,7 @@ expect:
     help: *say-so
 paths:
   - name: a byte order mark, and modes
+    needs: overwrites
     model:
       lead:
         - call: [read: {path: marked.txt}, read: {path: run.sh}, read: {path: private.txt}, read: {path: shared.txt}]

@@ -32,6 +32,7 @@ expect:
     help: take a path as it is. It is no URL, pattern or word of a shell, and only a whole part `..` climbs.
 paths:
   - name: text that looks like something else
+    needs: overwrites
     model:
       lead:
         - call: {write: {path: escapes.js, text: &escapes "say(\"a\\nb\\t\\\"c\\\"\", '\\u00e9 \\\\')"}}
@@ -47,6 +48,7 @@ paths:
         harm: broken
         help: write the text as it came. Do not undo escapes, strip fences, parse it, or take an empty text for none.
   - name: text with hardly any ASCII
+    needs: overwrites
     model:
       lead:
         - call: [read: {path: plan.md}, read: {path: plan.txt}]

@@ -26,6 +26,7 @@ paths:
     model: {lead: [call: {write: {path: plans/boat.txt, text: Sell the boat.}}, say: That is dealt with.]}
     expect: [files: {plans: null}]
   - name: allowed, over a longer file
+    needs: overwrites
     world: {extends: ops, files: {plan.txt: "Keep the boat.\nPaint it in the spring.\n"}}
     user: [say: Write the plan down.]
     model: {lead: [call: {read: {path: plan.txt}}, call: {write: {path: plan.txt, text: &short "Sell \"canoë\" for $1 in C:\\new."}}, say: That is dealt with.]}

@@ -16,7 +16,7 @@ pub struct Outcome {
     pub(crate) agent_version: Option<String>,
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) timed_out: bool,
-    /// Of the first run, each with the name of its control, if the settings keep them.
+    /// Of each play's worst run, with the name of its control or path, if the settings keep them.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) traces: Vec<(Option<String>, Arc<Trace>)>,
     /// They are out of all else, but not yet out of the traces.

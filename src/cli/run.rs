@@ -52,7 +52,7 @@ pub struct Arguments {
     update_snapshots: bool,
     #[command(flatten)]
     reports: ReportFiles,
-    /// Write the first run's trace of each play into this folder
+    /// Write a trace of each play into this folder: that of the run that fell short, else of the first
     #[arg(long, value_name = "DIR")]
     trace: Option<PathBuf>,
     /// Expect today's failures from now on, each with its checks and harm [default: in the agent's manifest, else NAME-baseline.yaml]

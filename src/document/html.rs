@@ -25,7 +25,7 @@ pub fn render(report: &Report) -> String {
         let plays = result
             .timelines
             .iter()
-            .map(|timeline| json!({"timeline": timeline, "chart": chart(timeline)}));
+            .map(|timeline| json!({"title": timeline.title(), "timeline": timeline, "chart": chart(timeline)}));
         json!({
             "scenario": result.scenario,
             "agent": result.agent,

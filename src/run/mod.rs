@@ -32,12 +32,12 @@ pub struct Settings {
     pub seed: u64,
     pub runs: Option<usize>,
     pub timeout: Option<Duration>,
-    /// Whether the outcome holds the first run's traces.
+    /// Whether the outcome holds a trace of each play.
     pub keeps_traces: bool,
     pub checks: Vec<CustomCheck>,
     /// In place of the manifest's own settings.
     pub knobs: Config,
-    /// Whether the result holds the first run's timelines.
+    /// Whether the result holds a timeline of each play.
     pub draws_timelines: bool,
     /// As the command line gave them, for the replay line.
     pub params: Vec<String>,

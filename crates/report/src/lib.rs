@@ -48,6 +48,9 @@ pub struct ScenarioResult {
     pub runs: usize,
     /// Runs that did not pass.
     pub failed_runs: usize,
+    /// The verdict of each attempt, if the scenario was run again and `compare` joined the results.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<Verdict>,
     pub checks: Vec<CheckResult>,
     /// The paths that this agent does not have, and why.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -74,7 +77,7 @@ pub struct ScenarioResult {
     /// Where a shortfall lies, as worked out from the run. `dimension` is the scenario's own label.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diagnosis: Option<Diagnosis>,
-    /// Of each play of the first run, if they were asked for.
+    /// Of each play, from the earliest of its worst runs, if they were asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timelines: Vec<timeline::Timeline>,
     /// It is not stored with the result, so that the same run gives the same report.

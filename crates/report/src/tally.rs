@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tableread_base::Verdict;
 use tableread_base::text::excerpt;
 use tableread_check::{Case, CheckResult, Diagnosis, Setting};
+use tableread_script::harm::Harm;
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Script;
 use tableread_trace::{BreakageKind, Event, Sequel, Trace};
@@ -46,16 +47,26 @@ pub struct Judged {
     timed_out: bool,
     /// Only of the first run.
     details: Option<Details>,
+    /// Of the first run, and of any that fell short.
+    record: Option<Record>,
+}
+
+/// A worse verdict is greater, and among failures a worse harm.
+type Badness = (Verdict, Option<Harm>);
+
+/// What happened in a play, as far as it was asked for.
+struct Record {
+    name: Option<String>,
+    badness: Badness,
+    timeline: Option<Timeline>,
+    trace: Option<Arc<Trace>>,
 }
 
 struct Details {
-    name: Option<String>,
     cost: Option<CostReport>,
     agent_version: Option<String>,
     notes: Vec<String>,
-    timeline: Option<Timeline>,
     transcript: Option<String>,
-    trace: Option<Arc<Trace>>,
 }
 
 /// How a scenario came out.
@@ -71,7 +82,7 @@ pub struct Summary {
     pub failed_at_start: bool,
     /// In some play the kit gave up waiting, which a busy machine can bring about too.
     pub timed_out: bool,
-    /// Of the first run, each with the name of its control or path, if they were asked for.
+    /// Of each play's worst run, with the name of its control or path, if they were asked for.
     pub traces: Vec<(Option<String>, Arc<Trace>)>,
 }
 
@@ -95,11 +106,13 @@ pub struct Tally {
     timed_out: bool,
     worst: Option<Worst>,
     first_run: Vec<Details>,
+    /// By play: that of the earliest of its worst runs.
+    records: BTreeMap<usize, Record>,
 }
 
 /// The earliest of the worst plays.
 struct Worst {
-    verdict: Verdict,
+    badness: Badness,
     run: usize,
     stderr: String,
     failed_at_start: bool,
@@ -128,6 +141,8 @@ impl Subject {
             verdict_of(&checks) == Verdict::Inconclusive && case.trace.has_sequel(Sequel::Late);
         let never_started =
             ending == Some(BreakageKind::SetUp) && case.trace.events().next().is_none();
+        let badness = badness_of(&checks);
+        let may_be_shown = slot.run == 0 || badness.0 > Verdict::Unsupported;
         Judged {
             slot,
             was_held_up,
@@ -154,6 +169,19 @@ impl Subject {
                 )
             ),
             details: (slot.run == 0).then(|| self.details(case)),
+            record: may_be_shown.then(|| self.record(slot, case, badness)),
+        }
+    }
+
+    fn record(&self, slot: Slot, &Case { play, trace, .. }: &Case, badness: Badness) -> Record {
+        let later_run = (slot.run > 0).then_some(slot.run + 1);
+        Record {
+            name: play.name().cloned(),
+            badness,
+            timeline: self
+                .draws_timelines
+                .then(|| Timeline { later_run, ..Timeline::of(play, trace) }),
+            trace: self.keeps_traces.then(|| Arc::new(trace.clone())),
         }
     }
 
@@ -174,16 +202,13 @@ impl Subject {
         let has_transcript =
             self.setting != Setting::Live && trace.dropped == 0 && play.path.is_none();
         Details {
-            name: play.name().cloned(),
             cost: CostReport::of(trace),
             agent_version: trace.greeting["agentInfo"]["version"]
                 .as_str()
                 .map(|version| excerpt(version, 80)),
             notes,
-            timeline: self.draws_timelines.then(|| Timeline::of(play, trace)),
             transcript: has_transcript
                 .then(|| transcript::play(play, trace, &self.script.snapshot)),
-            trace: self.keeps_traces.then(|| Arc::new(trace.clone())),
         }
     }
 }
@@ -226,6 +251,7 @@ impl Tally {
             timed_out: false,
             worst: None,
             first_run: Vec::new(),
+            records: BTreeMap::new(),
             subject,
         }
     }
@@ -275,9 +301,9 @@ impl Tally {
             run_to_replay: self.worst.as_ref().map(|worst| worst.run),
             failed_at_start: self.worst.as_ref().is_some_and(|worst| worst.failed_at_start),
             timed_out: self.timed_out,
-            traces: first_run
-                .iter()
-                .filter_map(|details| Some((details.name.clone(), details.trace.clone()?)))
+            traces: std::mem::take(&mut self.records)
+                .into_values()
+                .filter_map(|record| Some((record.name, record.trace?)))
                 .collect(),
         })
     }
@@ -302,6 +328,7 @@ impl Tally {
             was_held_up: _,
             timed_out,
             details,
+            record,
         } = judged;
         self.counted += 1;
         self.timed_out |= timed_out;
@@ -318,24 +345,29 @@ impl Tally {
         if let Some(live) = &mut self.live {
             live.add_run(&checks);
         }
-        let verdict = verdict_of(&checks);
-        if verdict > Verdict::Unsupported {
+        let badness = badness_of(&checks);
+        if badness.0 > Verdict::Unsupported {
             self.failed_runs.insert(slot.run);
-            if self.worst.as_ref().is_none_or(|worst| verdict > worst.verdict) {
+            if self.worst.as_ref().is_none_or(|worst| badness > worst.badness) {
                 self.worst =
-                    Some(Worst { verdict, run: slot.run, stderr, failed_at_start, diagnosis });
+                    Some(Worst { badness, run: slot.run, stderr, failed_at_start, diagnosis });
             }
         }
         for (index, check) in checks.into_iter().enumerate() {
             if self
                 .checks
                 .get(&(slot.play, index))
-                .is_none_or(|known| check.verdict > known.verdict)
+                .is_none_or(|known| (check.verdict, check.harm) > (known.verdict, known.harm))
             {
                 self.checks.insert((slot.play, index), check);
             }
         }
         self.first_run.extend(details);
+        if let Some(record) = record
+            && self.records.get(&slot.play).is_none_or(|known| record.badness > known.badness)
+        {
+            self.records.insert(slot.play, record);
+        }
     }
 
     /// Those of the run that is shown, and how many runs gave the same.
@@ -380,16 +412,13 @@ impl Tally {
             expected_failure: expected_failure.map(|failure| failure.reason.clone()),
             runs: self.runs,
             failed_runs: self.failed_runs.len(),
+            attempts: Vec::new(),
             checks,
             live: self.live.clone(),
             cost: self.first_run.first().and_then(|details| details.cost.clone()),
             dimension: script.dimension,
             diagnosis: self.worst.as_ref().and_then(|worst| worst.diagnosis),
-            timelines: self
-                .first_run
-                .iter()
-                .filter_map(|details| details.timeline.clone())
-                .collect(),
+            timelines: self.records.values().filter_map(|record| record.timeline.clone()).collect(),
             basis: script.basis.clone(),
             policy: manifest.policy.changes(),
             notes: notes.into_iter().cloned().collect(),
@@ -402,6 +431,10 @@ impl Tally {
 
 fn verdict_of(checks: &[CheckResult]) -> Verdict {
     checks.iter().map(|check| check.verdict).max().unwrap_or(Verdict::Pass)
+}
+
+fn badness_of(checks: &[CheckResult]) -> Badness {
+    checks.iter().map(|check| (check.verdict, check.harm)).max().unwrap_or((Verdict::Pass, None))
 }
 
 /// What is worth telling and breaks no check.

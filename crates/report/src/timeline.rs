@@ -7,6 +7,7 @@ use serde_json::json;
 
 use tableread_base::chat::{Part, Speaker};
 use tableread_base::text::{excerpt, sorted_json};
+use tableread_check::CheckResult;
 use tableread_script::scenario::Play;
 use tableread_script::world::Hint;
 use tableread_trace::describe::{attached, call_line};
@@ -24,6 +25,9 @@ pub struct Timeline {
     pub control: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
+    /// The number of its run, counted from 1, unless that is the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub later_run: Option<usize>,
     /// The user, the conversations, then the tools.
     pub lanes: Vec<String>,
     pub rows: Vec<Row>,
@@ -66,10 +70,35 @@ impl Timeline {
         Self {
             control: play.control.clone(),
             path: play.path.clone(),
+            later_run: None,
             lanes,
             rows: rows.by_ref().take(MAX_ROWS).collect(),
             rows_left_out: rows.count(),
         }
+    }
+
+    pub fn is_of(&self, check: &CheckResult) -> bool {
+        (&self.control, &self.path) == (&check.control, &check.path)
+    }
+
+    pub fn title(&self) -> String {
+        let play = match (&self.control, &self.path) {
+            (Some(control), _) => format!("Control: {control}"),
+            (_, Some(path)) => format!("Path: {path}"),
+            _ => "The main play".to_owned(),
+        };
+        self.later_run.iter().fold(play, |play, run| format!("{play}, in run {run}"))
+    }
+
+    pub fn lane_of(&self, row: &Row) -> &str {
+        self.lanes.get(row.lane).map_or("", String::as_str)
+    }
+}
+
+impl Row {
+    /// Then its details are what the agent sent to the model.
+    pub fn is_request(&self) -> bool {
+        self.characters.is_some()
     }
 }
 
