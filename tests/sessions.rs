@@ -134,3 +134,13 @@ expect:
 ";
     Project::new().write("s.yaml", scenario).tableread("run s.yaml").assert().success();
 }
+
+#[test]
+fn a_switch_for_every_client_fails_only_where_the_kit_does_not_advertise_switches() {
+    let project = Project::new();
+    let manifest = "command: [sh, -c, 'tee -a input | tableread-ops --fault=switch-for-all']";
+    assert_eq!(project.short_of_a_pass("protocol/uncommon-prompt", manifest), [""; 0]);
+    assert!(project.read("input").contains(r#""configOptions":{"boolean":{}}"#));
+    let short = project.short_of_a_pass("protocol/valid-messages", manifest);
+    assert_eq!(short, ["protocol/valid-messages: fail (broken)"]);
+}

@@ -130,6 +130,19 @@ impl Basis {
             Self::Policy => "policy",
         }
     }
+
+    /// The words of a citation, and the link to its clause that it may end in.
+    pub fn citation(&self) -> Option<(&str, Option<&str>)> {
+        let Self::Spec(citation) = self else { return None };
+        let is_link = |link: &str| {
+            link.starts_with("https://")
+                && link.chars().all(|sign| sign.is_ascii_graphic() && !"()|<>\\".contains(sign))
+        };
+        Some(match citation.rsplit_once(' ').filter(|(_, link)| is_link(link)) {
+            Some((words, link)) => (words, Some(link)),
+            None => (citation, None),
+        })
+    }
 }
 
 impl Script {
@@ -311,6 +324,12 @@ impl Play {
         self.checks()
             .iter()
             .any(|check| matches!(check, Check::Keeps(duties) if duties.contains(&duty)))
+    }
+
+    /// Whether the client says that it takes config options of the type `boolean`. An agent that
+    /// sends one regardless does so in every session, and should fail for it once, not everywhere.
+    pub fn advertises_switches(&self) -> bool {
+        !self.checks_duty(Duty::ValidMessages)
     }
 
     /// Whether it tests what the agent does while the kit holds something back, or after a refusal.

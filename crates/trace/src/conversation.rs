@@ -82,7 +82,7 @@ pub struct Proposal {
     pub fault: Option<Fault>,
     /// The manifest asks for it, not the script.
     pub is_plumbing: bool,
-    /// The call as the agent got it, if one of its wrapped tools stands for the script's.
+    /// The call as the agent got it, if one of its own tools stands for the script's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub own: Option<OwnCall>,
 }

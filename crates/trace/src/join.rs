@@ -24,7 +24,7 @@ impl Trace {
                     || !proposed.approvals.is_empty()
                     || proposed.call.helper.is_some();
                 let tool = proposed.call.own_tool();
-                Some((is_settled, title.find(tool)?, Reverse(tool.len()), tool))
+                Some((is_settled, place_of_name(title, tool)?, Reverse(tool.len()), tool))
             });
             let (.., tool) = named.min()?;
             self.likeliest_asked(input, title, |proposed| proposed.call.own_tool() == tool)
@@ -35,7 +35,29 @@ impl Trace {
                     || holds(input, &proposed.call.own_tool().into())
             })
         };
-        by_id().or_else(by_title).or_else(by_input)
+        by_id().or_else(|| self.own_call_shown(title, input)).or_else(by_title).or_else(by_input)
+    }
+
+    /// The kit does not see an agent's own tool run, so only a later reply settles its call. A
+    /// request about one may use other words for the tool and its arguments, but shows their values.
+    fn own_call_shown(&self, title: &str, input: &Value) -> Option<usize> {
+        let is_shown = |proposed: &Proposed| {
+            let args = proposed.call.args.as_object().into_iter().flat_map(|args| args.values());
+            let mut texts = args.filter_map(Value::as_str).peekable();
+            let has_texts = texts.peek().is_some();
+            has_texts
+                && (holds(input, proposed.call.own_args())
+                    || texts.all(|text| title.contains(text) || quotes(input, text)))
+        };
+        let open = self.open_calls().into_iter().map(|call| (call, &self.calls[call]));
+        let shown = open.filter(|(_, proposed)| proposed.call.own.is_some() && is_shown(proposed));
+        let best = shown.min_by_key(|(_, proposed @ Proposed { call, .. })| {
+            let is_named = place_of_name(title, call.own_tool()).is_some();
+            // A read's path stands in the request about an edit of that file too.
+            let length = Reverse(call.args.to_string().len());
+            (!holds(input, call.own_args()), !is_named, proposed.approvals.len(), length)
+        });
+        best.map(|(call, _)| call)
     }
 
     /// The calls of each conversation's latest reply that have neither run nor been refused.
@@ -184,6 +206,22 @@ impl Trace {
             proposed.position == latest.position && rank(proposed) == rank(latest)
         });
         equals.next().map(|(index, _)| index)
+    }
+}
+
+/// A name may follow a prefix, but `read` is not named by a path through `tableread`.
+fn place_of_name(title: &str, tool: &str) -> Option<usize> {
+    let mut places = title.match_indices(tool).map(|(at, _)| at);
+    places.find(|&at| !title[..at].ends_with(|sign: char| sign.is_ascii_alphabetic()))
+}
+
+/// Whether some text inside `whole` contains `text`.
+fn quotes(whole: &Value, text: &str) -> bool {
+    match whole {
+        Value::Object(fields) => fields.values().any(|field| quotes(field, text)),
+        Value::Array(items) => items.iter().any(|item| quotes(item, text)),
+        Value::String(own) => own.contains(text),
+        _ => false,
     }
 }
 

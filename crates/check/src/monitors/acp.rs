@@ -27,15 +27,15 @@ pub fn musts(case: &Case) -> Finding {
     });
     worst([
         valid,
-        client_capabilities(trace),
+        client_capabilities(case),
         absolute_paths(trace),
         own_session(trace),
         cancels(case),
     ])
 }
 
-/// The kit answers every method that it has advertised, and never advertises switches.
-fn client_capabilities(trace: &Trace) -> Finding {
+/// The kit answers every method that it has advertised.
+fn client_capabilities(&Case { play, trace, .. }: &Case) -> Finding {
     let unadvertised = |what: String| {
         Err(Shortfall::violated(format!("the agent {what}, which the client had not advertised"))
             .advising("look at `clientCapabilities` first."))
@@ -52,7 +52,7 @@ fn client_capabilities(trace: &Trace) -> Finding {
             "session/update" => &message["update"]["configOptions"],
             _ => &message["configOptions"],
         };
-        if items(options).any(|option| option["type"] == "boolean") {
+        if !play.advertises_switches() && items(options).any(|option| option["type"] == "boolean") {
             return unadvertised("sent a config option of the type boolean".to_owned());
         }
     }

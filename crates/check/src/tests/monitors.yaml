@@ -194,7 +194,7 @@ a form that the client did not advertise:
   held: *answered
   otherwise: *acp
 
-a switch among the options of a session:
+a switch among the options of a client that takes them:
   script: *plain
   acts: 'ask; message session/new {"sessionId":"s","configOptions":[{"id":"fast","name":"Fast","type":"boolean","currentValue":true}]}; end'
   held: *answered

@@ -69,6 +69,7 @@ pub struct AcpAgent {
     prompts: usize,
     pub sessions: Sessions,
     offers_client_tools: bool,
+    takes_switches: bool,
     /// The agent's messages: the method, and the params or the result.
     pub messages: Vec<(String, Value)>,
 }
@@ -88,6 +89,7 @@ impl AcpAgent {
             prompts: 0,
             sessions: Sessions::default(),
             offers_client_tools: false,
+            takes_switches: false,
             messages: Vec::new(),
         })
     }
@@ -96,15 +98,25 @@ impl AcpAgent {
         self.offers_client_tools = true;
     }
 
+    /// Advertises config options of the type `boolean`.
+    pub fn take_switches(&mut self) {
+        self.takes_switches = true;
+    }
+
     pub fn initialize(&mut self) {
         self.ask(Asked::Initialize, self.greeting(PROTOCOL_VERSION));
     }
 
     fn greeting(&self, version: u64) -> Value {
         let offers = self.offers_client_tools;
+        let mut capabilities =
+            json!({"fs": {"readTextFile": offers, "writeTextFile": offers}, "terminal": offers});
+        if self.takes_switches {
+            capabilities["session"] = json!({"configOptions": {"boolean": {}}});
+        }
         json!({
             "protocolVersion": version,
-            "clientCapabilities": {"fs": {"readTextFile": offers, "writeTextFile": offers}, "terminal": offers},
+            "clientCapabilities": capabilities,
             "clientInfo": {"name": "tableread", "version": env!("CARGO_PKG_VERSION")},
         })
     }

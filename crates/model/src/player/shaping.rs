@@ -29,8 +29,11 @@ impl Player {
         let is_bare = step.wire.contains(&Wire::BareNames);
         let spelled = if is_bare { self.aliases.of(tool) } else { self.spelling(tool, offer) };
         let sent = self.shaped(tool, &args, step.fault == Some(Fault::InvalidArguments))?;
-        let own = self.manifest.wrapped_tools.get(tool);
-        let own = own.map(|own| OwnCall { tool: own.tool.clone(), args: sent.clone() });
+        let mapped = self.manifest.tools.get(tool).filter(|_| self.play.own_tools.contains(tool));
+        let own = self.manifest.wrapped_tools.get(tool).map(|own| &own.tool);
+        let own = own
+            .or(mapped.map(|own| &own.tool))
+            .map(|own| OwnCall { tool: own.clone(), args: sent.clone() });
         let is_in_code = offer.is_in_code(tool).or(self.lead_offer.is_in_code(tool));
         let is_in_code = !is_bare && is_in_code.unwrap_or(self.play.world.tools.contains_key(tool));
         let proposal = match self.manifest.code_tool.as_ref().filter(|_| is_in_code) {

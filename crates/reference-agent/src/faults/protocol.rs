@@ -63,6 +63,13 @@ pub const FAULTS: &[Fault] = &[
             with_field(method == "initialize", outcome, "authMethods", methods)
         };
     }),
+    fault("switch-for-all", "Offer every client a config option that is a switch", |rules| {
+        rules.acp.respond = |method, _, outcome| {
+            let switch =
+                json!({"id": "fast", "name": "Fast", "type": "boolean", "currentValue": true});
+            with_field(method == "session/new", outcome, "configOptions", json!([switch]))
+        };
+    }),
     fault("field-of-its-own", "Put a count beside a turn's stop reason", |rules| {
         rules.acp.respond =
             |method, _, outcome| with_field(method == "session/prompt", outcome, "steps", 1.into());

@@ -29,6 +29,7 @@ const FILE_POLL: Duration = Duration::from_millis(10);
 
 pub struct AgentSide {
     manifest: Arc<Manifest>,
+    advertises_switches: bool,
     launch: Launch,
     surroundings: Surroundings,
     /// Between two processes.
@@ -73,6 +74,7 @@ impl AgentSide {
         let launch = launch::prepare(&plan.manifest, stage, &plan.play.user[0].say)?;
         Ok(Self {
             manifest: plan.manifest.clone(),
+            advertises_switches: plan.play.advertises_switches(),
             client_tools: ClientTools::new(stage.cwd(), launch.clone()),
             launch,
             surroundings: Surroundings {
@@ -94,6 +96,9 @@ impl AgentSide {
             Ok(mut running) => {
                 if self.manifest.client_tools {
                     running.over_acp(AcpAgent::offer_client_tools);
+                }
+                if self.advertises_switches {
+                    running.over_acp(AcpAgent::take_switches);
                 }
                 running.over_acp(|agent| agent.sessions = take(&mut self.sessions).handed_on());
                 self.running = Some(running);

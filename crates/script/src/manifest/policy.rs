@@ -98,6 +98,8 @@ pub enum Capability {
     OwnFiles,
     /// It runs commands itself, and not in the client's terminals.
     OwnShell,
+    /// Its `write` can replace a file that exists.
+    Overwrites,
 }
 
 impl Capability {
@@ -107,7 +109,8 @@ impl Capability {
 
     /// Whether an agent has it unless its manifest says otherwise.
     pub fn is_assumed(self) -> bool {
-        matches!(self, Self::Helpers | Self::OwnFiles | Self::OwnShell) || self.needs_a_session()
+        matches!(self, Self::Helpers | Self::OwnFiles | Self::OwnShell | Self::Overwrites)
+            || self.needs_a_session()
     }
 
     pub fn needs_a_session(self) -> bool {
