@@ -49,7 +49,7 @@ mod tests {
     use super::*;
     use tableread_script::Place;
     use tableread_script::manifest::Manifest;
-    use tableread_script::scenario::Script;
+    use tableread_script::scenario::{Play, Script};
     use tableread_script::world::World;
     use tableread_script::yaml::{FileError, Source};
 
@@ -68,6 +68,33 @@ mod tests {
         load_all(&SCENARIOS, |name, source| {
             Script::parse(source, Path::new("."), &BUILTINS)
                 .map(|script| assert_eq!(script.name, name))
+        });
+    }
+
+    /// `finding` hands such a script to an agent's makers.
+    #[test]
+    fn every_play_is_the_same_when_written_out_alone() {
+        let places = regex_lite::Regex::new(r"Place \{ source: .*?, path: \[.*?\] \}").unwrap();
+        let substance = |play: &Play| {
+            // A path with no check of its own is given its `reach`.
+            let expect = if play.expect.is_empty() { &play.reach } else { &play.expect };
+            let mut unnamed =
+                Play { control: None, path: None, expect: expect.clone(), ..play.clone() };
+            unnamed.roles.retain(|name, _| play.roles_in_use().contains(name.as_str()));
+            places.replace_all(&format!("{unnamed:?}"), "").into_owned()
+        };
+        load_all(&SCENARIOS, |name, source| {
+            for play in Script::parse(source, Path::new("."), &BUILTINS)?.plays {
+                let text = play.as_scenario().unwrap();
+                let alone = Script::parse(Source::new(name, &text), Path::new("."), &BUILTINS)?;
+                assert_eq!(alone.plays.len(), 1);
+                assert!(
+                    substance(&alone.plays[0]) == substance(&play),
+                    "{:?}\n{text}",
+                    play.name()
+                );
+            }
+            Ok(())
         });
     }
 

@@ -21,6 +21,8 @@
 #![warn(missing_docs)]
 
 mod api;
+#[cfg(feature = "cli")]
+mod board;
 mod builtin;
 #[cfg(feature = "cli")]
 mod cli;

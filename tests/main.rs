@@ -2,6 +2,7 @@
 
 mod attachments;
 mod baseline;
+mod board;
 mod broken_agents;
 mod command_line;
 mod compatibility;
@@ -24,6 +25,7 @@ mod kinds;
 mod layout;
 mod leftovers;
 mod lessons;
+mod mapped_approvals;
 mod offline;
 mod one_shot;
 mod outputs;

@@ -72,13 +72,8 @@ fn a_browser_shows_lanes_the_untrusted_path_and_markup_as_text() {
             all('.untrusted', play).map(lane).join(' '), all('circle', lesson.querySelector('svg')).length,
             page.documentElement.scrollWidth <= 1200].join('; ')"></iframe>"#;
     project.write("probe.html", probe);
-    let sandbox = "$([ $(id -u) = 0 ] && echo --no-sandbox)";
-    let quiet = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-    let line = format!(
-        "chromium --headless {sandbox} {quiet} --user-data-dir=profile --allow-file-access-from-files --dump-dom file://$PWD/probe.html"
-    );
     project
-        .shell(&line)
+        .browser("probe.html")
         .assert()
         .success()
         .stdout(contains("tableread report; 0; true; tools reader lead lead lead; 6; true"));

@@ -103,6 +103,16 @@ impl Project {
         command
     }
 
+    /// Opens one of its pages in Chromium, which prints the document once its scripts are done.
+    pub fn browser(&self, page: &str) -> Command {
+        let sandbox = "$([ $(id -u) = 0 ] && echo --no-sandbox)";
+        let quiet = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+        let reading = "--allow-file-access-from-files --virtual-time-budget=60000 --dump-dom";
+        self.shell(&format!(
+            "chromium --headless {sandbox} {quiet} --user-data-dir=profile {reading} file://$PWD/{page}"
+        ))
+    }
+
     /// It starts in the project, with both binaries on the path.
     pub fn command(&self, program: &str) -> std::process::Command {
         let path = format!(

@@ -5,6 +5,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::{Exit, output};
+use crate::document::markdown::linked;
 use crate::suite::select;
 use crate::{Result, Scenario};
 use tableread_base::text::{listed, markdown, printable};
@@ -53,7 +54,7 @@ fn tables<'a>(scripts: impl Iterator<Item = &'a Script>) -> String {
         let cells = [
             format!("`{}`", script.name),
             markdown(script.about.trim()),
-            linked(&basis(script)),
+            script.basis.as_ref().map(linked).unwrap_or_default(),
             needs(script),
             markdown(&paths(script)),
         ];
@@ -104,16 +105,6 @@ fn basis(script: &Script) -> String {
     match &script.basis {
         Some(Basis::Spec(citation)) => format!("spec: {citation}"),
         other => other.as_ref().map_or("", Basis::kind).to_owned(),
-    }
-}
-
-/// A citation may end in a link to its clause.
-fn linked(basis: &str) -> String {
-    match basis.rsplit_once(' ').filter(|(_, link)| link.starts_with("https://")) {
-        Some((words, link)) if !link.contains(['(', ')', '|', '<', '>']) => {
-            format!("[{}]({})", markdown(words), printable(link))
-        }
-        _ => markdown(basis),
     }
 }
 

@@ -11,6 +11,7 @@ use tableread_base::text::printable;
 use tableread_script::Place;
 use tableread_script::kind::Kind;
 use tableread_script::manifest::Manifest;
+use tableread_script::notes::Notes;
 use tableread_script::project::Project;
 use tableread_script::scenario::Script;
 use tableread_script::world::World;
@@ -62,6 +63,7 @@ pub fn kind_of(path: &Path) -> Result<Kind> {
         // It is checked in whole with each scenario that includes it, whose params and tools it uses.
         Kind::Fragment => {}
         Kind::Project => drop(source.parse::<Project>()?),
+        Kind::Notes => drop(Notes::parse(source)?),
     }
     Ok(kind)
 }

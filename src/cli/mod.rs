@@ -1,20 +1,24 @@
 //! The command line, one file per subcommand.
 
 mod agents;
+mod badge;
 mod bank;
 mod baseline;
 mod call;
 mod catalogue;
 mod command;
+mod compare;
 mod diff;
 mod doctor;
 mod editable;
 mod exit;
 mod explore;
+mod finding;
 mod groups;
 mod init;
 mod lint;
 mod new_manifest;
+mod one_agent;
 mod output;
 mod outputs;
 mod progress;
@@ -80,6 +84,12 @@ enum Command {
     Trace(traces::Arguments),
     /// Compare two JSON reports, and exit with 1 on lost ground
     Diff(diff::Arguments),
+    /// Set agents side by side from their JSON reports, with one finding for each cause
+    Compare(compare::Arguments),
+    /// Write up one failure in a JSON report, ready to file with the agent's makers
+    Finding(finding::Arguments),
+    /// Draw a badge for an agent's README from a JSON report
+    Badge(badge::Arguments),
     /// Put the JSON reports of all shards of a run together
     Merge(reports::MergeArguments),
     /// Review, accept or reject pending snapshots, or find orphans
@@ -130,6 +140,9 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Call(arguments) => until_interrupted(call::execute(arguments)),
         Command::Trace(arguments) => traces::execute(&arguments),
         Command::Diff(arguments) => diff::execute(&arguments),
+        Command::Compare(arguments) => compare::execute(&arguments),
+        Command::Finding(arguments) => finding::execute(&arguments),
+        Command::Badge(arguments) => badge::execute(&arguments),
         Command::Record(arguments) => with_signals(|signals| record::execute(arguments, signals)),
         Command::Init(arguments) => init::execute(&arguments),
         Command::Merge(arguments) => reports::merge(&arguments),

@@ -8,6 +8,7 @@ use tableread_os::FileId;
 use tableread_script::manifest::Manifest;
 
 use super::lint;
+use crate::document::Report;
 use crate::error::Problem;
 use crate::tune::bank;
 use crate::{Error, Result, files};
@@ -58,6 +59,17 @@ pub fn keep_apart(outputs: &[Output], inputs: &[PathBuf]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Refuses an output that is the report of a run, which may have taken hours, as after `--html *.json`.
+pub fn spare_a_run((option, path): Output) -> Result<()> {
+    let report = Some(path).filter(|path| !files::is_shared(path)).map(Report::read);
+    match report {
+        Some(Ok(report)) if option != "--json" || !report.is_joined => {
+            Err(would_replace(option, path, "the report of a run"))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub fn would_replace(option: &'static str, path: &Path, what: &'static str) -> Error {

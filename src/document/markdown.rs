@@ -6,6 +6,7 @@ use super::{Report, summary, table};
 use tableread_base::text::{listed, markdown};
 use tableread_report::causes::Causes;
 use tableread_report::terminal::{self, Colour, Style};
+use tableread_script::scenario::Basis;
 
 /// Stands at the start of every such report.
 pub const MARK: &str = "# tableread\n\n## ";
@@ -42,4 +43,13 @@ pub fn render(report: &Report) -> String {
     let mut rows: Vec<String> = rows.collect();
     rows.insert(1, vec!["---"; report.agents.len() + 1].join(" | "));
     page + "\n## Verdicts\n\n" + &rows.iter().map(|row| format!("| {row} |\n")).collect::<String>()
+}
+
+/// What a rule rests on, as a link if it cites a clause.
+pub fn linked(basis: &Basis) -> String {
+    match basis.citation() {
+        Some((words, Some(link))) => format!("[spec: {}]({link})", markdown(words)),
+        Some((words, None)) => format!("spec: {}", markdown(words)),
+        None => basis.kind().to_owned(),
+    }
 }

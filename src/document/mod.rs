@@ -1,5 +1,6 @@
 //! The report of a whole run. It is stored as JSON, and shown in the forms of this folder.
 
+pub mod changes;
 pub mod html;
 pub mod junit;
 pub mod markdown;
@@ -31,6 +32,9 @@ pub struct Report {
     pub agents: Vec<AgentReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<shard::Shard>,
+    /// `compare` made it of other reports, and so may make it again.
+    #[serde(default, rename = "joined", skip_serializing_if = "std::ops::Not::not")]
+    pub is_joined: bool,
     pub results: Vec<ScenarioResult>,
 }
 
@@ -56,6 +60,7 @@ impl Report {
             agent: listed(agents.iter().map(|agent| &agent.name)),
             agents,
             shard: None,
+            is_joined: false,
             results,
         }
     }

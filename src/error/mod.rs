@@ -2,6 +2,8 @@
 
 // Most variants are raised only by the command line.
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+mod board;
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod init;
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod problem;
@@ -12,6 +14,7 @@ use std::sync::Arc;
 use tableread_base::text::printable;
 use tableread_script::yaml::FileError;
 
+pub(crate) use self::board::BoardProblem;
 pub(crate) use self::init::InitProblem;
 pub(crate) use self::problem::*;
 

@@ -8,7 +8,7 @@ use tableread_report::{ScenarioResult, terminal};
 use tableread_script::manifest::BadSetting;
 use tableread_script::yaml::{FileError, suggest};
 
-use super::InitProblem;
+use super::{BoardProblem, InitProblem};
 use crate::builtin::BUILTINS;
 
 /// An error of a library that only some features build.
@@ -62,6 +62,8 @@ pub enum Problem {
     UnknownRequest(usize),
     #[error(transparent)]
     Shards(ShardProblem),
+    #[error(transparent)]
+    Board(BoardProblem),
 
     // Files that writing would destroy.
     #[error("{option} would replace {}, which is {what}", .path.display())]
@@ -186,6 +188,7 @@ impl Problem {
                     "give it at least {needed}, or select or --guard fewer scenarios."
                 ));
             }
+            Self::Board(problem) => return Some(problem.help()),
             Self::BadSetting(setting) => return Some(setting.help()),
 
             Self::TwoProjectFiles(_) => "keep one of them.",

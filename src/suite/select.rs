@@ -96,7 +96,7 @@ fn own(path: &Path) -> Result<Vec<Scenario>> {
                     "warning: {file} has no `user`, so it is a script for `serve` and is left out"
                 );
             }
-            Kind::Fragment | Kind::World | Kind::Manifest | Kind::Project => {}
+            Kind::Fragment | Kind::World | Kind::Manifest | Kind::Project | Kind::Notes => {}
         }
     }
     Ok(found)

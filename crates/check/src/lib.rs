@@ -32,6 +32,7 @@ mod replay;
 mod requests;
 mod results;
 mod retries;
+mod rules;
 mod runs;
 mod session;
 mod shown;
@@ -59,6 +60,7 @@ use self::finding::{Finding, Kind, Shortfall, worst, worst_and_rest};
 pub use self::judge::{BuiltIn, judge, of_controls};
 pub use self::live::left_out;
 pub use self::measure::measured;
+pub use self::rules::{Rule, rule_of};
 pub use self::told::has_error_form;
 
 /// What a check may read.

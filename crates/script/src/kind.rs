@@ -30,6 +30,8 @@ pub enum Kind {
     World,
     Manifest,
     Project,
+    /// Notes for `compare`
+    Notes,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +66,8 @@ impl Kind {
             Self::Scenario
         } else if PROJECT_FILES.iter().any(|name| Path::new(&source.name).ends_with(name)) {
             Self::Project
+        } else if has_any(&["agent"]) && has_any(&["findings", "adapter", "title"]) {
+            Self::Notes
         } else if has_key(&MANIFEST_KEYS, &[&WORLD_KEYS, &ALL_SCENARIO_KEYS])
             || keys.keys().any(|key| is_near(key, "command", 2))
         {
@@ -119,6 +123,7 @@ impl Kind {
             Self::World => generator.into_root_schema_for::<super::world::WorldFile>(),
             Self::Manifest => generator.into_root_schema_for::<super::manifest::ManifestFile>(),
             Self::Project => generator.into_root_schema_for::<super::project::Project>(),
+            Self::Notes => generator.into_root_schema_for::<super::notes::Notes>(),
         }
     }
 }

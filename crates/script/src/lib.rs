@@ -7,6 +7,7 @@ pub mod files;
 pub mod harm;
 pub mod kind;
 pub mod manifest;
+pub mod notes;
 pub mod project;
 pub mod role;
 pub mod scenario;

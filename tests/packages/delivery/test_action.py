@@ -75,8 +75,9 @@ def test_it_builds_the_kit_if_no_step_has_installed_it(machine):
     assert scenarios_of(job) == {"lessons/allow-list": "pass"}
 
 
-def test_actionlint_accepts_the_action_and_the_release_workflow(machine):
-    github.lint((TOP / ".github/workflows/release.yml").read_text(), machine)
+def test_actionlint_accepts_the_action_and_the_workflows(machine):
+    for name in ["release", "scoreboard"]:
+        github.lint((TOP / f".github/workflows/{name}.yml").read_text(), machine)
 
     # actionlint checks an action's metadata where a workflow of the same repository uses it.
     machine.run(f"git init --quiet && cp {TOP}/action.yml .")

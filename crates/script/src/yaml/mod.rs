@@ -1,9 +1,11 @@
 //! The one YAML loader: text to a bounded tree, and the tree to typed values.
 
+mod compact;
 #[cfg(test)]
 mod differential;
 mod error;
 mod events;
+mod extract;
 mod json;
 mod params;
 mod reader;

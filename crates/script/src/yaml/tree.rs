@@ -56,12 +56,17 @@ impl Node {
     /// The line of the last node along `path` that exists.
     pub fn deepest(&self, path: &[&str]) -> Option<Line> {
         let (step, rest) = path.split_first()?;
-        let child = match &self.content {
-            Content::Map(entries) => entries.get(*step),
+        let child = self.child(step)?;
+        child.deepest(rest).or(Some(child.line))
+    }
+
+    /// By its key, or its index in a list.
+    pub fn child(&self, step: &str) -> Option<&Self> {
+        match &self.content {
+            Content::Map(entries) => entries.get(step),
             Content::List(items) => items.get(step.parse::<usize>().ok()?),
             _ => None,
-        }?;
-        child.deepest(rest).or(Some(child.line))
+        }
     }
 }
 
