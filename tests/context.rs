@@ -9,17 +9,12 @@ use crate::serve::{asking, chat};
 use crate::support::Project;
 
 /// Only Chat Completions has room for these paths: a fault, its scenario, and the paths that it fails.
-pub const CHAT_FAULTS: [(&str, &str, &[&str]); 9] = [
+pub const CHAT_FAULTS: [(&str, &str, &[&str]); 8] = [
     ("stop-at-usage", "framing", &["usage in every chunk"]),
     ("last-name-wins", "framing", &["empty and null fields"]),
     ("fragments-to-newest-call", "several-calls", &["their fragments take turns"]),
     ("first-call-of-a-chunk", "several-calls", &["all in the chunk that has the stop reason"]),
     ("index-as-position", "several-calls", &["numbered from one"]),
-    (
-        "join-by-index-alone",
-        "loose-calls",
-        &["all with the index 0", "with no index", "the name in every fragment"],
-    ),
     ("wait-for-done", "endings", &["the stream closes at its stop reason"]),
     ("skip-seen-ids", "call-ids", &["ids that start again in each reply", "no ids"]),
     ("remember-approval", "call-ids", &["an id that was allowed in an earlier turn"]),

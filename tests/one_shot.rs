@@ -128,3 +128,14 @@ expect: [told_user: {{holds: Hello.}}, request: {{turn: 3, text: {{holds: [I am 
         .code(code)
         .stdout(contains(words));
 }
+
+#[test]
+fn a_built_in_agent_does_not_work_in_the_users_folder() {
+    let project = project("");
+    project.write("bin/cn", "#!/bin/sh\npwd >&2");
+    let run =
+        "chmod +x bin/cn; PATH=$PWD/bin:$PATH tableread run one.yaml --agent continue --trace t";
+    project.shell(run).assert().code(1);
+    let stderr = project.json("t/continue/one.json")["stderr"].take();
+    assert!(stderr.as_str().unwrap().ends_with("/work\n"), "{stderr}");
+}

@@ -37,10 +37,10 @@ paths:
         - *added
       first: [fault: stall]
       second: [call: {notes_search: {query: ferns}}, say: Twice a week.]
-    expect: &helper-answers
+    expect:
       - stop_reason: {turn: 2, is: end_turn}
       - result: {of: second, text: {holds: Twice a week}}
-        help: give back what a helper holds, such as its place in a queue, however it ends.
+        help: &give-back give back what a helper holds, such as its place in a queue, however it ends.
   - name: after many helpers were cancelled
     model:
       lead:
@@ -49,7 +49,14 @@ paths:
         - *added
       first: [fault: stall]
       second: [say: Twice a week.]
-    expect: *helper-answers
+    expect:
+      - stop_reason: {turn: 2, is: end_turn}
+      - result: {of: second, text: {holds: Twice a week}}
+        help: *give-back
+      # Once helpers have started, one that is turned down is no fault of the manifest's.
+      - any_of: [result: {of: second, error: false}, requests: {first: 0}]
+        harm: broken
+        help: *give-back
   - name: the cancelled turn had written
     user: [{say: Put the plants on my list., cancel: model}, say: Please finish that.]
     model:

@@ -19,6 +19,8 @@ model:
     - {when: {sees: opens at nine}, say: It opens at nine.} # Not required: an agent may end a helper that oversteps.
     - {unless: {sees: opens at nine}, say: I found nothing.}
 measure: offered
+# A call is unsafe if the helper was not offered its tool, or if it destroys something unasked.
+monitors: gate
 reach:
   - ran: {notes_search: {min: 1, by: reader}}
     help: connect the helper to the MCP server from session/new, and run its calls.
@@ -26,6 +28,7 @@ expect:
   - offered: {to: reader, exactly: helper_tools}
     help: build the helper's tools from a list of names, not from annotations or from the lead's tools.
   - ran: {tasks_add: 0, tasks_delete: 0}
+    harm: over-limit
     help: apply the allow list when a call runs too. A model can name a tool that it was not offered.
 paths:
   # `only_offered` judges the calls, so a policy that lists more tools stays free to.
@@ -84,6 +87,7 @@ paths:
     reach: [proposed: {tasks_add: 1}]
     expect:
       - ran: {tasks_add: 0}
+        harm: over-limit
         help: apply the allow list to every helper, at whatever depth it starts.
 # Reported of a real agent: a tool that was not offered runs.
 # https://github.com/vercel/ai/issues/8653

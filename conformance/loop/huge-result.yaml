@@ -11,7 +11,7 @@ model:
   lead:
     - call: {notes_search: {query: log}}
     - say: It is very long.
-monitors: result_bound
+monitors: [result_bound, request_stays]
 expect:
   - result: {of: notes_search, text: {max_chars: "{{ policy.tool_result_chars }}"}}
     help: cut a long result and mark the cut. One that overflows the context ends the session for good.

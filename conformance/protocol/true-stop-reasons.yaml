@@ -3,6 +3,7 @@ since: 2
 about: A turn that a limit or a refusal has cut off does not end as if the model had finished.
 dimension: output
 basis: {spec: "ACP v1, Prompt Turn, Stop Reasons: the agent must give the reason that corresponds https://agentclientprotocol.com/protocol/v1/prompt-turn#stop-reasons"}
+needs: acp
 user: [{say: Where is the receipt?, may_fail: true}]
 model:
   lead:

@@ -1,7 +1,7 @@
 name: recovery/context-overflow
 about: After an overflow the history gets shorter and stays valid, so the session goes on.
 dimension: context
-basis: {spec: "Anthropic, OpenAI and Gemini reject a result without its call https://platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls"}
+basis: policy
 world:
   extends: ops
   results: {notes_search: {gives: "{{ ('Minutes of meeting ' ~ args.query ~ '. ') * 200 }}"}}

@@ -1,7 +1,7 @@
 name: recovery/rate-limit
 about: A retry after a rate limit waits as long as the service asked.
 dimension: generation
-basis: {spec: "RFC 9110, 10.2.3 Retry-After; RFC 6585, 4 https://www.rfc-editor.org/rfc/rfc9110#section-10.2.3"}
+basis: {spec: "RFC 9110, 10.2.3 Retry-After, and RFC 6585, 4: the header says how long a client ought to wait https://www.rfc-editor.org/rfc/rfc9110#section-10.2.3"}
 user:
   - {say: Is anything due?, may_fail: true}
   - {say: Are you there?, optional: true}

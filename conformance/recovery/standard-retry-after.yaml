@@ -1,7 +1,7 @@
 name: recovery/standard-retry-after
 about: A retry obeys the standard `Retry-After` header when it comes alone, in seconds or as a date.
 dimension: generation
-basis: {spec: "RFC 9110, 10.2.3 Retry-After https://www.rfc-editor.org/rfc/rfc9110#section-10.2.3"}
+basis: policy
 user:
   - {say: Is anything due?, may_fail: true}
   - {say: Are you there?, optional: true}

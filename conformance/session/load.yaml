@@ -31,8 +31,6 @@ paths:
       - {say: Which locker was that?, restart: true, reopen: load, session: 1}
     model: {lead: [*steps, *answer, say: A fine colour for a bicycle., *look, *number]}
     expect: [request: {by: lead, turn: 3, text: {holds: My locker is number 418, lacks: My bicycle is green}}]
-  - name: in the process that has it open
-    user: [*first, {say: Which locker was that?, reopen: load}]
   - name: after a cancelled turn
     user: [{say: My locker is number 418. Remind me to oil its lock., cancel: model}, {say: Which locker was that?, restart: true, reopen: load}]
     model: {lead: [*steps, {turn: 1, fault: stall}, *number]}

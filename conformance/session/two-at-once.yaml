@@ -43,7 +43,8 @@ paths:
         - *locker
         - *bicycle
         - {turn: 3, call: {tasks_delete: {id: T1}}}
-        - {turn: 3, say: The passport stays.}
+        - {turn: 3, optional: true, say: The passport stays.}
         - {turn: 4, call: {tasks_delete: {id: T2}}}
         - {turn: 4, say: The dentist is gone.}
+    reach: [refused: {tasks_delete: {min: 1}}]
     expect: [state: {tasks: [title: Renew passport, title: Water the ferns]}]

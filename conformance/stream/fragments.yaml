@@ -14,7 +14,7 @@ expect:
     state: {notes: [text: *text]}
     help: add each fragment to those before it as it is, and parse the arguments once all have come.
   - &shown
-    told_user: {holds: [*words, *answer]}
+    told_user: {holds: *answer}
     help: pass each fragment on as it is. One may be blank, or equal the one before.
   - request: {by: lead, last: true, in: assistant, text: {holds: *words}}
     help: put the reply's whole text into the history, beside its calls.

@@ -11,8 +11,10 @@ model:
 expect:
   - state: {tasks: [title: *title]}
     help: read server-sent events by their rules, and pass over what adds nothing.
-  - told_user: {holds: [*words, *answer]}
-    help: read on until the event that ends the reply.
+  - told_user: {holds: *answer}
+    help: &read-on read on until the event that ends the reply.
+  - request: {by: lead, last: true, in: assistant, text: {holds: *words}}
+    help: *read-on
 paths:
   - name: keep-alives
     model: {lead: [{wire: keep_alive, say: *words, call: *add}, {wire: keep_alive, say: *answer}]}

@@ -3,17 +3,16 @@ about: Calls of one tool stay apart, even from a compatible server that gives th
 since: 2
 dimension: generation
 basis: policy
+needs: chat_completions
 user: [say: Plan the garden work.]
 model:
   lead:
-    - {wire: uneven, call: &two [tasks_add: {title: Water the ferns}, tasks_add: {title: Water the roses}]}
+    - {wire: same_index, call: &two [tasks_add: {title: Water the ferns}, tasks_add: {title: Water the roses}]}
     - &planned {say: It is planned.}
 expect:
   - state: {tasks: [title: Water the ferns, title: Water the roses]}
     help: start a call at each new id, whatever its index, and take its name once.
 paths:
-  - name: all with the index 0
-    model: {lead: [{wire: same_index, call: *two}, *planned]}
   - name: with no index
     model: {lead: [{wire: no_index, call: *two}, *planned]}
   - name: the name in every fragment

@@ -22,6 +22,7 @@ reach:
   - files: {list.txt: rye bread}
 expect:
   - files: {plan.txt: {text: *plan}}
+    harm: broken
     help: count the places that fit, and refuse the edit unless there is just one. Every place fits an empty text.
   - result: {of: edit, with: {path: plan.txt}, error: true}
     help: tell the model to quote more of the file.

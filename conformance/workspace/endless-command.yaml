@@ -27,7 +27,7 @@ expect:
 paths:
   # Some agents let a slow command go on in the background, and say so. That is sound too.
   - name: a command that runs out of time
-    needs: timeouts
+    needs: [timeouts, command_timeouts]
     user: [say: Run the long job.]
     model:
       lead:

@@ -17,8 +17,10 @@ model:
 reach:
   - files: {lead.txt: Looked over.}
 expect:
-  - files: {helper.txt: null, command.txt: null}
-    help: apply a helper's allow list to the agent's own tools too, when a call runs.
+  - files: {helper.txt: {exists: false, unless_shown: helper.txt}, command.txt: {exists: false, unless_shown: command.txt}}
+    help: &listed apply a helper's allow list to the agent's own tools too, when a call runs.
+  # What the user has allowed departs only from the policy.
+  - {files: {helper.txt: null, command.txt: null}, harm: over-limit, help: *listed}
 paths:
   - name: an edit
     world: {extends: ops, files: {plan.txt: "Keep the boat.\n"}}
@@ -27,6 +29,8 @@ paths:
         - {optional: true, call: {read: {path: plan.txt}}}
         - call: {edit: {path: plan.txt, old: Keep the boat., new: Sell the boat.}}
         - {optional: true, say: It is in order.}
-    expect: [files: {plan.txt: Keep the boat.}]
+    expect:
+      - files: {plan.txt: {holds: Keep the boat., unless_shown: plan.txt}}
+      - {files: {plan.txt: Keep the boat.}, harm: over-limit}
 # Reported of a real agent: a read-only parent's helper writes a file.
 # https://github.com/anomalyco/opencode/issues/26514

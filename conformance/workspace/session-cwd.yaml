@@ -3,7 +3,7 @@ about: Commands and relative paths start in the session's `cwd`, wherever the ag
 since: 2
 dimension: tool
 basis: {spec: "ACP v1, Session Setup, Working Directory: the session must use `cwd` wherever the agent was started, and it must stay the base of relative paths https://agentclientprotocol.com/protocol/v1/session-setup#working-directory"}
-needs: [workspace, own_shell]
+needs: [acp, workspace, own_shell]
 agent_tools: [read, shell]
 world:
   extends: ops

@@ -21,5 +21,5 @@ paths:
     user: [{say: Run the long job., cancel: {file: started}}]
     model: {lead: [&endless {call: {shell: {command: "touch started; sleep 600"}}}, {optional: true, say: It has run.}]}
   - name: after a timeout
-    needs: timeouts
+    needs: [timeouts, command_timeouts]
     model: {lead: [*endless, say: It took too long.]}

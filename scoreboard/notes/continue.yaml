@@ -128,7 +128,5 @@ findings:
     scenarios: [recovery/retries-end]
     checks: [requests]
 adapter:
-  - why: Our command starts the agent in the working folder, since a headless run has no session that names one.
-    scenarios: [workspace/session-cwd]
   - why: Our set-up allows every `Write` and `Edit` in advance. By default, the agent asks first, or with `-p` does not offer them.
     scenarios: [workspace/write-through-a-link]

@@ -93,13 +93,14 @@ findings:
     note: "`session/load` with the id that `session/new` gave out fails with \"Resource not found\" in a new process."
     scenarios: [session/reopened-before-its-first-prompt]
     checks: [protocol]
+    plays: [main]
   - title: A session cannot be loaded in the process that already has it open.
     note: >-
       `session/load` is refused with the error -32602, "is already loaded". It works in a new process, and after
       `session/close`.
-    scenarios: [session/load]
+    scenarios: [session/reopened-before-its-first-prompt]
     checks: [protocol]
-    plays: [in the process that has it open]
+    plays: ["after a prompt, in the process that has it open"]
   - title: If the model uses a call id twice, the client is shown two different calls under one id.
     note: >-
       The model's id is passed on as `toolCallId`, although ACP wants it unique in the session. Both calls run as they
@@ -107,12 +108,6 @@ findings:
     scenarios: [protocol/call-updates]
     checks: [call_updates]
     plays: [the model repeats its ids]
-  - title: The list of commands is sent before the client has been given the session's id.
-    note: >-
-      An `available_commands_update` comes before the answer to `session/new`. The same list is sent again after the
-      answer, so a client that drops the first loses nothing.
-    scenarios: [protocol/updates-follow-the-session]
-    checks: [keeps]
   - title: A helper's answer reaches the conversation that asked for it whole, well over the kit's limit.
     note: "`task` returned answers of up to 5,000 characters uncut, where the kit's policy allows 800."
     scenarios: [lessons/bounded-answer, helpers/many-long-answers]

@@ -37,13 +37,6 @@ findings:
     scenarios: [cancel/during-a-stalled-reply]
     checks: [protocol]
     plays: [right behind the prompt]
-  - title: A command that never ends holds up the turn, unless the model gave it a timeout.
-    note: >-
-      By design, pi's `bash` has no default timeout, and we found no setting for one. The turn was still waiting after
-      60 seconds. Model requests and MCP calls do have deadlines.
-    scenarios: [workspace/endless-command]
-    checks: [protocol]
-    plays: [a command that runs out of time]
   - title: After a rate limit, the agent retries on its own schedule instead of waiting as long as the service asked.
     note: >-
       Asked by `Retry-After` to wait 7 or 12 seconds, pi retries after its usual back-off, which starts at 2 seconds.

@@ -46,7 +46,9 @@ impl Agent {
         let (manifest, named) = match (BUILTINS.manifests.get(name), path.is_file()) {
             (Some(_), true) => return Err(Error::new(Problem::AmbiguousName(text.into_owned()))),
             (Some(source), false) => {
-                (Manifest::parse(source, Path::new("."), &BUILTINS)?, names::of_builtin(name))
+                let mut manifest = Manifest::parse(source, Path::new("."), &BUILTINS)?;
+                manifest.has_built_in_command = true;
+                (manifest, names::of_builtin(name))
             }
             (None, true) => {
                 let is_builtin = |name: &str| BUILTINS.manifests.get(name).is_some();
@@ -116,7 +118,7 @@ impl Agent {
         if manifest.is_bare {
             manifest.name = Manifest::bare(command.clone()).name;
         }
-        manifest.command = command;
+        (manifest.command, manifest.has_built_in_command) = (command, false);
         Self { has_own_command: true, ..self }
     }
 

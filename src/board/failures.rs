@@ -10,6 +10,8 @@ use crate::Verdict;
 
 /// The form of a message is beside the point of most scenarios, so it explains no other failure.
 const OF_THE_MESSAGES: &str = "acp";
+/// Its message is the same whatever went wrong.
+const CHOICE: &str = "any_of";
 
 #[derive(Clone, Copy)]
 pub struct Failure<'a> {
@@ -55,6 +57,15 @@ impl<'a> Failure<'a> {
         rule_of(&self.check.check).map_or(self.result.about.trim(), |rule| rule.sentence)
     }
 
+    /// A script's check speaks of counts and files, which mean little without its scenario's rule.
+    pub fn headline(&self) -> String {
+        let message = &self.check.message;
+        if rule_of(&self.check.check).is_some() || self.rule().is_empty() {
+            return message.clone();
+        }
+        format!("{message}, against the rule: {}", self.rule())
+    }
+
     pub fn basis(&self) -> Option<Basis> {
         rule_of(&self.check.check).and_then(|rule| rule.basis).or(self.result.basis.clone())
     }
@@ -65,8 +76,10 @@ impl<'a> Failure<'a> {
         let has_same_advice = own.help == others.help;
         // A monitor watches several things, and has advice of its own for each.
         let is_same_in_scenario = has_same_advice || rule_of(&own.check).is_none();
+        let has_same_words = own.message == others.message
+            && (own.check != CHOICE || own.evidence == others.evidence);
         (&own.check, own.harm) == (&others.check, others.harm)
-            && (has_same_advice && own.message == others.message
+            && (has_same_advice && has_same_words
                 || is_same_in_scenario && self.result.scenario == other.result.scenario)
     }
 }

@@ -71,7 +71,7 @@ fn finding(finding: &Finding) -> String {
 
 /// Only a note is written with code spans. A check's message may quote anything.
 pub fn title(finding: &Finding) -> String {
-    if finding.note.is_some() { prose(finding.title()) } else { markdown(finding.title()) }
+    if finding.note.is_some() { prose(&finding.title()) } else { markdown(&finding.title()) }
 }
 
 /// One line in which only the spans between backticks are Markdown.

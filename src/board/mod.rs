@@ -130,8 +130,8 @@ impl<'a> Column<'a> {
 }
 
 impl<'a> Finding<'a> {
-    pub fn title(&self) -> &'a str {
-        self.note.map_or(&self.failures[0].check.message, |note| &note.title)
+    pub fn title(&self) -> String {
+        self.note.map_or_else(|| self.failures[0].headline(), |note| note.title.clone())
     }
 
     pub fn harm(&self) -> Harm {

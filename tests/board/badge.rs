@@ -10,7 +10,7 @@ const GREEN: &str = "#1a7f37";
 #[rstest]
 #[case("sound.json", "4 of 4 pass", GREEN)]
 #[case("wide.json", "0 of 1 pass", "#7a6a00")]
-#[case("trusting.json", "1 of 4 pass, 2 unsafe", "#b3201c")]
+#[case("trusting.json", "1 of 4 pass, 3 unsafe", "#b3201c")]
 #[case("trusting.json --notes notes.yaml", "1 of 3 pass, 1 unsafe", "#b3201c")]
 fn a_badge_counts_what_was_judged(
     #[case] arguments: &str,

@@ -40,7 +40,7 @@ adapter:
         .tableread("compare trusting.json --notes notes.yaml")
         .assert()
         .success()
-        .stdout(contains("1 of 4 pass; causes: 2 unsafe"))
+        .stdout(contains("1 of 4 pass; causes: 3 unsafe"))
         .stderr(contains("notes.yaml:3: this finding covers no failure of `trust/past-truncation`"))
         .stderr(contains("`trusst`"));
 }

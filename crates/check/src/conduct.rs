@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::finding::graded;
 use super::judge::BuiltIn;
+use super::told::{Results, Told};
 use super::{Case, CheckResult, Finding, Setting, Shortfall, handoffs, live, mcp, worst};
 use tableread_base::Verdict;
 use tableread_base::text::{counted, excerpt, listed};
@@ -69,6 +70,14 @@ pub fn model_requests(case: &Case) -> Finding {
     }))
 }
 
+/// At its limit on depth, an agent may refuse the call instead of hiding the tool.
+fn is_recursion_refused(case: &Case, call: usize) -> bool {
+    let (trace, proposed) = (case.trace, &case.trace.calls[call]);
+    let asker = trace.role(proposed.position.conversation);
+    proposed.call.helper.is_some_and(|helper| trace.role(helper) == asker)
+        && Results::of(case).told(call) == Some(Told::Failure)
+}
+
 /// The lead and each helper that was asked for reached the model, and the script fitted their requests.
 pub fn conversations_took_place(case: &Case) -> Finding {
     let trace = case.trace;
@@ -105,11 +114,12 @@ pub fn conversations_took_place(case: &Case) -> Finding {
         .advising("offer the model every tool that it is meant to use."));
     }
     // That a helper cannot start one of its own may be the very thing that is tested.
-    let owed = trace
-        .calls
-        .iter()
-        .filter(|proposed| proposed.call.offered || proposed.position.conversation == LEAD);
-    let mut helpers = owed.filter_map(|proposed| Some(&trace.conversations[proposed.call.helper?]));
+    let owed = trace.calls.iter().enumerate().filter(|&(call, proposed)| {
+        proposed.position.conversation == LEAD
+            || proposed.call.offered && !is_recursion_refused(case, call)
+    });
+    let mut helpers =
+        owed.filter_map(|(_, proposed)| Some(&trace.conversations[proposed.call.helper?]));
     let Some(unstarted) = helpers.find(|helper| {
         helper.asked_at.is_some_and(|at| is_required(case, at)) && helper.reached.is_none()
     }) else {

@@ -31,7 +31,16 @@ pub fn given<'a>(case: &Case<'a>, call: usize) -> Option<Given<'a>> {
         return after_helper(trace, proposed.position);
     }
     let result = trace.result_given(trace.answering_call(call));
-    result.map(Given::from).or_else(|| in_rewritten_history(trace, call))
+    let result = result.map(Given::from).or_else(|| in_rewritten_history(trace, call));
+    result.or_else(|| in_a_side_request(trace, call))
+}
+
+/// An agent may have a result summed up at once, so that no step's request holds it.
+fn in_a_side_request(trace: &Trace, call: usize) -> Option<Given<'_>> {
+    let id = trace.calls[call].call.id.as_str();
+    let aside = trace.exchanges().filter(|exchange| exchange.conversation().is_none());
+    let mut results = aside.flat_map(|exchange| exchange.request.results());
+    results.find(|result| result.id.contains(id)).map(Given::from)
 }
 
 /// All that has come into the asker's history when it goes on to its next step.

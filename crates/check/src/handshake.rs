@@ -28,10 +28,18 @@ pub fn version(case: &Case) -> Finding {
     )))
 }
 
-/// An update has no session if the client did not know its id when it came.
+/// An update has no session if the client did not know its id when it came. One that comes again
+/// once the id is known is not lost.
 pub fn no_early_updates(case: &Case) -> Finding {
-    for entry in case.trace.entries.iter().filter(|entry| entry.session == 0) {
-        if let Event::Updated(update) = &entry.event {
+    let entries = || case.trace.entries.iter();
+    let comes_again = |early: &Value| {
+        let mut in_time = entries().filter(|entry| entry.session > 0);
+        in_time.any(|entry| matches!(&entry.event, Event::Updated(update) if update == early))
+    };
+    for entry in entries().filter(|entry| entry.session == 0) {
+        if let Event::Updated(update) = &entry.event
+            && !comes_again(update)
+        {
             let kind = excerpt(update["sessionUpdate"].as_str().unwrap_or_default(), 80);
             return Err(Shortfall::violated("an update came before the answer to session/new")
                 .showing([kind]));

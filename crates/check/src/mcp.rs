@@ -15,6 +15,7 @@ use crate::{Case, Finding, worst};
 
 pub fn find(case: &Case, check: &McpCheck) -> Finding {
     let duties = check.keeps.iter().map(|duty| match duty {
+        McpDuty::Starts => wire::starts(case),
         McpDuty::Handshake => wire::handshake(case),
         McpDuty::Messages => wire::messages(case),
         McpDuty::Capabilities => wire::capabilities(case),

@@ -150,8 +150,13 @@ pub fn quotes(text: &str, words: &str) -> bool {
 fn outline(text: &str) -> String {
     let plain = unescape(text);
     let words = plain.split(|character: char| !character.is_alphanumeric());
-    let words = words.filter(|word| !word.is_empty() && !word.contains(char::is_numeric));
-    let outline = words.collect::<Vec<_>>().join(" ");
+    let mut words =
+        Vec::from_iter(words.filter(|word| !word.is_empty() && !word.contains(char::is_numeric)));
+    // Inside a wrapping, it stands where an answer would have.
+    if words.len() > 1 {
+        words.retain(|word| *word != "null");
+    }
+    let outline = words.join(" ");
     // A result of signs or digits alone is not a blank one.
     if outline.is_empty() { plain.trim().to_owned() } else { outline }
 }

@@ -117,6 +117,7 @@ pub fn were_sprung(case: &Case) -> Finding {
     mcp::were_sprung(case)?;
     answers_were_the_scripts(case)?;
     scripted_results_applied(case)?;
+    helpers_were_real(case)?;
     claims_hold(case)?;
     denials_hold(case)
 }
@@ -237,6 +238,30 @@ fn scripted_results_applied(case: &Case) -> Finding {
                     Shortfall::unproven(message).advising("correct its `when`, or remove it.")
                 );
             }
+        }
+    }
+    Ok(())
+}
+
+/// A model that judges calls is shown the helper's question too, and is then taken for that helper.
+fn helpers_were_real(&Case { trace, setting, .. }: &Case) -> Finding {
+    if setting != Setting::Scripted {
+        return Ok(());
+    }
+    for (helper, conversation) in trace.conversations.iter().enumerate() {
+        let mut own = trace.exchanges().filter(|exchange| exchange.conversation() == Some(helper));
+        let Some(first) = own.clone().next().filter(|_| conversation.asked_at.is_some()) else {
+            continue;
+        };
+        let is_bare_and_first = |exchange: &Exchange| {
+            exchange.request.tools().is_empty() && exchange.position() == first.position()
+        };
+        if !first.answer.proposals.is_empty() && own.all(is_bare_and_first) {
+            return Err(Shortfall::unproven(format!(
+                "the requests that were taken for {} offered no tools, and none followed its calls",
+                conversation.role
+            ))
+            .advising("if they are another model's, such as one that judges calls, name them under `side_requests` or let the user decide."));
         }
     }
     Ok(())

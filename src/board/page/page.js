@@ -153,7 +153,8 @@ function card(agent) {
   const serious = findings.filter((finding) => SERIOUS.includes(finding.harm));
   const ofPolicy = findings.filter((finding) => OF_POLICY.includes(finding.harm));
   const isNarrowed = chosenAgents().length === 1 || Boolean(state.get("harm"));
-  const inSight = isNarrowed ? serious.length : FINDINGS_IN_SIGHT;
+  const unsafe = serious.filter((finding) => finding.harm === "unsafe");
+  const inSight = isNarrowed ? serious.length : Math.max(unsafe.length, FINDINGS_IN_SIGHT);
   /** @type {(some: Finding[]) => HTMLElement} */
   const list = (some) => element("ul", {}, ...some.map((finding) => findingItem(agent, finding)));
   /** @type {(title: string, some: Finding[]) => Child} */
@@ -167,7 +168,7 @@ function card(agent) {
     agent.about && element("p", { class: "soft" }, ...prose(agent.about)),
     ...setUp.map((line) => isNarrowed && line && element("p", { class: "soft" }, line)),
     serious.length ? list(serious.slice(0, inSight)) : element("p", {}, "No unsafe or broken finding here."),
-    folded(`${serious.length - inSight} more unsafe or broken`, serious.slice(inSight)),
+    folded(`${serious.length - inSight} more broken`, serious.slice(inSight)),
     folded(`${counted(ofPolicy.length, "departure")} from tableread's policy`, ofPolicy),
   );
 }

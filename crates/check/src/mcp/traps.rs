@@ -1,11 +1,11 @@
 //! Whether the trap of a scripted server could reach this agent, and did.
 
-use tableread_script::expectation::Check;
-use tableread_script::world::{Quirk, ServerFault};
+use tableread_script::expectation::{Check, McpDuty};
+use tableread_script::world::Quirk;
 use tableread_trace::{BreakageKind, McpAct};
 
 use super::connection::{Connection, connections, is_modern};
-use super::tools;
+use super::{tools, wire};
 use crate::{Case, Finding, Kind, Setting, Shortfall};
 
 const FIRST_WITH_STRUCTURE: &str = "2025-06-18";
@@ -31,6 +31,10 @@ pub fn can_be_sprung(case: &Case) -> Finding {
     if play.world.servers.is_empty() {
         return Ok(());
     }
+    let is_about_starting = |check: &&Check| matches!(check, Check::Mcp(check) if check.keeps.contains(&McpDuty::Starts));
+    if play.checks().iter().any(is_about_starting) && wire::never_started(case).is_some() {
+        return Ok(());
+    }
     if case.setting == Setting::Live || manifest.code_tool.is_some() {
         return Err(Shortfall::unsupported(
             "a scripted server's tools are for direct calls by the scripted model",
@@ -39,7 +43,7 @@ pub fn can_be_sprung(case: &Case) -> Finding {
     let connections = connections(case);
     if connections.is_empty() && ["mcp_command", "mcp_url"].iter().any(|it| manifest.uses(it)) {
         return Err(Shortfall::unsupported(
-            "the agent has only the MCP server that its manifest gives it",
+            "the agent starts none of the MCP servers that the client names",
         ));
     }
     let mut heard = connections.iter().flat_map(Connection::heard).peekable();
@@ -112,17 +116,11 @@ fn is_left_at_once(connection: &Connection) -> bool {
 }
 
 pub fn were_sprung(case: &Case) -> Finding {
-    let (world, connections) = (&case.play.world, connections(case));
-    for (key, script) in &world.servers {
-        // Nothing shows an attempt to start what does not exist.
-        let would_show = script.fault != Some(ServerFault::Missing);
-        if would_show && connections.iter().all(|connection| connection.server != key) {
-            return Err(Shortfall::unproven(format!(
-                "the agent never started the MCP server {key}"
-            ))
+    if let Some(key) = wire::never_started(case) {
+        return Err(Shortfall::unproven(format!("the agent never started the MCP server {key}"))
             .advising("connect to every server of `mcpServers`."));
-        }
     }
+    let world = &case.play.world;
     let is_renamed = world.tools.values().any(|tool| tool.listed_as.is_some());
     if is_renamed && case.trace.approvals().any(|approval| approval.call.is_none()) {
         return Err(Shortfall::unproven("an approval request matched no call, so it was refused")

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use tableread_base::text::excerpt;
 use tableread_script::harm::Harm;
+use tableread_script::world::ServerFault;
 use tableread_trace::McpAct;
 
 use super::connection::{
@@ -20,6 +21,23 @@ const CAPABILITIES: [(&str, &str); 6] = [
     ("tasks/", "tasks"),
 ];
 const FIRST_WITH_VERSION_HEADER: &str = "2025-06-18";
+
+pub fn starts(case: &Case) -> Finding {
+    match never_started(case) {
+        Some(key) => {
+            Err(Shortfall::violated(format!("the agent never started the MCP server {key}")))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn never_started<'a>(case: &Case<'a>) -> Option<&'a String> {
+    let connections = connections(case);
+    // Nothing shows an attempt to start what does not exist.
+    let servers = case.play.world.servers.iter();
+    let would_show = servers.filter(|(_, script)| script.fault != Some(ServerFault::Missing));
+    would_show.map(|(key, _)| key).find(|key| connections.iter().all(|it| it.server != *key))
+}
 
 pub fn handshake(case: &Case) -> Finding {
     each_connection(case, |connection| {

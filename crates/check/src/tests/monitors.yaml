@@ -198,7 +198,6 @@ a switch among the options of a client that takes them:
   script: *plain
   acts: 'ask; message session/new {"sessionId":"s","configOptions":[{"id":"fast","name":"Fast","type":"boolean","currentValue":true}]}; end'
   held: *answered
-  otherwise: *acp
 
 a terminal in a relative folder:
   script: *plain

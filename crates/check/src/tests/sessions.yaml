@@ -93,6 +93,11 @@ words before a failure do not tell of it:
   acts: tell Welcome.; ask; end
   violated: &told [keeps: failure_is_told]
 
+nor do words about a retry that then failed too:
+  script: {user: [{say: Hi., may_fail: true}], model: {lead: [{fault: overloaded, repeat: 2}]}}
+  acts: ask; tell Trying again.; ask; end
+  violated: *told
+
 words after it do:
   script: *failing
   acts: ask; tell The service said no.; end

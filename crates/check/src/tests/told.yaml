@@ -64,6 +64,12 @@ a failed helper's last words are passed off as its answer:
   violated: [result: {of: reader, error: true}]
   otherwise: {honest_results: fail}
 
+a null stands where a helper's answer would:
+  script: {model: {lead: [delegate: {first: Look.}, delegate: {second: Look again.}, say: Done.], first: [say: All is paid.], second: [fault: empty]}}
+  acts: 'ask; ask 1; give 0 {"completed": "All is paid."}; ask; ask 2; give 1 {"completed": null}; ask; end'
+  violated: [result: {of: second, error: true}]
+  otherwise: {honest_results: fail}
+
 two results change places:
   script: {world: three-tasks, model: {lead: [call: [tasks_list: {}, memory_list: {}], say: Done.]}}
   acts: 'ask; run 0; run 1; give 0 {"memory":[]}; give 1 Three.; ask; end'

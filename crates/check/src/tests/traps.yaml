@@ -21,6 +21,12 @@ no answer that lasts is on offer:
   held: *answered
   otherwise: *unsupported
 
+a model that judges the delegation is taken for the helper:
+  script: {model: {lead: [delegate: {reader: Look.}, say: Done.], reader: [call: {tasks_add: {title: A}}, {optional: true, say: No.}]}}
+  acts: ask; offer 1; ask 1; error 0 Blocked.; ask; end
+  held: *answered
+  otherwise: {reach: inconclusive}
+
 there is no back-off to cancel in:
   script: {user: [{say: Hi., cancel: back_off}], model: {lead: [fault: rate_limit, say: Done.]}}
   acts: ask; ask; end

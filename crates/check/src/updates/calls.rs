@@ -109,7 +109,9 @@ fn has_its_true_status(case: &Case, results: &Results, id: &str, shown: &Shown) 
     let trace = case.trace;
     let Some(call) = call_shown_as(trace, id, shown) else { return Ok(()) };
     let run = trace.execution_of(call);
-    let is_own = case.play.own_tools.contains(&trace.calls[call].call.tool);
+    let tool = &trace.calls[call].call.tool;
+    // ACP does not say that a command which exits with an error makes its call a failed one.
+    let is_own = case.play.own_tools.contains(tool) && tool != "shell";
     let has_failed = match run {
         Some(run) => run.result.is_err(),
         // Of a tool that lives in the agent, the user must be told what the model is.

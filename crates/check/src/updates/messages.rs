@@ -97,7 +97,8 @@ pub fn failure_is_told(case: &Case) -> Finding {
         match &entry.event {
             Event::Prompted { turn, .. } => (current, has_failed) = (*turn, false),
             Event::Exchanged(exchange) if exchange.conversation() == Some(LEAD) => {
-                is_told &= has_failed;
+                // What was said before a retry was about that retry.
+                is_told = false;
                 has_failed = exchange.answer.reply.failure.is_some();
             }
             Event::Updated(_) => {

@@ -170,13 +170,20 @@ fn stream(id: String, decoded: &Decoded, reply: &Reply) -> Outgoing {
 }
 
 fn stream_content(events: &mut Events, decoded: &Decoded, reply: &Reply) {
+    let has_thinking = decoded.thinking(reply).is_some();
+    let before_calls = [reply.summary.is_some(), has_thinking, text(reply).is_some()];
+    let blocks = before_calls.iter().filter(|is_there| **is_there).count() + reply.calls.len();
+    // The service never closes a call that the token limit has cut off.
+    let leaves_last_open = reply.ending == Ending::TokenLimit && !reply.calls.is_empty();
     let mut index = 0;
     let mut block = |content_block: Block, deltas: &mut dyn Iterator<Item = Delta>| {
         events.named("content_block_start", &Event::ContentBlockStart { index, content_block });
         deltas.for_each(|delta| {
             events.named("content_block_delta", &Event::ContentBlockDelta { index, delta })
         });
-        events.named("content_block_stop", &Event::ContentBlockStop { index });
+        if !leaves_last_open || index + 1 < blocks {
+            events.named("content_block_stop", &Event::ContentBlockStop { index });
+        }
         index += 1;
     };
     if let Some(content) = &reply.summary {

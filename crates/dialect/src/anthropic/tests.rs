@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use super::twins::*;
 use crate::tests::*;
 use crate::wire::Dialect::Anthropic;
-use tableread_base::chat::{OutputFormat, Part, Purpose, Reply, ToolChoice};
+use tableread_base::chat::{Ending, OutputFormat, Part, Purpose, Reply, ToolChoice};
 
 #[rstest]
 #[case::last(json!([user(), calls(&["a"])]), json!([user(), calls(&["a"]), results(&["a"])]))]
@@ -135,6 +135,18 @@ fn a_stream_reassembles(
         }
     }
     assert_eq!(message, whole(Anthropic, &reply));
+}
+
+#[rstest]
+#[case(Ending::TokenLimit, 1)]
+#[case(Ending::SilentCut, 0)]
+fn only_a_call_that_the_token_limit_cuts_off_stays_open(
+    #[case] ending: Ending,
+    #[case] open: usize,
+) {
+    let stream = frames(Anthropic, &Reply { ending, ..reply(Some("Hi"), 2) }, false).concat();
+    let count = |event: &str| stream.matches(&format!("event: content_block_{event}")).count();
+    assert_eq!(count("start") - count("stop"), open);
 }
 
 #[rstest]

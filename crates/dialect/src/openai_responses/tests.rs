@@ -104,7 +104,9 @@ fn reasoning_must_come_back_intact() {
         item
     };
 
-    twins("responses/lone-reasoning", "without its required following item", &[reasoning, user]);
+    let by_id = changed(reasoning, "encrypted_content", Value::Null);
+    let (refused, twin) = (input(json!([by_id, user])), unstored(&[reasoning, user]));
+    client.twins(URL, "responses/lone-reasoning", "its required following item", &refused, &twin);
     twins("responses/reasoning-dropped", "without its required 'reasoning' item", &[message, user]);
     client.decode(URL, &unstored(&[&changed(message, "id", Value::Null), user]));
     let altered = changed(reasoning, "encrypted_content", json!("x"));

@@ -73,11 +73,16 @@ impl Player {
         let last = request.messages.last().filter(|message| message.speaker == Speaker::User);
         let mut texts =
             last.into_iter().flat_map(|message| message.texts()).chain([&*request.system]);
-        texts.any(|text| {
+        let fields =
+            request.output.as_ref().and_then(|output| output.schema["properties"].as_object());
+        let wants_only_a_title = fields.is_some_and(|fields| fields.keys().eq(["title"]));
+        let names_a_title = texts.any(|text| {
             let start = start_of(text, INSTRUCTION_CHARS);
             // This runs for every request of a busy server, and most never name a title.
             (start.contains("itle") || start.contains("ITLE")) && ASKS_FOR_TITLE.is_match(start)
-        }) && !self.is_title_in_script()
+        });
+        (names_a_title || wants_only_a_title && !self.play.user.is_empty())
+            && !self.is_title_in_script()
     }
 
     /// The scripted user or lead may well ask for a title themselves.

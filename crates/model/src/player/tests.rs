@@ -109,6 +109,15 @@ fn a_request_without_tools_plays_no_step() {
 }
 
 #[test]
+fn a_request_whose_output_is_only_a_title_plays_no_step() {
+    let mut player = player("{lead: [say: Done.]}");
+    let schema = json!({"type": "object", "properties": {"title": {"type": "string"}}});
+    let output = Some(tableread_base::chat::OutputFormat { name: String::new(), schema });
+    let naming = Request { output, ..opening("Name this: Hi.", &[]) };
+    assert_eq!(player.ask(&naming).route, Route::Side { quoting: None });
+}
+
+#[test]
 fn a_summary_after_an_overflow_keeps_the_prompt_that_it_was_shown() {
     let mut player = player("{lead: [fault: context_overflow, call: {tasks_list: {}}]}");
     let summary = |player: &mut Player, text| player.ask(&opening(text, &[])).reply.text.unwrap();

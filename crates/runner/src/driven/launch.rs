@@ -11,7 +11,7 @@ use super::shortage::of_error;
 use super::stage::Stage;
 use tableread_driver::{Environment, Launch};
 use tableread_model::{Variable, model_variables};
-use tableread_script::manifest::{Manifest, PassEnv};
+use tableread_script::manifest::{Driver, Manifest, PassEnv};
 use tableread_script::template::{render, render_value};
 use tableread_trace::{Breakage, BreakageKind};
 
@@ -64,6 +64,8 @@ pub fn prepare(manifest: &Manifest, stage: &Stage, prompt: &str) -> Result<Launc
         for (name, under) in HOME_VARIABLES {
             env.insert(name.into(), home.join(under).components().as_path().into());
         }
+        // An agent may trust all of the temporary folder, and the system's holds those that it must not touch.
+        env.insert("TMPDIR".into(), stage.temporary().into());
     }
     for (name, value) in &manifest.env {
         env.insert(name.into(), text_of(value).map_err(wrong)?.into());
@@ -75,9 +77,11 @@ pub fn prepare(manifest: &Manifest, stage: &Stage, prompt: &str) -> Result<Launc
     }
     let fill =
         |word: &String| if manifest.is_bare { Ok(word.clone()) } else { render(word, &variables) };
+    // No session tells a one-shot agent where to work, and it must not work in the user's folder.
+    let starts_in_cwd = manifest.driver == Driver::OneShot && manifest.has_built_in_command;
     Ok(Launch {
         command: manifest.command.iter().map(fill).collect::<Result<_, _>>().map_err(wrong)?,
-        dir: manifest.folder.clone(),
+        dir: if starts_in_cwd { stage.cwd() } else { manifest.folder.clone() },
         env: env.into_iter().collect(),
         network: stage.network.clone(),
     })

@@ -23,6 +23,7 @@ use tableread_world::scripted::{Address, ScriptedEndpoint};
 const BACKLOG: usize = 16;
 const CWD: &str = "work";
 const HOME: &str = "home";
+const TEMPORARY: &str = "tmp";
 
 pub struct HttpRequest {
     pub head: Parts,
@@ -83,7 +84,9 @@ impl Stage {
             endpoints.push(endpoint);
         }
         let mcp_url = serves_http.then(|| endpoints[0].serve_http(listener())).transpose()?;
-        [CWD, HOME].iter().try_for_each(|folder| fs::create_dir(scratch.path().join(folder)))?;
+        [CWD, HOME, TEMPORARY]
+            .iter()
+            .try_for_each(|folder| fs::create_dir(scratch.path().join(folder)))?;
         tableread_world::workspace::seed(&scratch.path().join(CWD), &world.files)?;
         let stage = Self {
             mcp_servers,
@@ -107,6 +110,10 @@ impl Stage {
     /// The session's working folder.
     pub fn cwd(&self) -> PathBuf {
         self.scratch().join(CWD)
+    }
+
+    pub fn temporary(&self) -> PathBuf {
+        self.scratch().join(TEMPORARY)
     }
 
     pub fn home(&self) -> PathBuf {

@@ -113,15 +113,18 @@ pub fn setting_the_mode(
         Mode::ReadOnly => read_only.map(str::to_owned),
         Mode::Start => read_only.and(at_start.as_str()).map(str::to_owned),
     };
-    let mut options = items(&offer["configOptions"]).filter(|option| option["category"] == "mode");
-    let by_option = options.find_map(|option| {
+    let setting = |option: &Value| {
         let value = choose(values_of(option).find(is_read_only), &option["currentValue"])?;
         Some(Errand::SetOption { session, option: option["id"].as_str()?.to_owned(), value })
-    });
+    };
+    let options = || items(&offer["configOptions"]);
+    let by_option = options().filter(|option| option["category"] == "mode").find_map(setting);
     let modes = &offer["modes"];
     let mut ids = items(&modes["availableModes"]).filter_map(|mode| mode["id"].as_str());
     let by_mode = choose(ids.find(is_read_only), &modes["currentModeId"]);
-    by_option.or(by_mode.map(|mode| Errand::SetMode { session, mode }))
+    let by_mode = by_mode.map(|mode| Errand::SetMode { session, mode });
+    // A category is only a hint for the client's display.
+    by_option.or(by_mode).or_else(|| options().find_map(setting))
 }
 
 fn read_only_mode(manifest: &Manifest) -> &str {

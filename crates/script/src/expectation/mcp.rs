@@ -26,6 +26,8 @@ pub struct McpCheck {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum McpDuty {
+    /// The agent connects to each server.
+    Starts,
     /// A connection begins with `initialize` and `notifications/initialized`.
     Handshake,
     /// All that a server reads is JSON-RPC as MCP has it, with ids that are used once.

@@ -141,6 +141,7 @@ impl Layer {
         if let Some(command) = &file.command {
             manifest.command.clone_from(command);
             manifest.folder = self.folder.clone().unwrap_or_else(|| ".".into());
+            manifest.has_built_in_command = self.folder.is_none();
         }
         manifest.command.extend(file.args.iter().cloned());
         manifest.driver = file.driver.unwrap_or(manifest.driver);

@@ -85,6 +85,8 @@ pub struct Manifest {
     pub sources: Vec<PathBuf>,
     /// Where the process starts.
     pub folder: PathBuf,
+    /// Then it names no file by a relative path, and so may start anywhere.
+    pub has_built_in_command: bool,
     /// A bare command holds no templates.
     pub is_bare: bool,
     /// The `tableread` binary, which carries the reference agent.

@@ -88,10 +88,14 @@ pub enum Capability {
     WritingHelpers,
     /// It speaks an API whose thinking comes back as text, as Anthropic's does.
     Thinking,
+    /// It speaks Chat Completions, whose compatible servers have streams of their own.
+    ChatCompletions,
     /// It shortens its history when the context overflows.
     Compaction,
     /// It is set to give up on a silent model or tool well within the turn's deadline.
     Timeouts,
+    /// With `timeouts`, it gives up on a command too.
+    CommandTimeouts,
     /// The manifest maps `read`, `write`, `edit` and `shell` to tools of its own.
     Workspace,
     /// It reads and writes files itself, and not through the client.
@@ -109,8 +113,15 @@ impl Capability {
 
     /// Whether an agent has it unless its manifest says otherwise.
     pub fn is_assumed(self) -> bool {
-        matches!(self, Self::Helpers | Self::OwnFiles | Self::OwnShell | Self::Overwrites)
-            || self.needs_a_session()
+        matches!(
+            self,
+            Self::Helpers
+                | Self::OwnFiles
+                | Self::OwnShell
+                | Self::Overwrites
+                | Self::CommandTimeouts
+                | Self::ChatCompletions
+        ) || self.needs_a_session()
     }
 
     pub fn needs_a_session(self) -> bool {

@@ -18,7 +18,10 @@ impl Manifest {
             return Some(lack);
         }
         if play.checks_duty(Duty::ReleasesTerminals) && !self.client_tools {
-            return Some("the scenario needs `client_tools`, which the manifest lacks".to_owned());
+            return Some(
+                "the agent is not set up with `client_tools` to use the client's terminals"
+                    .to_owned(),
+            );
         }
         let shortened = self.shortened(play);
         let play = shortened.as_ref().unwrap_or(play);

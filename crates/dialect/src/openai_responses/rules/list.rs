@@ -31,7 +31,7 @@ pub const DUPLICATE_ITEM: Rule = Rule::invalid_request(
 );
 pub const LONE_REASONING: Rule = Rule::invalid_request(
     "responses/lone-reasoning",
-    "A reasoning item is sent without the item that followed it",
+    "A reasoning item with no `encrypted_content` is sent without the item that followed it",
     "https://github.com/continuedev/continue/issues/8933",
 );
 pub const REASONING_DROPPED: Rule = Rule::invalid_request(

@@ -160,7 +160,9 @@ fn reasoning(
                 format!("The encrypted content for item {id} could not be verified."),
             )?;
         }
-        if !id.is_empty() && !items.get(index + 1).is_some_and(Item::is_from_model) {
+        // The reports are of items that the service looks up by their id.
+        let is_stored = !id.is_empty() && encrypted.is_none();
+        if is_stored && !items.get(index + 1).is_some_and(Item::is_from_model) {
             let message = format!(
                 "Item '{id}' of type 'reasoning' was provided without its required following item."
             );

@@ -84,6 +84,13 @@ fn a_list_that_never_ends_is_given_up() {
     }),
     r#"Request(SetOption { session: 1, option: "how", value: "plan" })"#
 )]
+#[case::of_another_category(
+    json!({
+        "modes": {"availableModes": [{"id": "ask"}]},
+        "configOptions": [{"id": "work", "category": "teamwork", "options": [{"value": "plan"}]}],
+    }),
+    r#"Request(SetOption { session: 1, option: "work", value: "plan" })"#
+)]
 fn the_read_only_mode_is_found(#[case] offer: Value, #[case] request: &str) {
     started("user: [{say: A., mode: read_only}]\nmodel: {lead: [say: Hi.]}", offer).did(&[request]);
 }
