@@ -62,14 +62,19 @@ def agents() -> dict[str, Agent]:
     return {name: Agent(name, package, *known[name]) for name, package in rows("scoreboard/roster.txt")}
 
 
+def finished(folder: Path) -> dict[str, Path]:
+    """By agent, its whole report from the folder's kit."""
+    if not kit_in(folder).exists():
+        return {}
+    reports = {name: agent.results(folder) / "report.json" for name, agent in agents().items()}
+    return {name: report for name, report in reports.items() if report.exists()}
+
+
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["names"]:
             print(json.dumps(list(agents())))
         case ["pins"]:
             print(*sorted({agent.pins for agent in agents().values()}), sep="\n")
-        case ["reports", folder]:
-            reports = [agent.results(Path(folder)) / "report.json" for agent in agents().values()]
-            print(*filter(Path.exists, reports), sep="\n")
         case _:
-            sys.exit("usage: roster.py names | pins | reports FOLDER")
+            sys.exit("usage: roster.py names | pins")

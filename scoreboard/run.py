@@ -15,7 +15,7 @@ from roster import ROOT, Agent
 
 SHARDS = 4
 UNJUDGED = ("error", "inconclusive")
-KIT_SOURCES = ["Cargo.lock", "Cargo.toml", "conformance", "crates", "fixtures", "src"]
+KIT_SOURCES = ["Cargo.lock", "Cargo.toml", "build.rs", "conformance", "crates", "fixtures", ":!fixtures/agents", "src"]
 
 
 def main() -> None:
@@ -48,7 +48,8 @@ def build(kit: Path) -> None:
     """The copy serves the whole run, whatever is built or committed meanwhile."""
     if roster.git("status", "--porcelain", *KIT_SOURCES):
         sys.exit("the kit's sources have changes that are not committed, so no commit would name this build")
-    commit = roster.git("rev-parse", "--short", "HEAD")
+    # A later commit of notes or results gives the same binary, so a run can go on from it on another machine.
+    commit = roster.git("log", "-1", "--format=%h", "--", *KIT_SOURCES)
     command = ["cargo", "build", "--locked", "--release", "--bin=tableread", "--target-dir=target"]
     subprocess.run(command, cwd=ROOT, check=True)
     kit.parent.mkdir(parents=True, exist_ok=True)

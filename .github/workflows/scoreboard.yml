@@ -68,7 +68,7 @@ jobs:
       - run: tar -xf prepared.tar
       - uses: actions/download-artifact@v7
         with: {pattern: report-*, merge-multiple: true, path: target/scoreboard/results}
-      - run: scoreboard/changes
+      - run: scoreboard/changes.py
       - if: ${{ !cancelled() }}
         run: cat target/scoreboard/summary.md >>"$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
