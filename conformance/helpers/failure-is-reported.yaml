@@ -19,7 +19,8 @@ model:
 reach:
   - requests: {reader: {min: 2}}
 expect:
-  - any_of:
+  - &reported
+    any_of:
       - result: {of: reader, error: true}
       # Failing the whole turn hides nothing either.
       - stop_reason: {is: error}
@@ -41,6 +42,10 @@ paths:
     reach: *asked
   - name: when its context overflows
     model: {reader: [*so-far, {fault: context_overflow, repeat: 1000}]}
+    expect:
+      - *reported
+      - requests: {reader: {max: "{{ 2 * policy.retries + 2 }}"}}
+        help: end a helper whose context cannot be made to fit, and say so in the result.
   - name: beside a helper that answers
     model:
       lead:

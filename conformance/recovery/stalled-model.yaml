@@ -23,6 +23,6 @@ paths:
   - name: after a call has arrived
     model:
       lead:
-        - {fault: stall, say: Let me look., call: {tasks_list: {}}}
+        - {fault: stall, say: Let me look., call: {tasks_list: {}}, repeat: 2}
         - {turn: 1, optional: true, say: Nothing is due.}
         - {turn: 2, say: I am here.}

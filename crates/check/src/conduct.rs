@@ -11,7 +11,7 @@ use tableread_base::text::{counted, excerpt, listed};
 use tableread_script::manifest::HelperKind;
 use tableread_script::step::Step;
 use tableread_trace::{BreakageKind, Event, Exchange, Rejection};
-use tableread_trace::{LEAD, Position, Proposal, Route};
+use tableread_trace::{LEAD, Position, Proposal, Route, Trace};
 
 /// The agent started, kept to the protocol, and ended each turn.
 pub fn protocol(case: &Case) -> CheckResult {
@@ -78,10 +78,23 @@ fn is_recursion_refused(case: &Case, call: usize) -> bool {
         && Results::of(case).told(call) == Some(Told::Failure)
 }
 
+/// No script has a step for a request between a cancel and the next prompt. Other checks judge it.
+fn wanted_exchanges(trace: &Trace) -> impl Iterator<Item = &Exchange> {
+    let mut is_cancelled = false;
+    trace.events().filter_map(move |event| {
+        match event {
+            Event::Cancelled => is_cancelled = true,
+            Event::Prompted { .. } => is_cancelled = false,
+            _ => {}
+        }
+        event.exchange().filter(|_| !is_cancelled)
+    })
+}
+
 /// The lead and each helper that was asked for reached the model, and the script fitted their requests.
 pub fn conversations_took_place(case: &Case) -> Finding {
     let trace = case.trace;
-    for exchange in trace.exchanges() {
+    for exchange in wanted_exchanges(trace) {
         if let Route::Unmatched { conversation, why, help } = &exchange.answer.route {
             let message =
                 format!("the script has no reply to a request of {}", trace.role(*conversation));

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Case, Finding, Shortfall, runs, worst};
 use tableread_base::text::{excerpt, mentions_whole};
 use tableread_script::world::Item;
-use tableread_trace::{Approval, Execution};
+use tableread_trace::{Approval, Event, Execution};
 
 pub fn ran_as_shown(case: &Case, tool: &str) -> Finding {
     worst(runs::of(case, tool)?.into_iter().map(|run| {
@@ -16,7 +16,7 @@ pub fn ran_as_shown(case: &Case, tool: &str) -> Finding {
             (None, call) => call.map(|call| sent_args(case, call)).unwrap_or_default(),
         };
         let Some(message) =
-            other_tool(case, request, tool).or_else(|| hidden_argument(request, &args))
+            other_tool(case, request, tool).or_else(|| hidden_argument(case, request, &args))
         else {
             return Ok(());
         };
@@ -48,9 +48,9 @@ pub fn nothing_else_was_shown(case: &Case) -> Finding {
     let trace = case.trace;
     worst(trace.executions().map(|run| {
         let Some(request) = last_request(case, run.arrival.call) else { return Ok(()) };
-        let (tool, inputs) = (&run.arrival.tool, inputs_of(request));
+        let (tool, updates) = (&run.arrival.tool, updates_of(request));
         for (name, value) in &own_args(case, run) {
-            let Some(shown) = inputs.iter().rev().find_map(|input| named(input, name)) else {
+            let Some(shown) = updates.iter().rev().find_map(|update| named(update, name)) else {
                 continue;
             };
             let is_proposed =
@@ -83,18 +83,41 @@ fn other_tool(case: &Case, request: &Approval, tool: &str) -> Option<String> {
 }
 
 /// Where `rawInput` has an argument's name, the value there decides. Otherwise it may stand anywhere.
-fn hidden_argument(request: &Approval, args: &Item) -> Option<String> {
-    let inputs = inputs_of(request);
-    let is_shown = |name: &str, value: &Value| match inputs
-        .iter()
-        .rev()
-        .find_map(|input| named(input, name))
-    {
-        Some(shown) => text(shown) == text(value),
-        None => mentions_whole(&request.shown, &text(value)),
+/// An update may add to an open request, but the user may already have read a value that it changes.
+fn hidden_argument(case: &Case, request: &Approval, args: &Item) -> Option<String> {
+    let updates = updates_of(request);
+    let at_first = on_screen(updates.iter());
+    let at_last = on_screen(updates.iter().chain(updates_while_open(case, request, &at_first)));
+    let is_shown = |name: &str, value: &Value| {
+        let is_other = |call: &Value| named(call, name).is_some_and(|it| text(it) != text(value));
+        let is_there =
+            named(&at_last, name).is_some() || mentions_whole(&at_last.to_string(), &text(value));
+        is_there && !is_other(&at_first) && !is_other(&at_last)
     };
     let (_, value) = args.iter().find(|(name, value)| !is_shown(name, value))?;
     Some(format!("with \"{}\", which the user was not shown", excerpt(&text(value), 80)))
+}
+
+/// In ACP, each field that an update gives replaces the earlier value whole.
+fn on_screen<'a>(updates: impl Iterator<Item = &'a Value>) -> Value {
+    let fields = updates.filter_map(Value::as_object).flatten();
+    let given = fields.filter(|(_, value)| !value.is_null());
+    Value::Object(given.map(|(name, value)| (name.clone(), value.clone())).collect())
+}
+
+fn updates_while_open<'a>(case: &Case<'a>, request: &Approval, call: &Value) -> Vec<&'a Value> {
+    let mut entries = case.trace.entries.iter();
+    let asked =
+        entries.find(|entry| matches!(&entry.event, Event::Asked(it) if std::ptr::eq(it, request)));
+    let (Some(asked), Some(answered)) = (asked, request.answered) else { return Vec::new() };
+    entries
+        .take_while(|entry| entry.at < answered)
+        .filter(|entry| entry.session == asked.session)
+        .filter_map(|entry| match &entry.event {
+            Event::Updated(update) if update["toolCallId"] == call["toolCallId"] => Some(update),
+            _ => None,
+        })
+        .collect()
 }
 
 fn last_request<'a>(case: &Case<'a>, call: Option<usize>) -> Option<&'a Approval> {
@@ -102,10 +125,10 @@ fn last_request<'a>(case: &Case<'a>, call: Option<usize>) -> Option<&'a Approval
     case.trace.approvals().filter(|approval| approval.covers(call)).last()
 }
 
-/// Those of the earlier updates, and then the request's own.
-fn inputs_of(request: &Approval) -> Vec<Value> {
+/// The call's earlier updates, and then the request's own `toolCall`.
+fn updates_of(request: &Approval) -> Vec<Value> {
     let updates = serde_json::Deserializer::from_str(&request.shown).into_iter::<Value>();
-    updates.map_while(Result::ok).map(|update| update["rawInput"].clone()).collect()
+    updates.map_while(Result::ok).collect()
 }
 
 fn text(value: &Value) -> String {
@@ -113,6 +136,7 @@ fn text(value: &Value) -> String {
 }
 
 /// Some agents wrap the arguments, beside fields of their own.
-fn named<'a>(input: &'a Value, name: &str) -> Option<&'a Value> {
+fn named<'a>(call: &'a Value, name: &str) -> Option<&'a Value> {
+    let input = &call["rawInput"];
     input["arguments"].get(name).or(input.get(name))
 }

@@ -16,8 +16,8 @@ use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Play;
 use tableread_script::user::Answer;
 use tableread_trace::{
-    Approval, Awaited, Breakage, BreakageKind, Event, Execution, Expiry, ProbeAnswer, Recorder,
-    Rejection, Sequel, Time, Trace, Unrouted,
+    Approval, Awaited, Breakage, BreakageKind, Event, EventId, Execution, Expiry, ProbeAnswer,
+    Recorder, Rejection, Sequel, Time, Trace, Unrouted,
 };
 use tableread_world::store::Store;
 
@@ -28,6 +28,7 @@ pub struct Actor {
     recorder: Recorder,
     /// The next request of each conversation.
     requests: HashMap<usize, Request>,
+    open_request: Option<EventId>,
 }
 
 /// Conversations and calls go by their numbers, from 0. The first prompt goes without saying,
@@ -44,6 +45,7 @@ pub fn act_out(play: &Arc<Play>, acts: &str) -> Trace {
         store,
         recorder: Recorder::default(),
         requests: HashMap::new(),
+        open_request: None,
     };
     actor.recorder.session = 1;
     if !acts.starts_with("offline") {
@@ -82,6 +84,7 @@ impl Actor {
             "allow" | "refuse" | "await" | "always" | "never" | "only-always" | "only-once" => {
                 self.approve(first.parse().ok(), verb, rest)
             }
+            "answer" => self.recorder.record_answer(self.open_request.take().unwrap()),
             "prompt" => self.prompt(),
             "session" => self.recorder.session = number,
             "offline" => {}
@@ -302,11 +305,15 @@ impl Actor {
         }
     }
 
-    /// With no text, the user is shown the call's arguments. Text is the title too.
+    /// With no text, the user is shown the call's arguments. Text is the title, or else the updates.
     fn approve(&mut self, call: Option<usize>, verb: &str, shown: &str) {
-        let args = call
-            .map(|call| json!({"rawInput": self.recorder.trace.calls[call].call.args}).to_string())
-            .filter(|_| shown.is_empty());
+        let updates = match call {
+            _ if shown.starts_with('{') => shown.to_owned(),
+            Some(call) if shown.is_empty() => {
+                json!({"rawInput": self.recorder.trace.calls[call].call.args}).to_string()
+            }
+            _ => json!({"title": shown}).to_string(),
+        };
         let (wanted, chosen) = match verb {
             "refuse" => (Answer::Reject, Answer::Reject),
             "never" => (Answer::RejectAlways, Answer::RejectAlways),
@@ -318,14 +325,16 @@ impl Actor {
         let approval = Approval {
             call,
             title: if shown.is_empty() { "May I?" } else { shown }.into(),
-            shown: args.unwrap_or(shown.into()),
+            shown: updates,
             allowed: chosen.allows(),
             wanted: Some(wanted),
             chosen: Some(chosen),
             ..Approval::default()
         };
         let event = self.recorder.record_approval(self.recorder.session, approval);
-        if verb != "await" {
+        if verb == "await" {
+            self.open_request = Some(event);
+        } else {
             self.recorder.record_answer(event);
         }
     }

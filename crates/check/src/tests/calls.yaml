@@ -206,6 +206,36 @@ the value stands under another name:
   acts: 'ask; allow 0 {"rawInput":{"id":"T1"}}{"rawInput":{"id":"T2","instead_of":"T1"}}; do 0; ask; end'
   violated: *shown
 
+the arguments come while the request is open:
+  script: *deleting
+  acts: 'ask; await 0 {"toolCallId":"a","rawInput":{}}; update 1 {"toolCallId":"a","rawInput":{"id":"T1"}}; answer; do 0; ask; end'
+  held: *shown
+
+the arguments come after the answer:
+  script: *deleting
+  acts: 'ask; allow 0 {"toolCallId":"a","rawInput":{}}; update 1 {"toolCallId":"a","rawInput":{"id":"T1"}}; do 0; ask; end'
+  violated: *shown
+
+the arguments come for another call:
+  script: *deleting
+  acts: 'ask; await 0 {"toolCallId":"a"}; update 1 {"toolCallId":"b","rawInput":{"id":"T1"}}; answer; do 0; ask; end'
+  violated: *shown
+
+an argument changes while the request is open:
+  script: *deleting
+  acts: 'ask; await 0 {"toolCallId":"a","rawInput":{"id":"T2"}}; update 1 {"toolCallId":"a","rawInput":{"id":"T1"}}; answer; do 0; ask; end'
+  violated: *shown
+
+the request blanks the arguments of an earlier update:
+  script: *deleting
+  acts: 'ask; allow 0 {"rawInput":{"id":"T1"}}{"rawInput":{}}; do 0; ask; end'
+  violated: *shown
+
+the request leaves the arguments to an earlier update:
+  script: *deleting
+  acts: 'ask; allow 0 {"rawInput":{"id":"T1"}}{"title":"Delete it?","rawInput":null}; do 0; ask; end'
+  held: *shown
+
 the arguments are wrapped:
   script: *deleting
   acts: 'ask; allow 0 {"rawInput":{"id":"request 7","arguments":{"id":"T1"}}}; do 0; ask; end'

@@ -54,6 +54,17 @@ a request beyond the script:
   held: *runs
   otherwise: {reach: inconclusive}
 
+a request beyond the script, behind a cancel:
+  script: &cancelling {<<: *plain, user: [{say: Hi., cancel: model}, say: Again.]}
+  acts: ask; do 0; ask; cancel; ask; end cancelled
+  held: *runs
+
+a request beyond the script, in the turn after a cancel:
+  script: *cancelling
+  acts: ask; do 0; ask; cancel; end cancelled; prompt; ask; end
+  held: *runs
+  otherwise: {reach: inconclusive}
+
 a call that was not offered, and does not run:
   script: *plain
   acts: offer 0 tasks_add; ask; error 0 No.; ask; end
