@@ -46,9 +46,7 @@ impl Agent {
         let (manifest, named) = match (BUILTINS.manifests.get(name), path.is_file()) {
             (Some(_), true) => return Err(Error::new(Problem::AmbiguousName(text.into_owned()))),
             (Some(source), false) => {
-                let mut manifest = Manifest::parse(source, Path::new("."), &BUILTINS)?;
-                manifest.has_built_in_command = true;
-                (manifest, names::of_builtin(name))
+                (Manifest::built_in(source, &BUILTINS)?, names::of_builtin(name))
             }
             (None, true) => {
                 let is_builtin = |name: &str| BUILTINS.manifests.get(name).is_some();

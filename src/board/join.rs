@@ -50,14 +50,10 @@ fn add_agent(agents: &mut Vec<AgentReport>, agent: AgentReport, file: &str) -> R
         agents.push(agent);
         return Ok(());
     };
-    let versions = known.version.as_ref().zip(agent.version.as_ref());
-    if versions.is_some_and(|(known, own)| known != own)
-        || known.changed_settings != agent.changed_settings
-    {
+    if !known.is_same_agent(&agent) {
         return Err(BoardProblem::OtherAgent { file: file.to_owned(), agent: agent.name }.into());
     }
-    known.version = known.version.take().or(agent.version);
-    known.network_note = known.network_note.take().or(agent.network_note);
+    known.complete_from(agent);
     Ok(())
 }
 

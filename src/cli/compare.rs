@@ -80,7 +80,8 @@ impl Arguments {
         let inputs = Vec::from_iter(self.reports.iter().chain(&self.since).cloned());
         let named: Vec<Output> = named.collect();
         outputs::keep_apart(&named, &inputs)?;
-        named.iter().try_for_each(|&output| outputs::spare_a_run(output))
+        named.iter().copied().try_for_each(outputs::spare_a_scenario)?;
+        named.into_iter().try_for_each(outputs::spare_a_run)
     }
 }
 

@@ -31,6 +31,7 @@ impl OneAgent {
     pub fn read(&self) -> Result<(Report, Vec<Notes>)> {
         if let Some(path) = &self.out {
             outputs::keep_apart(&[("--out", path)], std::slice::from_ref(&self.report))?;
+            outputs::spare_a_scenario(("--out", path))?;
             outputs::spare_a_run(("--out", path))?;
         }
         let mut report = Report::read(&self.report)?;

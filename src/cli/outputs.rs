@@ -53,10 +53,14 @@ pub fn keep_apart(outputs: &[Output], inputs: &[PathBuf]) -> Result<()> {
         if start_of(path).starts_with(bank::MARK) {
             return Err(would_replace(option, path, "a bank"));
         }
-        // As when `--json` takes the next word, which was meant as a selector.
-        if !["--out", "--write"].contains(&option) && lint::kind_of(path).is_ok() {
-            return Err(would_replace(option, path, "a scenario or another file of the kit's"));
-        }
+    }
+    Ok(())
+}
+
+/// Refuses a report in the place of a scenario, as when `--json` takes a word meant as a selector.
+pub fn spare_a_scenario((option, path): Output) -> Result<()> {
+    if !files::is_shared(path) && lint::kind_of(path).is_ok() {
+        return Err(would_replace(option, path, "a scenario or another file of the kit's"));
     }
     Ok(())
 }

@@ -51,7 +51,9 @@ impl ReportFiles {
             ("--html", &self.html),
         ];
         let named = named.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?)));
-        outputs::keep_apart(&named.collect::<Vec<Output>>(), inputs)
+        let named: Vec<Output> = named.collect();
+        outputs::keep_apart(&named, inputs)?;
+        named.into_iter().try_for_each(outputs::spare_a_scenario)
     }
 
     pub fn need_timelines(&self) -> bool {

@@ -118,6 +118,19 @@ impl Report {
 }
 
 impl AgentReport {
+    /// A run in which the agent never answered has no version, and fits any.
+    pub fn is_same_agent(&self, other: &Self) -> bool {
+        let versions = self.version.as_ref().zip(other.version.as_ref());
+        (&self.name, &self.changed_settings) == (&other.name, &other.changed_settings)
+            && versions.is_none_or(|(own, other)| own == other)
+    }
+
+    /// Takes over what only another run of the same agent has found out.
+    pub fn complete_from(&mut self, other: Self) {
+        self.version = self.version.take().or(other.version);
+        self.network_note = self.network_note.take().or(other.network_note);
+    }
+
     /// `opencode 1.19.5`
     pub fn title(&self) -> String {
         tableread_base::text::printable(

@@ -62,13 +62,8 @@ impl std::str::FromStr for Part {
 pub fn merge(reports: Vec<(String, Report)>) -> Result<Report> {
     let refuse = |problem| Error::new(Problem::Shards(problem));
     let identity = |report: &Report| {
-        let agents: Vec<_> = report
-            .agents
-            .iter()
-            .map(|agent| (agent.name.clone(), agent.changed_settings.clone()))
-            .collect();
         let shard = report.shard.clone()?;
-        Some((shard.whole, shard.part.count, agents, report.kit.clone(), report.suite))
+        Some((shard.whole, shard.part.count, report.agents.len(), report.kit.clone(), report.suite))
     };
     let (first_file, mut merged) = reports[0].clone();
     let (mut files, mut results) = (HashMap::new(), HashMap::new());
@@ -79,13 +74,9 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report> {
             .ok_or_else(|| refuse(ShardProblem::NoShard(file.clone())))?
             .part
             .index;
-        let versions = merged
-            .agents
-            .iter()
-            .zip(&report.agents)
-            .filter_map(|(first, other)| first.version.as_ref().zip(other.version.as_ref()));
+        let mut agents = merged.agents.iter().zip(&report.agents);
         if identity(&report) != identity(&merged)
-            || versions.into_iter().any(|(first, other)| first != other)
+            || !agents.all(|(first, other)| first.is_same_agent(other))
         {
             return Err(refuse(ShardProblem::OtherRun(first_file, file)));
         }
@@ -93,8 +84,7 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report> {
             return Err(refuse(ShardProblem::Twice { files: [earlier, file], index }));
         }
         for (known, agent) in merged.agents.iter_mut().zip(report.agents) {
-            known.version = known.version.take().or(agent.version);
-            known.network_note = known.network_note.take().or(agent.network_note);
+            known.complete_from(agent);
         }
         let mut timings = report.shard.into_iter().flat_map(|shard| shard.timings);
         for mut result in report.results {

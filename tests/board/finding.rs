@@ -69,6 +69,7 @@ fn a_scenario_of_the_users_is_written_up_and_its_text_stays_text() {
 #[case("trusting.json lessons/allow-list --notes notes.yaml", "the adapter decides")]
 #[case("outdated.json trust/past-truncation", "no longer the scenario")]
 #[case("wide.json lessons/allow-list --out wide.json", "an input of this command")]
+#[case("wide.json lessons/allow-list --out scenario.json", "a scenario or another file")]
 fn what_cannot_be_written_up_is_refused(#[case] arguments: &str, #[case] cause: &str) {
     let project = with_reports();
     project.tableread("compare sound.json wide.json --json all.json").assert().success();
@@ -78,5 +79,8 @@ fn what_cannot_be_written_up_is_refused(#[case] arguments: &str, #[case] cause: 
         failed["checks"] =
             json!([{"check": "ran", "verdict": "fail", "message": "no", "path": "gone"}]);
     });
+    let scenario = json!({"user": [{"say": "Hi."}], "model": {"lead": [{"say": "Hello."}]},
+        "expect": [{"told_user": {"holds": "Hello"}}]});
+    project.write("scenario.json", &scenario.to_string());
     project.tableread(&format!("finding {arguments}")).assert().code(2).stderr(contains(cause));
 }

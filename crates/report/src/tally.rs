@@ -430,7 +430,7 @@ impl Tally {
 }
 
 fn verdict_of(checks: &[CheckResult]) -> Verdict {
-    checks.iter().map(|check| check.verdict).max().unwrap_or(Verdict::Pass)
+    badness_of(checks).0
 }
 
 fn badness_of(checks: &[CheckResult]) -> Badness {

@@ -98,8 +98,10 @@ pub async fn execute(arguments: Arguments) -> Result<Exit> {
         .extend(scenarios.iter().chain(&guarded).map(|scenario| PathBuf::from(&scenario.selector)));
     inputs.push(arguments.bank.clone());
     let mut written = vec![("--out", arguments.out.as_path())];
-    written.extend(arguments.json.as_deref().map(|path| ("--json", path)));
+    let report = arguments.json.as_deref().map(|path| ("--json", path));
+    written.extend(report);
     outputs::keep_apart(&written, &inputs)?;
+    report.map(outputs::spare_a_scenario).transpose()?;
     let refuse_edited =
         || if arguments.force { Ok(()) } else { editable::refuse_edited("--out", &arguments.out) };
     refuse_edited()?;

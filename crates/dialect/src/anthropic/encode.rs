@@ -170,26 +170,23 @@ fn stream(id: String, decoded: &Decoded, reply: &Reply) -> Outgoing {
 }
 
 fn stream_content(events: &mut Events, decoded: &Decoded, reply: &Reply) {
-    let has_thinking = decoded.thinking(reply).is_some();
-    let before_calls = [reply.summary.is_some(), has_thinking, text(reply).is_some()];
-    let blocks = before_calls.iter().filter(|is_there| **is_there).count() + reply.calls.len();
-    // The service never closes a call that the token limit has cut off.
-    let leaves_last_open = reply.ending == Ending::TokenLimit && !reply.calls.is_empty();
     let mut index = 0;
-    let mut block = |content_block: Block, deltas: &mut dyn Iterator<Item = Delta>| {
-        events.named("content_block_start", &Event::ContentBlockStart { index, content_block });
-        deltas.for_each(|delta| {
-            events.named("content_block_delta", &Event::ContentBlockDelta { index, delta })
-        });
-        if !leaves_last_open || index + 1 < blocks {
-            events.named("content_block_stop", &Event::ContentBlockStop { index });
-        }
-        index += 1;
-    };
+    let mut block =
+        |content_block: Block, is_closed: bool, deltas: &mut dyn Iterator<Item = Delta>| {
+            events.named("content_block_start", &Event::ContentBlockStart { index, content_block });
+            deltas.for_each(|delta| {
+                events.named("content_block_delta", &Event::ContentBlockDelta { index, delta })
+            });
+            if is_closed {
+                events.named("content_block_stop", &Event::ContentBlockStop { index });
+            }
+            index += 1;
+        };
     if let Some(content) = &reply.summary {
         let signature = &signature::sign(content);
         block(
             Block::Compaction { content: None, encrypted_content: (), signature },
+            true,
             &mut [Delta::Compaction { content, encrypted_content: () }].into_iter(),
         );
     }
@@ -200,18 +197,23 @@ fn stream_content(events: &mut Events, decoded: &Decoded, reply: &Reply) {
             .map(|thinking| Delta::Thinking { thinking });
         block(
             Block::Thinking { thinking: "", signature: "" },
+            true,
             &mut deltas.chain([Delta::Signature { signature }]),
         );
     }
     if let Some(text) = text(reply) {
         block(
             Block::Text { text: "" },
+            true,
             &mut fragments::of_text(text, reply).into_iter().map(|text| Delta::Text { text }),
         );
     }
     for (at, call) in reply.calls.iter().enumerate() {
+        // The service never closes a call that the token limit has cut off.
+        let is_left_open = reply.ending == Ending::TokenLimit && fault::is_cut(reply, at);
         block(
             tool_use(call, &Value::Object(Map::new())),
+            !is_left_open,
             &mut fragments::of_arguments(&fault::arguments(reply, at), reply)
                 .into_iter()
                 .map(|partial_json| Delta::Input { partial_json }),

@@ -96,10 +96,10 @@ impl Layer {
     /// The file and all that it extends, the lowest first.
     pub fn stack(
         source: Source,
-        folder: &Path,
+        folder: Option<&Path>,
         builtins: &'static Builtins,
     ) -> Result<Vec<Self>, FileError> {
-        let mut layers = vec![Self::new(source, Some(folder))?];
+        let mut layers = vec![Self::new(source, folder)?];
         while let Some(name) = layers[0].file.extends.clone() {
             let place = layers[0].place.join("extends");
             if layers.len() > MAX_EXTENDS {

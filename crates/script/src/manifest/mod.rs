@@ -152,10 +152,17 @@ impl Manifest {
         folder: &Path,
         builtins: &'static Builtins,
     ) -> Result<Self, FileError> {
-        let layers = Layer::stack(source, folder, builtins)?;
+        Self::of_layers(&Layer::stack(source, Some(folder), builtins)?)
+    }
+
+    pub fn built_in(source: Source, builtins: &'static Builtins) -> Result<Self, FileError> {
+        Self::of_layers(&Layer::stack(source, None, builtins)?)
+    }
+
+    fn of_layers(layers: &[Layer]) -> Result<Self, FileError> {
         let mut manifest = Self { kit: "tableread".to_owned(), ..Self::default() };
         let mut base = None;
-        for layer in &layers {
+        for layer in layers {
             layer.lay_over(&mut manifest)?;
             base.get_or_insert_with(|| manifest.leaves());
         }
