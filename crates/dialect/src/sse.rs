@@ -48,6 +48,12 @@ impl Events {
         self.event(name, |bytes| bytes.extend_from_slice(b"[DONE]"));
     }
 
+    /// JSON on several lines that is no event, as Gemini writes an error into a stream.
+    pub fn unframed(&mut self, payload: &impl Serialize) {
+        serde_json::to_writer_pretty(&mut self.bytes, payload).expect("a reply is valid JSON");
+        self.bytes.push(b'\n');
+    }
+
     /// What follows is sent even after a cut, as the error that takes the place of the rest.
     pub fn past_the_cut(&mut self) -> &mut Self {
         self.most = usize::MAX;

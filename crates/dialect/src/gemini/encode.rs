@@ -128,7 +128,12 @@ pub fn encode(decoded: &Decoded, reply: &Reply) -> Outgoing {
 
 fn events(chunks: &[Chunk], reply: &Reply) -> Outgoing {
     let mut events = Events::new(reply);
-    chunks.iter().for_each(|chunk| events.past_the_cut().data(chunk));
+    for chunk in chunks {
+        match chunk {
+            Chunk::Response(_) => events.past_the_cut().data(chunk),
+            Chunk::Error(_) => events.unframed(chunk),
+        }
+    }
     events.finish()
 }
 

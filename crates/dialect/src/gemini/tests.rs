@@ -211,7 +211,7 @@ fn an_ending_decides_the_last_call(
 #[case(Failure::Overloaded, 503, "UNAVAILABLE")]
 #[case(Failure::ContextOverflow, 400, "exceeds the maximum number of tokens allowed")]
 #[case(Failure::Stall, 200, "functionCall")]
-#[case(Failure::StreamError, 200, r#"data: {"error":{"code":500"#)]
+#[case(Failure::StreamError, 200, "\n\n{\n  \"error\": {\n    \"code\": 500")]
 #[case(Failure::StreamClosed, 200, "functionCall")]
 #[case(Failure::StreamReset, 200, "functionCall")]
 fn a_failure_never_finishes(#[case] failure: Failure, #[case] status: u16, #[case] fragment: &str) {

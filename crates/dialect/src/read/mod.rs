@@ -135,11 +135,12 @@ fn tells_of_overflow(body: &str) -> bool {
     apis().flat_map(|api| api.overflow_phrases()).any(|phrase| body.contains(phrase))
 }
 
-/// The JSON payloads of server-sent events.
+/// The JSON payloads of server-sent events, and Gemini's error, which stands bare among them.
 fn events(stream: &str) -> Vec<Value> {
     let stream = stream.replace("\r\n", "\n");
     let payload = |event: &str| {
-        event.lines().filter_map(|line| line.strip_prefix("data:")).collect::<Vec<_>>().join("\n")
+        let data = Vec::from_iter(event.lines().filter_map(|line| line.strip_prefix("data:")));
+        if data.is_empty() { event.to_owned() } else { data.join("\n") }
     };
     stream.split("\n\n").filter_map(|event| serde_json::from_str(&payload(event)).ok()).collect()
 }

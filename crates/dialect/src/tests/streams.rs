@@ -134,7 +134,9 @@ fn a_stream_can_be_cut_after_any_event(
             let outgoing = sent(dialect, &reply);
             let (lines, kept) = (data_lines(&outgoing), count.min(all.len()));
             assert_eq!(lines[..kept], all[..kept]);
-            assert_eq!(lines.len() > kept, failure == Failure::StreamError, "{dialect:?} {count}");
+            // Gemini's error is no event.
+            let has_error_event = failure == Failure::StreamError && dialect != Dialect::Gemini;
+            assert_eq!(lines.len() > kept, has_error_event, "{dialect:?} {count}");
             assert_eq!(read(dialect, &reply).failure, Some(failure), "{dialect:?} {count}");
         }
     }

@@ -102,7 +102,8 @@ const GEMINI: Table = {
   token_limit: returns("MAX_TOKENS"),
   silent_cut: returns("STOP", "", ["weather", {}]),
   unknown_stop: returns("unforeseen", "It is"),
-  stream_error: raises(ApiError),
+  // The SDK knows the error only if it arrives in a read of its own.
+  stream_error: [raises(ApiError), raises(Error, /Incomplete JSON segment|INTERNAL/)],
   stream_closed: [TERMINATED, returns(undefined, "It is")],
   stream_reset: TERMINATED,
 };
