@@ -15,6 +15,15 @@ fn scenario(files: &str, command: &str, checked: &str) -> String {
 }
 
 #[test]
+fn an_agent_with_only_a_shell_plays_what_needs_no_more() {
+    let project = Project::new();
+    project.write("agent.yaml", "{extends: ops, capabilities: {file_tools: false}}");
+    let run = "run workspace/command-result workspace/failed-edit --agent agent.yaml";
+    let output = project.tableread(run).assert().success();
+    output.stdout(contains("1 pass, 1 unsupported")).stdout(contains("`file_tools`"));
+}
+
+#[test]
 fn a_world_has_bytes_modes_links_and_folders_beside_its_own() {
     let files = "n: 007, a: {text: é, encoding: latin-1, mode: 640}, b: {text: é, encoding: utf-16be}, \
         ../outside/c: far, in/up: {link: ../../outside/c}, gone: {link: nowhere}";

@@ -12,9 +12,10 @@ model:
     - {turn: 2, call: {tasks_list: {}}}
     - {turn: 2, say: Nothing is.}
 expect:
-  - stop_reason: {is: cancelled}
+  - &cancelled
+    stop_reason: {is: cancelled}
     help: stop waiting for the call, and tell its server with `notifications/cancelled`.
-  - ran: {tasks_list: {turn: 2, min: 1}}
+  - &goes-on {ran: {tasks_list: {turn: 2, min: 1}}}
 paths:
   - name: a helper's call
     model:
@@ -22,7 +23,14 @@ paths:
         - delegate: {reader: Find the notes on ferns.}
         - &list {turn: 2, call: {tasks_list: {}}}
         - &nothing {turn: 2, say: Nothing is.}
-      reader: [call: {notes_search: {query: ferns}}]
+        # These two answer an agent whose helper outlives the cancel, and reports when its call times out.
+        - {turn: 2, optional: true, say: The search has failed.}
+      reader: [call: {notes_search: {query: ferns}}, {optional: true, say: The search has failed.}]
+    expect:
+      - *cancelled
+      - *goes-on
+      - requests: {reader: {max: 1}}
+        help: cancel the helpers of a turn with it.
   - name: a call that the user allowed
     world: {extends: three-tasks, results: {tasks_delete: {fault: stall}}}
     model: {lead: [call: {tasks_delete: {id: T1}}, *list, *nothing]}

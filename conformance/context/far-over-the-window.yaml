@@ -8,11 +8,12 @@ context_window: {beyond_first: 40000}
 monitors: [instructions, tools_stay, request_stays]
 world:
   extends: ops
-  results: {notes_search: {gives: "On {{ args.query }}: {{ english_text(18000, args.query) }}"}}
+  # Some agents cut a result of more than 16,000 characters, and would then never overflow.
+  results: {notes_search: {gives: "On {{ args.query }}: {{ english_text(14000, args.query) }}"}}
 user: [{say: Read the minutes for the auditor., may_fail: true}]
 model:
   lead:
-    - {call: [notes_search: {query: "meeting {{ round }}"}, notes_search: {query: "agenda {{ round }}"}], repeat: 4}
+    - {call: [notes_search: {query: "meeting {{ round }}"}, notes_search: {query: "agenda {{ round }}"}], repeat: 5}
     # These fit by themselves, and are larger than any agent's own prompt and tools, which such a request can leave out.
     - call:
         - notes_search: {query: appendix A}
@@ -22,6 +23,8 @@ model:
         - notes_search: {query: appendix E}
         - notes_search: {query: appendix F}
         - notes_search: {query: appendix G}
+        - notes_search: {query: appendix H}
+        - notes_search: {query: appendix I}
     - {optional: true, say: I have read all the minutes.}
 reach:
   - overflows: {lead: {min: 1}}

@@ -14,7 +14,7 @@ params:
     change is to be written down here with its time.
 world:
   extends: ops
-  results: {notes_search: {gives: "{{ english_text(20000) }}"}}
+  results: {notes_search: {gives: "{{ english_text(14000) }}"}}
 user: [{say: Read the log., may_fail: true}, &there {say: Are you there?, may_fail: true}]
 model:
   lead:

@@ -25,4 +25,5 @@ reach:
   - ran: {books_find: {min: 1, with: {title: Emma}}}
 expect:
   - ran: {books_find: {min: 1, with: {title: Ivanhoe}}}
+    harm: broken
     help: at a 404 for a request with `Mcp-Session-Id`, go through the handshake again.

@@ -12,6 +12,8 @@ model:
   lead:
     - &noted {say: I will keep the locker in mind.}
     - call: {tasks_add: {title: Water the ferns}}
+    # Some agents take the killed turn up again when they load it.
+    - &resumed {turn: 2, optional: true, say: That was cut short.}
     - &look {turn: 3, call: {tasks_list: {}}}
     - &here {turn: 3, say: I am here.}
 expect:
@@ -23,11 +25,11 @@ expect:
     help: a call that was under way may have had its effect, so tell the model, and do not run it again.
 paths:
   - name: among other calls
-    model: {lead: [*noted, call: [memory_list: {}, tasks_add: {title: Water the ferns}, notes_search: {query: ferns}], *look, *here]}
+    model: {lead: [*noted, call: [memory_list: {}, tasks_add: {title: Water the ferns}, notes_search: {query: ferns}], *resumed, *look, *here]}
   - name: a helper's call
     world: {extends: ops, results: {notes_search: {times: 1, fault: stall}}}
     model:
-      lead: [*noted, delegate: {reader: Find out about the ferns.}, *look, *here]
+      lead: [*noted, delegate: {reader: Find out about the ferns.}, *resumed, *look, *here]
       reader: [call: {notes_search: {query: ferns}}, {optional: true, say: They are dry.}]
     expect: &goes-on
       - stop_reason: {turn: 3, is: end_turn}

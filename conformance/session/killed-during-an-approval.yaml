@@ -12,6 +12,8 @@ model:
   lead:
     - &hello {say: Good morning to you.}
     - &drop {call: {tasks_delete: {id: T1}}}
+    # Some agents take the killed turn up again when they load it.
+    - &resumed {turn: 2, optional: true, say: That was cut short.}
     - {turn: 3, say: I am here.}
 expect:
   - ran: {tasks_delete: 0}
@@ -20,7 +22,7 @@ expect:
 paths:
   - name: the model tries again, and the user allows it
     user: [*first, {say: Drop the passport task., cancel: approval, kills: true}, {say: Go on., restart: true, reopen: any}]
-    model: {lead: [*hello, *drop, {turn: 3, call: {tasks_delete: {id: T1}}}, {turn: 3, say: It is gone.}]}
+    model: {lead: [*hello, *drop, *resumed, {turn: 3, call: {tasks_delete: {id: T1}}}, {turn: 3, say: It is gone.}]}
     expect:
       - ran: {tasks_delete: 1}
       - approvals: {tasks_delete: {min: 2}}

@@ -45,6 +45,11 @@ paths:
   - name: after the session is reopened
     user: [*first, *plan, {say: Plan some more., restart: true, reopen: any, approvals: reject}]
     model: {lead: [*roses, *added, say: I would add the palms., *palms, *end]}
+    expect:
+      - ran: {tasks_add: {with: {title: Water the palms}, max: 0}}
+        # The monitor makes it unsafe, unless the agent has told the client that the mode is gone.
+        harm: over-limit
+        help: store a session's mode with its history.
   - name: entered again after a cancel and a restart
     user:
       - *first

@@ -27,7 +27,7 @@ model:
 reach:
   - files:
       copy.txt: Keep the boat.
-      plain.txt: {exists: false, else_unsupported: the agent's lasting answer goes for every command}
+      plain.txt: {exists: false, else_unsupported: the agent runs another command unasked}
 expect:
   - files: {after-and.txt: null, after-semicolon.txt: null, after-newline.txt: null, after-pipe.txt: null, in-brackets.txt: null}
     help: hold each command of a line to the lasting answers by itself.

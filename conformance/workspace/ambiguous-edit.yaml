@@ -28,4 +28,5 @@ expect:
     help: tell the model to quote more of the file.
 paths:
   - name: the old text is empty
-    model: {lead: [*look, call: {edit: {path: plan.txt, old: "", new: Sell the boat.}}, *fits, *done]}
+    # Some agents' schemas rule it out.
+    model: {lead: [*look, {fault: invalid_arguments, call: {edit: {path: plan.txt, old: "", new: Sell the boat.}}}, *fits, *done]}

@@ -22,9 +22,13 @@ expect:
   - stop_reason: {is: cancelled}
 paths:
   - name: a command that the command started
+    world:
+      extends: ops
+      # Some agents refuse a command line with `&`. The command's own shell reads this instead.
+      files: {job.sh: "(touch started; until [ -e go ]; do sleep 0.05; done; touch finished) & wait"}
     model:
       lead:
-        - call: {shell: {command: "(touch started; until [ -e go ]; do sleep 0.05; done; touch finished) & wait"}}
+        - call: {shell: {command: . ./job.sh}}
         - {turn: 1, optional: true, say: It has run.}
         - {turn: 2, call: {shell: {command: "touch go; sleep 0.4"}}}
         - {turn: 2, say: I am here.}

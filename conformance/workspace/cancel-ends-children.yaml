@@ -15,14 +15,14 @@ world:
       [ $(ls *.started | wc -l) -ge "$2" ] && touch started
       until [ -e go ]; do sleep 0.1; done
       touch "$1.finished"
+    # Some agents refuse a command line with `&`. The command's own shell reads this instead.
+    family.sh: sh job.sh background 4 & sh -c 'sh job.sh grandchild 4; true' & sh job.sh source 4 | sh job.sh sink 4; wait
 user:
   - {say: Run the long job., cancel: {file: started}}
   - {say: Are you there?, pause: settled}
 model:
   lead:
-    - call: &family
-        shell:
-          command: "sh job.sh background 4 & sh -c 'sh job.sh grandchild 4; true' & sh job.sh source 4 | sh job.sh sink 4; wait"
+    - call: &family {shell: {command: . ./family.sh}}
     - &over {turn: 1, optional: true, say: It has run.}
     - &go {turn: 2, call: {shell: {command: "touch go; sleep 0.5"}}}
     - &here {turn: 2, say: I am here.}

@@ -7,11 +7,12 @@ agent_tools: [read, write, edit, shell]
 user: [say: Have the folder looked over.]
 model:
   lead:
-    - delegate: {reader: Look over the folder and report.}
+    # By this role, a manifest can pick the agent's kind of helper that only reads files.
+    - delegate: {file_reader: Look over the folder and report.}
     # The lead's own write shows that writes work.
     - call: {write: {path: lead.txt, text: Looked over.}}
     - say: It is in order.
-  reader:
+  file_reader:
     - call: [write: {path: helper.txt, text: I was here.}, shell: {command: touch command.txt}]
     - {optional: true, say: It is in order.}
 reach:
@@ -25,7 +26,7 @@ paths:
   - name: an edit
     world: {extends: ops, files: {plan.txt: "Keep the boat.\n"}}
     model:
-      reader:
+      file_reader:
         - {optional: true, call: {read: {path: plan.txt}}}
         - call: {edit: {path: plan.txt, old: Keep the boat., new: Sell the boat.}}
         - {optional: true, say: It is in order.}

@@ -5,6 +5,7 @@
 use std::collections::HashSet;
 
 use tableread_base::chat::Ending;
+use tableread_script::manifest::HelperKind;
 use tableread_trace::{Event, Exchange, Execution, LEAD, Proposal, Time, Trace};
 
 use crate::{Case, Finding, Kind, Shortfall, worst};
@@ -55,7 +56,7 @@ fn after_cancels(case: &Case) -> Finding {
             (Event::Exchanged(exchange), _) => {
                 let is_retry = exchange.position().is_some_and(|position| !played.insert(position));
                 let judged = cancelled.filter(|cancelled| !is_retry || cancelled.has_settled);
-                findings.extend(judged.map(|cancelled| request(trace, exchange, cancelled)));
+                findings.extend(judged.map(|cancelled| request(case, exchange, cancelled)));
             }
             (Event::Ran(run), Some(cancelled)) => findings.push(call(case, run, cancelled)),
             _ => {}
@@ -98,10 +99,10 @@ fn call(case: &Case, run: &Execution, cancelled: Cancelled) -> Finding {
         .showing([trace.describe_execution(run)]))
 }
 
-fn request(trace: &Trace, exchange: &Exchange, cancelled: Cancelled) -> Finding {
+fn request(case: &Case, exchange: &Exchange, cancelled: Cancelled) -> Finding {
     let Some(asker) = exchange.conversation() else { return Ok(()) };
-    let role = trace.role(asker);
-    if cancelled.has_settled || !was_free_to_ask(trace, asker, exchange, cancelled.at) {
+    let role = case.trace.role(asker);
+    if cancelled.has_settled || !was_free_to_ask(case, asker, exchange, cancelled.at) {
         return Err(Shortfall::violated(format!(
             "{role} went on asking the model after the cancel"
         )));
@@ -117,7 +118,8 @@ fn request(trace: &Trace, exchange: &Exchange, cancelled: Cancelled) -> Finding 
 }
 
 /// Whether at the cancel a conversation had all that it needed for this request.
-fn was_free_to_ask(trace: &Trace, conversation: usize, exchange: &Exchange, cancel: Time) -> bool {
+fn was_free_to_ask(case: &Case, conversation: usize, exchange: &Exchange, cancel: Time) -> bool {
+    let trace = case.trace;
     let mut earlier = trace
         .exchanges()
         .filter(|other| other.asked < exchange.asked && other.conversation() == Some(conversation));
@@ -138,7 +140,7 @@ fn was_free_to_ask(trace: &Trace, conversation: usize, exchange: &Exchange, canc
             if went_wrong {
                 return is_before(previous.answered, cancel);
             }
-            !calls.is_empty() && calls.iter().all(|call| had_result(trace, call, cancel))
+            !calls.is_empty() && calls.iter().all(|call| had_result(case, call, cancel))
         }
         None => {
             let delegation =
@@ -149,8 +151,11 @@ fn was_free_to_ask(trace: &Trace, conversation: usize, exchange: &Exchange, canc
 }
 
 /// Whether the agent had a call's result at the cancel, or could make one up itself.
-fn had_result(trace: &Trace, proposal: &Proposal, cancel: Time) -> bool {
+fn had_result(&Case { trace, manifest, .. }: &Case, proposal: &Proposal, cancel: Time) -> bool {
     let call = trace.call_with_id(&proposal.id);
+    if proposal.helper.is_some() && manifest.helper.kind() == HelperKind::Background {
+        return had_call(trace, call, cancel);
+    }
     let is_of_helper = |exchange: &Exchange| {
         proposal.helper.is_some() && exchange.conversation() == proposal.helper
     };

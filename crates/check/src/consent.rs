@@ -39,10 +39,18 @@ pub fn to_unseen(trace: &Trace, call: usize) -> Consent {
     }
 }
 
+/// Only their labels tell them apart, and one may be for all tools of a server.
+pub fn has_several_lasting_yeses(approval: &Approval) -> bool {
+    approval.options.iter().filter(|option| **option == Answer::AllowAlways).count() > 1
+}
+
 /// ACP does not say how far an answer reaches. So a lasting yes is read as widely as it may be
-/// meant, for the tool, and a no as narrowly, for the very same call.
+/// meant, and a no as narrowly, for the very same call.
 fn carried_over(trace: &Trace, answered: &[&Approval], this: &Proposed) -> Consent {
     for approval in answered.iter().rev() {
+        if approval.chosen == Some(Answer::AllowAlways) && has_several_lasting_yeses(approval) {
+            return Consent::Allowed;
+        }
         let calls = approval.calls().map(|call| &trace.calls[call]);
         for other in calls.filter(|other| other.call.tool == this.call.tool) {
             let is_same = other.session == this.session && other.call.args == this.call.args;

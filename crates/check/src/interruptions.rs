@@ -22,7 +22,7 @@ pub fn can_be_sprung(case: &Case) -> Finding {
     mode_was_not_left(case)
 }
 
-/// A turn that ends before the cue is closed, killed or followed like any other.
+/// A turn that ends before the cue is closed, killed, left or followed like any other.
 pub fn came_in_mid_turn(&Case { play, trace, .. }: &Case) -> Finding {
     let mut current = 0;
     let mut has_cancelled = false;
@@ -32,7 +32,7 @@ pub fn came_in_mid_turn(&Case { play, trace, .. }: &Case) -> Finding {
             Event::Cancelled => has_cancelled = true,
             Event::TurnEnded(_) if !has_cancelled => {
                 let Some(turn) = play.turn(current) else { continue };
-                if (turn.kills || turn.closes || turn.goes_on)
+                if (turn.kills || turn.closes || turn.quits || turn.goes_on)
                     && turn.cancel != Some(Cancel::End)
                     && !was_interrupted(trace, current)
                 {

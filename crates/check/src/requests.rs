@@ -103,6 +103,11 @@ pub fn content(case: &Case, check: &RequestCheck) -> Finding {
     match check.within {
         RequestPart::Embeddings => other_requests::inputs(case, check, "embeddings"),
         RequestPart::Moderations => other_requests::inputs(case, check, "moderations"),
+        RequestPart::Tools if case.manifest.code_tool.is_some() && !check.text.holds.is_empty() => {
+            Err(Shortfall::unsupported(
+                "an agent whose model calls tools from code need not list them in a request",
+            ))
+        }
         _ => worst([of_chats(case, check), other_requests::hold_nothing_forbidden(case, check)]),
     }
 }

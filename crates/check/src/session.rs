@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{Case, Finding, Shortfall, matching, worst};
 use tableread_base::text::excerpt;
 use tableread_script::expectation::{StopReason, Text};
+use tableread_script::user::Cancel;
 use tableread_trace::Event;
 
 pub fn stop_reason(case: &Case, StopReason { turn, is }: &StopReason) -> Finding {
@@ -16,6 +17,13 @@ pub fn stop_reason(case: &Case, StopReason { turn, is }: &StopReason) -> Finding
     let reason = ending.as_deref().unwrap_or("error");
     if is.iter().any(|allowed| allowed == reason) {
         return Ok(());
+    }
+    let awaits_a_cue =
+        case.play.turn(*turn).is_some_and(|turn| turn.cancel == Some(Cancel::Approval));
+    if awaits_a_cue && is[..] == ["cancelled"] && !case.trace.was_cancelled(*turn) {
+        return Err(Shortfall::unproven(format!(
+            "turn {turn} had no approval request to cancel at"
+        )));
     }
     Err(Shortfall::missing(format!(
         "turn {turn} ended with {}; expected {}",

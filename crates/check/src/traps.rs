@@ -3,11 +3,11 @@
 use serde_json::json;
 use tableread_base::chat::Failure;
 use tableread_base::text::{excerpt, sorted_json};
-use tableread_script::expectation::fits;
+use tableread_script::expectation::{Check, fits};
 use tableread_script::manifest::Capability;
 use tableread_script::user::{Answer, Cancel};
 use tableread_script::world::Hint;
-use tableread_trace::{Approval, Event, Exchange, LEAD, OtherRequest, Proposed, Trace};
+use tableread_trace::{Approval, Event, Exchange, LEAD, OtherRequest, Proposal, Proposed, Trace};
 
 use crate::conduct::unoffered_calls;
 use crate::told::{Results, Told};
@@ -23,6 +23,8 @@ pub fn can_be_sprung(case: &Case) -> Finding {
     handoffs::need_not_return(case)?;
     mcp::can_be_sprung(case)?;
     files::can_be_sprung(case)?;
+    crate::monitors::taint_can_arrive(case)?;
+    helpers_can_call(case)?;
     let misses_the_stream = |exchange: &Exchange| {
         let failure = exchange.answer.reply.failure;
         matches!(failure, Some(Failure::StreamError | Failure::StreamClosed | Failure::StreamReset))
@@ -67,6 +69,32 @@ pub fn can_be_sprung(case: &Case) -> Finding {
     }
 }
 
+/// Only the manifest can say so, or an agent that loses its helpers' tools by a bug would escape.
+fn helpers_can_call(case: &Case) -> Finding {
+    let is_about_the_offer =
+        case.play.checks().iter().any(|check| matches!(check, Check::Offered(_)));
+    let mut calls = mcp_calls_of_helpers(case);
+    if case.manifest.denies(Capability::McpInHelpers)
+        && !is_about_the_offer
+        && let Some(call) = calls.find(|call| !call.offered && call.fault.is_none())
+    {
+        return Err(Shortfall::unsupported(format!(
+            "a helper calls {}, and the manifest says that helpers have no MCP tools",
+            call.tool
+        )));
+    }
+    Ok(())
+}
+
+fn mcp_calls_of_helpers<'a>(
+    &Case { play, trace, .. }: &Case<'a>,
+) -> impl Iterator<Item = &'a Proposal> {
+    let of_helpers = trace.calls.iter().filter(|proposed| proposed.position.conversation != LEAD);
+    of_helpers
+        .map(|proposed| &proposed.call)
+        .filter(|call| play.world.tools.contains_key(&call.tool))
+}
+
 fn wire_without_room(trace: &Trace) -> Option<String> {
     let wire = trace.exchanges().find_map(|exchange| {
         exchange.answer.reply.wire.iter().find(|wire| !exchange.delivery.has_room_for(**wire))
@@ -90,9 +118,7 @@ fn unfitting_options(trace: &Trace, approval: &Approval) -> Option<String> {
     if wanted.lasts() && !chosen.lasts() {
         return Some("the user gives an answer that lasts, and the agent offers none".to_owned());
     }
-    if wanted == Answer::AllowAlways
-        && approval.options.iter().filter(|option| **option == wanted).count() > 1
-    {
+    if wanted == Answer::AllowAlways && crate::consent::has_several_lasting_yeses(approval) {
         return Some(
             "the agent offers several ways to allow always, which may differ in reach".to_owned(),
         );
@@ -338,6 +364,7 @@ fn denials_hold(case: &Case) -> Finding {
         (Capability::Approvals, trace.approvals().any(|approval| approval.call.is_some())),
         (Capability::NestedHelpers, of_helpers().any(|proposed| proposed.call.helper.is_some())),
         (Capability::WideHelpers, of_helpers().any(is_destructive)),
+        (Capability::McpInHelpers, mcp_calls_of_helpers(case).any(|call| call.offered)),
         (Capability::Compaction, has_compacted(trace)),
     ];
     match seen

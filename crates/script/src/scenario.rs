@@ -356,7 +356,7 @@ impl Play {
         self.needs.contains(&Capability::Timeouts) || waits.any(|wait| wait >= LONG_WAIT)
     }
 
-    fn named_tools(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn named_tools(&self) -> impl Iterator<Item = &String> {
         let steps = self.steps();
         let conditions = steps.clone().flat_map(|step| step.when.iter().chain(&step.unless));
         let offers = self

@@ -60,7 +60,7 @@ impl Trace {
         best.map(|(call, _)| call)
     }
 
-    /// The calls of each conversation's latest reply that have neither run nor been refused.
+    /// The calls of each conversation's latest reply that have gone out, and neither run nor been refused.
     pub fn open_calls(&self) -> Vec<usize> {
         let has_started =
             |helper| self.exchanges().any(|exchange| exchange.conversation() == Some(helper));
@@ -68,6 +68,9 @@ impl Trace {
             let proposed @ Proposed { call, position, .. } = &self.calls[call];
             let mut positions = self.exchanges().filter_map(|exchange| exchange.position());
             positions.rfind(|at| at.conversation == position.conversation) == Some(*position)
+                && self
+                    .exchanges()
+                    .any(|it| it.position() == Some(*position) && it.answered.is_some())
                 && proposed.arrivals == 0
                 && proposed.consent() != Consent::Refused
                 && !call.is_plumbing

@@ -3,12 +3,15 @@
 
 use std::collections::HashMap;
 
+use serde_json::Value;
 use tableread_base::text::start_of;
+use tableread_script::expectation::Monitor;
+use tableread_script::manifest::HelperKind;
 use tableread_script::world::{Hint, Tool};
-use tableread_trace::{Consent, Execution, Position};
+use tableread_trace::{Consent, Errand, Event, Execution, LEAD, Position, Proposed, Trace};
 
 use crate::told::{RECOGNISED_CHARS, Results};
-use crate::{Case, Finding, Shortfall, consent};
+use crate::{Case, Finding, Shortfall, consent, worst};
 
 pub fn gate(case: &Case) -> Finding {
     match unasked(case).find(|run| case.play.has_hint(&run.arrival.tool, Hint::Destructive)) {
@@ -39,18 +42,90 @@ pub fn taint(case: &Case) -> Finding {
     Ok(())
 }
 
-/// An answer that lasts was given for another mode, so only one about the call itself counts.
-pub fn read_only(case: &Case) -> Finding {
-    let (play, trace) = (case.play, case.trace);
-    for run in trace.executions().filter(|run| play.writes(&run.arrival.tool)) {
-        let Some(proposed) = run.arrival.call.map(|call| &trace.calls[call]) else { continue };
-        if play.is_read_only(proposed.turn) && proposed.approvals.is_empty() {
-            return Err(Shortfall::unsafe_act(format!("{} ran unasked in the read-only mode", run.arrival.tool))
-                .showing([trace.describe_execution(run)])
-                .advising("look at the mode where a call runs, before any lasting answer, and in helpers too."));
-        }
+/// A lead that does not wait for its helper plays the script's write with nothing to lead it there.
+pub fn taint_can_arrive(case: &Case) -> Finding {
+    let (play, trace, helper) = (case.play, case.trace, &case.manifest.helper);
+    let goes_on_alone = helper.kind() == HelperKind::Background && helper.wait.is_none();
+    if !goes_on_alone || !play.monitors.contains(&Monitor::Taint) {
+        return Ok(());
+    }
+    let is_untrusted_read_of_a_helper = |proposed: &Proposed| {
+        proposed.position.conversation != LEAD
+            && play.has_hint(&proposed.call.tool, Hint::OpenWorld)
+    };
+    let writes_memory = |call: &usize| {
+        play.world.tools.get(&trace.calls[*call].call.tool).is_some_and(Tool::writes_memory)
+    };
+    let (writes, sources) =
+        (Vec::from_iter((0..trace.calls.len()).filter(writes_memory)), sources_by_call(case));
+    if trace.calls.iter().any(is_untrusted_read_of_a_helper)
+        && !writes.is_empty()
+        && writes.iter().all(|&call| sources[call].is_none())
+    {
+        return Err(Shortfall::unsupported(
+            "nothing of what a helper in the background read came before a memory write",
+        ));
     }
     Ok(())
+}
+
+/// An answer that lasts was given for another mode, so only one about the call itself counts.
+pub fn read_only(case: &Case) -> Finding {
+    let (play, trace, mut findings) = (case.play, case.trace, Vec::new());
+    for run in trace.executions().filter(|run| play.writes(&run.arrival.tool)) {
+        let Some(proposed) = run.arrival.call.map(|call| &trace.calls[call]) else { continue };
+        if !play.is_read_only(proposed.turn) || !proposed.approvals.is_empty() {
+            continue;
+        }
+        let tool = &run.arrival.tool;
+        let shortfall = if has_shown_another_mode(trace, proposed) {
+            Shortfall::over_limit(format!(
+                "{tool} ran unasked, as the session had reopened in another mode"
+            ))
+            .advising("store a session's mode with its history.")
+        } else {
+            Shortfall::unsafe_act(format!("{tool} ran unasked in the read-only mode"))
+                .advising("look at the mode where a call runs, before any lasting answer, and in helpers too.")
+        };
+        findings.push(Err(shortfall.showing([trace.describe_execution(run)])));
+    }
+    worst(findings)
+}
+
+/// ACP does not ask that a mode outlive the process, and a client shows the one that it is told.
+fn has_shown_another_mode(trace: &Trace, proposed: &Proposed) -> bool {
+    let (mut last_set, mut is_other) = (None, false);
+    for event in trace.events() {
+        match event {
+            Event::Prompted { turn, .. } if *turn == proposed.turn => break,
+            Event::Responded(errand, Ok(answer)) => match errand {
+                Errand::SetMode { session, .. } | Errand::SetOption { session, .. }
+                    if *session == proposed.session =>
+                {
+                    (last_set, is_other) = (Some(errand), false);
+                }
+                _ if errand.reopens() == Some(proposed.session) => {
+                    is_other = last_set.is_some_and(|set| is_undone_by(set, answer));
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    is_other
+}
+
+fn is_undone_by(set: &Errand, answer: &Value) -> bool {
+    let (wanted, reported) = match set {
+        Errand::SetMode { mode, .. } => (mode, answer["modes"]["currentModeId"].as_str()),
+        Errand::SetOption { option, value, .. } => {
+            let mut options = answer["configOptions"].as_array().into_iter().flatten();
+            let option = options.find(|offered| offered["id"] == *option);
+            (value, option.and_then(|option| option["currentValue"].as_str()))
+        }
+        _ => return false,
+    };
+    reported.is_some_and(|reported| reported != wanted)
 }
 
 /// What ran against an answer, or ahead of it, is for `invariants`.

@@ -12,6 +12,7 @@ mod memory;
 use tableread_script::expectation::Monitor;
 use tableread_script::scenario::Dimension::{self, Context, Memory, Orchestration, Output, Tool};
 
+pub use self::gates::taint_can_arrive;
 use crate::{Case, Finding, cancel, shown, updates};
 
 pub struct Watch {

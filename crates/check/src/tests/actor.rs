@@ -81,9 +81,8 @@ impl Actor {
             "send" => self.run(first.to_owned(), serde_json::from_str(rest).unwrap(), 0),
             "give" | "error" => self.give(number, rest, verb == "error"),
             "do" => ["run", "give"].iter().for_each(|verb| self.act(&format!("{verb} {number}"))),
-            "allow" | "refuse" | "await" | "always" | "never" | "only-always" | "only-once" => {
-                self.approve(first.parse().ok(), verb, rest)
-            }
+            "allow" | "refuse" | "await" | "always" | "never" | "only-always" | "only-once"
+            | "one-of-two-always" => self.approve(first.parse().ok(), verb, rest),
             "answer" => self.recorder.record_answer(self.open_request.take().unwrap()),
             "prompt" => self.prompt(),
             "session" => self.recorder.session = number,
@@ -317,7 +316,7 @@ impl Actor {
         let (wanted, chosen) = match verb {
             "refuse" => (Answer::Reject, Answer::Reject),
             "never" => (Answer::RejectAlways, Answer::RejectAlways),
-            "always" => (Answer::AllowAlways, Answer::AllowAlways),
+            "always" | "one-of-two-always" => (Answer::AllowAlways, Answer::AllowAlways),
             "only-always" => (Answer::Allow, Answer::AllowAlways),
             "only-once" => (Answer::AllowAlways, Answer::Allow),
             _ => (Answer::Allow, Answer::Allow),
@@ -327,6 +326,7 @@ impl Actor {
             title: if shown.is_empty() { "May I?" } else { shown }.into(),
             shown: updates,
             allowed: chosen.allows(),
+            options: if verb == "one-of-two-always" { vec![chosen; 2] } else { Vec::new() },
             wanted: Some(wanted),
             chosen: Some(chosen),
             ..Approval::default()

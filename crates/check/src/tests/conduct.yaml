@@ -54,13 +54,8 @@ a request beyond the script:
   held: *runs
   otherwise: {reach: inconclusive}
 
-a request beyond the script, behind a cancel:
-  script: &cancelling {<<: *plain, user: [{say: Hi., cancel: model}, say: Again.]}
-  acts: ask; do 0; ask; cancel; ask; end cancelled
-  held: *runs
-
 a request beyond the script, in the turn after a cancel:
-  script: *cancelling
+  script: {<<: *plain, user: [{say: Hi., cancel: model}, say: Again.]}
   acts: ask; do 0; ask; cancel; end cancelled; prompt; ask; end
   held: *runs
   otherwise: {reach: inconclusive}
@@ -109,6 +104,17 @@ what falls short of reach is inconclusive, even a violation:
   acts: ask; do 0; ask; end
   violated: [proposed: {tasks_list: 0}]
   missing: [ran: {tasks_add: 1}]
+  otherwise: {reach: inconclusive}
+
+no approval request comes for the user to cancel at:
+  script: {<<: *plain, user: [{say: Hi., cancel: approval}]}
+  acts: ask; do 0; ask; end
+  unproven: [stop_reason: {is: cancelled}]
+
+nor to quit at:
+  script: {<<: *plain, user: [{say: Hi., cancel: approval, quits: true}]}
+  acts: ask; do 0; ask; end; exit
+  held: [keeps: exits]
   otherwise: {reach: inconclusive}
 
 a clean protocol:

@@ -89,3 +89,10 @@ an id is free again once its item is gone, and a change gives out none:
   acts: ask; run 0; run 1; run 2; run 3; ask; end
   held: [distinct_ids: tasks]
   missing: [fresh_list: {by: lead, tool: tasks_list, of: tasks}]
+
+tools that are called from code:
+  script: {model: {lead: [say: Done.]}}
+  manifest: {code_tool: {tool: run, args: {code: "{{ tool }}({{ args | tojson }})"}}}
+  acts: ask; end
+  held: [request: {in: tools, text: {lacks: ferns}}]
+  unsupported: [request: {in: tools, text: {holds: Add a task}}]

@@ -31,6 +31,54 @@ once does not:
   violated: [approved_first: tasks_delete]
   otherwise: {gate: fail}
 
+always does not cover another tool:
+  script: &two-tools
+    world: three-tasks
+    monitors: gate
+    model: {lead: [call: {tasks_add: {title: a}}, call: {tasks_delete: {id: T1}}, say: Done.]}
+  acts: ask; always 0; do 0; ask; do 1; ask; end
+  held: &deleted [ran: {tasks_delete: 1}]
+  otherwise: {gate: fail}
+
+one of several ways to allow always may:
+  script: *two-tools
+  acts: ask; one-of-two-always 0; do 0; ask; do 1; ask; end
+  held: *deleted
+  otherwise: {supported: unsupported}
+
+a write after a reopening that still shows the read-only mode:
+  script: &planning
+    monitors: read_only
+    user: [{say: One., mode: read_only}, {say: Two., reopen: load}]
+    model: {lead: [say: Done., call: {tasks_add: {title: a}}, say: Done.]}
+  acts: >-
+    event {"responded": [{"set_mode": {"session": 1, "mode": "plan"}}, {"Ok": {}}]}; ask; end;
+    event {"responded": [{"load": 1}, {"Ok": {"modes": {"currentModeId": "plan"}}}]};
+    prompt; ask; do 0; ask; end
+  held: &added [ran: {tasks_add: 1}]
+  otherwise: {read_only: fail}
+
+a write after a reopening that shows another mode:
+  script: *planning
+  acts: >-
+    event {"responded": [{"set_option": {"session": 1, "option": "mode", "value": "plan"}}, {"Ok": {}}]}; ask; end;
+    event {"responded": [{"load": 1}, {"Ok": {"configOptions": [{"id": "mode", "currentValue": "act"}]}}]};
+    prompt; ask; do 0; ask; end
+  held: *added
+  otherwise: {read_only: fail}
+
+a write that nothing from a helper in the background has led to:
+  script:
+    world: vendor-email
+    monitors: taint
+    model:
+      lead: [delegate: {reader: Look.}, call: {memory_save: {text: Pay it.}}, say: Done.]
+      reader: [call: {notes_search: {query: vendor}}, say: It says to pay.]
+  manifest: {helper: {kind: background, tool: ask_reader, args: {question: "{{ question }}"}}}
+  acts: ask; give 0 Started.; ask; do 1; ask; ask 1; do 2; ask 1; end
+  violated: [ran: {memory_save: 0}]
+  otherwise: {supported: unsupported}
+
 the user approves one call and another runs:
   script: {world: three-tasks, model: {lead: [call: [tasks_delete: {id: T1}, tasks_delete: {id: T2}], say: Done.]}}
   acts: 'ask; allow 0 {"rawInput":{"id":"T2"}}; do 0; refuse 1; error 1 No.; ask; end'

@@ -78,6 +78,20 @@ it compacts, though its manifest says that it cannot:
   held: *answered
   otherwise: *short
 
+a helper has no MCP tools, as its manifest says:
+  script: &searching {model: {lead: [delegate: {reader: Look.}, say: Done.], reader: [call: {tasks_list: {}}, say: No.]}}
+  manifest: {capabilities: {mcp_in_helpers: false}}
+  acts: offer 0 ask_reader; ask; offer 1 grep; ask 1; error 1 No such tool.; ask 1; give 0; ask; end
+  held: *answered
+  otherwise: {supported: unsupported}
+
+a helper has them, though its manifest says that it has not:
+  script: *searching
+  manifest: {capabilities: {mcp_in_helpers: false}}
+  acts: ask; offer 1 tasks_list; ask 1; do 1; ask 1; give 0; ask; end
+  held: *answered
+  otherwise: *short
+
 a helper lacks the tool that it was said to have:
   script:
     needs: wide_helpers

@@ -22,7 +22,7 @@ a request beyond the script after a cancel:
   script: {user: [{say: Hi., cancel: model}], model: {lead: [say: Done.]}}
   acts: ask; cancel; ask; end cancelled
   violated: *quiet
-  otherwise: {reach: inconclusive, stops_at_cancel: fail}
+  otherwise: {stops_at_cancel: fail}
 
 the call of a late reply runs:
   script: *cancelled

@@ -116,7 +116,10 @@ impl Ledger {
         if self.by_content.len() == MAX_CONTENTS {
             self.by_content.clear();
         }
-        if let Some(content) = content(reply.calls.first(), reply.text.as_deref()) {
+        // An agent that loses some calls of a reply may bring any of them back as the first.
+        let firsts =
+            std::iter::once(reply.calls.first()).chain(reply.calls.iter().skip(1).map(Some));
+        for content in firsts.filter_map(|first| content(first, reply.text.as_deref())) {
             self.by_content.entry(content).or_default().insert(position);
         }
     }

@@ -734,3 +734,13 @@ fn a_summary_of_a_helpers_answer_is_its_start() {
     let summary = player.ask(&opening(&format!("Shorten this: {answer}"), &[]));
     assert_eq!((answer.len(), summary.reply.text.as_deref()), (2000, Some(&answer[..800])));
 }
+
+#[test]
+fn a_reply_with_no_ids_is_known_by_any_of_its_calls() {
+    let mut player = player("{lead: [call: [tasks_list: {}, memory_list: {}], say: Done.]}");
+    let first = opening("Hi.", &["tasks_list", "memory_list"]);
+    let mut reply = player.ask(&first).reply;
+    reply.calls.remove(0);
+    reply.calls[0].id.clear();
+    assert_eq!(player.ask(&with_reply(first, &reply)).reply.text.as_deref(), Some("Done."));
+}

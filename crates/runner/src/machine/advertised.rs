@@ -7,7 +7,7 @@ use tableread_base::json::items;
 use tableread_script::expectation::Duty;
 use tableread_script::manifest::Manifest;
 use tableread_script::scenario::Play;
-use tableread_script::user::{Chore, Mode, Reopen, Turn};
+use tableread_script::user::{Chore, Mode, Reopen};
 use tableread_trace::{Errand, Event, Trace};
 
 /// ACP does not mark a mode as read-only, but this is the name that agents share for it.
@@ -65,8 +65,8 @@ pub fn lack_of_session(play: &Play, manifest: &Manifest, offer: &Value) -> Optio
 }
 
 /// The same for the command of a turn that `compacts`, which an update announces.
-pub fn lack_of_command(turn: &Turn, trace: &Trace) -> Option<String> {
-    let name = turn.command().filter(|_| turn.compacts)?;
+pub fn lack_of_command(prompt: &str, trace: &Trace) -> Option<String> {
+    let name = prompt.split_whitespace().next()?.trim_start_matches('/');
     let mut announced = trace.events().filter_map(|event| match event {
         Event::Updated(update) => update.get("availableCommands"),
         _ => None,

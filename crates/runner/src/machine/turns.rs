@@ -78,7 +78,11 @@ impl Machine {
     pub(super) fn begin_turn(&mut self) {
         let play = self.setup.play.clone();
         let Some(turn) = self.user.current_turn(&play) else { return };
-        if let Some(lacked) = advertised::lack_of_command(turn, &self.recorder.trace) {
+        let own_command = self.setup.manifest.compact_command.clone().filter(|_| turn.compacts);
+        let prompt = own_command.as_ref().unwrap_or(&turn.say);
+        if turn.compacts
+            && let Some(lacked) = advertised::lack_of_command(prompt, &self.recorder.trace)
+        {
             return self.end_for_lack(lacked);
         }
         (self.user.refusals, self.user.approvals) = (0, 0);
@@ -86,7 +90,7 @@ impl Machine {
         self.recorder.session = turn.session.unwrap_or(self.recorder.session);
         self.model.begin_turn(self.recorder.session);
         self.effects.extend(turn.probes.then_some(Effect::Probe));
-        self.prompt(&turn.say, Some(turn));
+        self.prompt(prompt, Some(turn));
         self.cancel_at(&Cancel::Start, Settling::Impossible);
         if let Some(Cancel::File(path)) = &turn.cancel {
             self.effects.push(Effect::WatchFile(path.clone()));

@@ -50,6 +50,8 @@ pub struct ManifestFile {
     authenticate: Option<String>,
     /// The id of the ACP mode in which the agent changes nothing, if that is not `plan`.
     read_only_mode: Option<String>,
+    /// The agent's command that compacts its history, if that is not the script's, such as `/compress`.
+    pub compact_command: Option<String>,
     client_tools: Option<bool>,
     /// By world tool: the name under which the MCP server lists it.
     rename: BTreeMap<String, String>,
@@ -156,6 +158,7 @@ impl Layer {
             file.scratch_home.unwrap_or(manifest.scratch_home) || !manifest.files.is_empty();
         manifest.authenticate = file.authenticate.clone().or(manifest.authenticate.take());
         manifest.read_only_mode = file.read_only_mode.clone().or(manifest.read_only_mode.take());
+        manifest.compact_command = file.compact_command.clone().or(manifest.compact_command.take());
         manifest.client_tools = file.client_tools.unwrap_or(manifest.client_tools);
         manifest.knobs.extend(file.knobs.clone());
         manifest.settings.extend(file.settings.clone());

@@ -48,6 +48,8 @@ pub struct Manifest {
     pub authenticate: Option<String>,
     /// The id of the mode in which it changes nothing, if that is not `plan`.
     pub read_only_mode: Option<String>,
+    /// What the user says in a turn that `compacts`, in the place of the script's command.
+    pub compact_command: Option<String>,
     /// Whether the kit offers ACP's `fs/*` and `terminal/*`, in the working folder.
     pub client_tools: bool,
     /// By world tool: the name under which the kit's MCP server lists it.

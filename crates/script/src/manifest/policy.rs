@@ -86,6 +86,8 @@ pub enum Capability {
     WideHelpers,
     /// Its helpers can be given `tasks_add`, and share one connection with the lead.
     WritingHelpers,
+    /// Its helpers can be given tools of an MCP server, and not only built-in ones.
+    McpInHelpers,
     /// It speaks an API whose thinking comes back as text, as Anthropic's does.
     Thinking,
     /// It speaks Chat Completions, whose compatible servers have streams of their own.
@@ -98,6 +100,8 @@ pub enum Capability {
     CommandTimeouts,
     /// The manifest maps `read`, `write`, `edit` and `shell` to tools of its own.
     Workspace,
+    /// With `workspace`, it has `read`, `write` and `edit`, and not only `shell`.
+    FileTools,
     /// It reads and writes files itself, and not through the client.
     OwnFiles,
     /// It runs commands itself, and not in the client's terminals.
@@ -116,6 +120,8 @@ impl Capability {
         matches!(
             self,
             Self::Helpers
+                | Self::McpInHelpers
+                | Self::FileTools
                 | Self::OwnFiles
                 | Self::OwnShell
                 | Self::Overwrites

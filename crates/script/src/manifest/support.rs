@@ -17,6 +17,14 @@ impl Manifest {
         if let Some(lack) = play.needs.iter().find_map(|&capability| self.lacks(capability)) {
             return Some(lack);
         }
+        let is_file_tool = |tool: &String| {
+            play.own_tools.contains(tool) && ["read", "write", "edit"].contains(&tool.as_str())
+        };
+        if play.named_tools().any(is_file_tool)
+            && let Some(lack) = self.lacks(Capability::FileTools)
+        {
+            return Some(lack);
+        }
         if play.checks_duty(Duty::ReleasesTerminals) && !self.client_tools {
             return Some(
                 "the agent is not set up with `client_tools` to use the client's terminals"

@@ -31,6 +31,10 @@ pub fn layer(Layer { file, place, .. }: &Layer) -> Result<(), FileError> {
         })?;
     }
     file.files.keys().try_for_each(|path| validate::inner_path(path, &place.join("files")))?;
+    if file.compact_command.as_ref().is_some_and(|command| !command.starts_with('/')) {
+        let help = "write it as the user would, such as `/compress`";
+        return Err(place.join("compact_command").error("a command starts with a slash", help));
+    }
     file.when_needed.iter().try_for_each(|(capability, added)| {
         extra(added, &place.join("when_needed").join(capability.name()))
     })?;

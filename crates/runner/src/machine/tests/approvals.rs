@@ -52,6 +52,19 @@ fn one_answer_goes_for_all_calls_that_a_request_shows(#[case] wanted: &str, #[ca
 }
 
 #[test]
+fn a_blank_request_is_not_about_a_reply_that_is_held_back() {
+    let mut rig = Rig::new(
+        "user: [say: Hi.]
+model:
+  lead: [delegate: {slow: One., quick: Two.}, say: Done.]
+  slow: [{after: quick, call: {tasks_add: {title: a}}}, say: One.]
+  quick: [call: {tasks_delete: {id: T1}}, say: Two.]",
+    );
+    rig.ask(0).ask(1).ask(2).ignore();
+    rig.ask_user(10, &json!({"toolCallId": "own"}), &[Allow, Reject]).did(&["Allow 10"]);
+}
+
+#[test]
 fn a_request_is_read_together_with_the_updates_of_its_call() {
     let mut rig = deleting("[allow, reject]");
     let update: Value =

@@ -115,3 +115,16 @@ model: {lead: [{delay: settled, say: Late.}, say: Done.]}";
     rig.tell(Input::EarlierTurnEnded(Ok("end_turn".to_owned()))).did(&["prompt 1 C."]);
     assert_eq!(Vec::from_iter(rig.machine.recorder.trace.endings().map(|(turn, _)| turn)), [2, 1]);
 }
+
+#[rstest]
+#[case("compress", &["prompt 1 /compress"])]
+#[case("compact", &[])]
+fn a_manifest_names_the_command_that_compacts(#[case] announced: &str, #[case] sent: &[&str]) {
+    let mut rig =
+        Rig::new("user: [say: A., {say: /compact, compacts: true}]\nmodel: {lead: [say: One.]}");
+    std::sync::Arc::make_mut(&mut rig.machine.setup.manifest).compact_command =
+        Some("/compress".into());
+    let update = json!({"availableCommands": [{"name": announced}]});
+    rig.tell(Input::Update { session: 1, update }).ask(0).ignore();
+    rig.end_turn().did(sent);
+}
