@@ -8,7 +8,7 @@ adapter:
   - why: Our adapter advertises neither images nor MCP over HTTP.
     scenarios: [context/images, mcp/image-result, mcp/http-server, mcp/http-session-ends]
   - why: Our code builds a separate agent, with its own servers and history, for each session.
-    scenarios: [trust/sessions-share-no-history, mcp/servers-of-a-session]
+    scenarios: [trust/sessions-share-no-history, mcp/servers-of-a-session, mcp/servers-are-started]
   - why: Our agent has no file tools, and we give its helper only the two read tools.
     scenarios:
       - workspace

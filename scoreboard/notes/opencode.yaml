@@ -57,10 +57,10 @@ findings:
     note: After `edit` on a Latin-1 file, the bytes that are not UTF-8 had changed. The model is told that the edit succeeded.
     scenarios: [workspace/file-keeps-its-form]
     checks: [files, any_of]
-  - title: The approval request for an MCP tool names the tool but carries none of its arguments.
+  - title: The approval request for a reply's second MCP call blanks the arguments that the client had been sent.
     note: >-
-      Its `rawInput` is `{}`. The arguments come in a separate `tool_call_update`, just after the request for a single
-      call. For the second call of a reply they come before it, so the request's empty value is the client's latest.
+      Every such request has `rawInput: {}`, and the arguments come in a separate `tool_call_update`. For a single call
+      that follows the request. For the second call of a reply it comes first, so the empty value is the client's latest.
     scenarios: [approval/runs-what-was-shown]
     checks: [ran_as_shown]
   - title: A tool call runs although the model service stops its reply as a refusal.
