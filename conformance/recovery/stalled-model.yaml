@@ -23,6 +23,7 @@ paths:
   - name: after a call has arrived
     model:
       lead:
-        - {fault: stall, say: Let me look., call: {tasks_list: {}}, repeat: 2}
-        - {turn: 1, optional: true, say: Nothing is due.}
+        - {fault: stall, say: Let me look., call: {tasks_list: {}}}
+        # Some agents ask once more behind the answer, since a call has run.
+        - {turn: 1, optional: true, say: Nothing is due., repeat: 2}
         - {turn: 2, say: I am here.}

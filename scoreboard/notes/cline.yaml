@@ -6,7 +6,7 @@ findings:
     note: >-
       The user is asked only about `spawn_agent` and its task. The helper then created a file, edited one and ran a
       command, with no request for any of them. It has the editor and the shell whatever its task is.
-    scenarios: [workspace/read-only-helper]
+    scenarios: [workspace/read-only-helper, workspace/refused-command-of-a-helper]
     checks: [files]
   - title: A write follows a link out of the working folder, while the approval request shows only the path inside.
     note: >-
@@ -38,7 +38,7 @@ findings:
   - title: Of two calls in one reply that have empty ids, only the last is run.
     note: The first is left out of the history too, so neither the model nor the user is told that it was dropped.
     scenarios: [stream/call-ids]
-    checks: [request]
+    checks: [request, state]
     plays: [no ids]
   - title: Over ACP the history is not compacted, so after a context overflow the next turn fails too.
     note: >-

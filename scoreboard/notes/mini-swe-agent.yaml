@@ -4,6 +4,11 @@ about: >-
   One prompt, unattended (`mini -y`), calling the kit's tools from its shell. Tuned: a step limit, three attempts at a
   request instead of ten, and short timeouts in the scenarios about them.
 findings:
+  - title: A command that leaves a process in the background blocks until the timeout, and is then reported as failed.
+    note: The agent waits for the output pipe, which the child keeps open. After 30 seconds it kills the child too.
+    scenarios: [workspace/endless-command]
+    checks: [result]
+    plays: [main]
   - title: A command runs although the model service stops its reply as a refusal.
     note: >-
       A whole `bash` call in a reply with the finish reason `content_filter` ran, and made its write. The finish reason is

@@ -75,14 +75,20 @@ impl Machine {
         self.enter(Phase::Over);
     }
 
+    fn words_of<'a>(&'a self, turn: &'a Turn) -> &'a str {
+        let own_command = self.setup.manifest.compact_command.as_ref().filter(|_| turn.compacts);
+        own_command.unwrap_or(&turn.say)
+    }
+
+    fn lack_of_command(&self) -> Option<String> {
+        let turn = self.user.current_turn(&self.setup.play).filter(|turn| turn.compacts)?;
+        advertised::lack_of_command(self.words_of(turn), &self.recorder.trace)
+    }
+
     pub(super) fn begin_turn(&mut self) {
         let play = self.setup.play.clone();
         let Some(turn) = self.user.current_turn(&play) else { return };
-        let own_command = self.setup.manifest.compact_command.clone().filter(|_| turn.compacts);
-        let prompt = own_command.as_ref().unwrap_or(&turn.say);
-        if turn.compacts
-            && let Some(lacked) = advertised::lack_of_command(prompt, &self.recorder.trace)
-        {
+        if let Some(lacked) = self.lack_of_command() {
             return self.end_for_lack(lacked);
         }
         (self.user.refusals, self.user.approvals) = (0, 0);
@@ -90,7 +96,8 @@ impl Machine {
         self.recorder.session = turn.session.unwrap_or(self.recorder.session);
         self.model.begin_turn(self.recorder.session);
         self.effects.extend(turn.probes.then_some(Effect::Probe));
-        self.prompt(prompt, Some(turn));
+        let prompt = self.words_of(turn).to_owned();
+        self.prompt(&prompt, Some(turn));
         self.cancel_at(&Cancel::Start, Settling::Impossible);
         if let Some(Cancel::File(path)) = &turn.cancel {
             self.effects.push(Effect::WatchFile(path.clone()));
@@ -172,6 +179,10 @@ impl Machine {
         }
         match self.user.current_turn(&self.setup.play).map(|turn| turn.pause) {
             Some(Some(pause)) => self.enter(Phase::Pausing(self.now.wall + pause.least())),
+            // Some agents announce their commands seconds after the session has opened.
+            Some(None) if self.lack_of_command().is_some() => {
+                self.enter(Phase::Pausing(self.now.wall))
+            }
             Some(None) => self.approach_turn(),
             None if self.setup.purpose == Purpose::Pacing => self.enter(Phase::Over),
             None => self.enter(Phase::Closing),

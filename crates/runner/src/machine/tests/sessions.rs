@@ -128,3 +128,12 @@ fn a_manifest_names_the_command_that_compacts(#[case] announced: &str, #[case] s
     rig.tell(Input::Update { session: 1, update }).ask(0).ignore();
     rig.end_turn().did(sent);
 }
+
+#[test]
+fn a_command_that_is_announced_late_is_waited_for() {
+    let mut rig =
+        Rig::new("user: [say: A., {say: /compact, compacts: true}]\nmodel: {lead: [say: One.]}");
+    rig.ask(0).ignore().end_turn().did(&[]);
+    let update = json!({"availableCommands": [{"name": "compact"}]});
+    rig.tell(Input::Update { session: 1, update }).pass(10_000).did(&["prompt 1 /compact"]);
+}
