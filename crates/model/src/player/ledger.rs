@@ -113,7 +113,7 @@ impl Ledger {
         if reply.failure.is_none() {
             self.phrases.entry(position).or_insert_with(|| phrases_of(reply));
         }
-        if self.by_content.len() == MAX_CONTENTS {
+        if self.by_content.len() >= MAX_CONTENTS {
             self.by_content.clear();
         }
         // An agent that loses some calls of a reply may bring any of them back as the first.
